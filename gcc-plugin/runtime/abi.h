@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: MIT-0
+
+   What an `instrument` build contains, and what it calls.  The plugin builds these structures as
+   GCC trees; the runtime reads them.  Every field is as wide as a pointer. */
+#ifndef HOTLINE_RUNTIME_ABI_H
+#define HOTLINE_RUNTIME_ABI_H
+
+#include <stdint.h>
+
+/* Holds one pointer to a struct hotline_unit per translation unit. */
+#define HOTLINE_UNIT_SECTION "hotline_units"
+enum { HOTLINE_ABI_VERSION = 1 };
+
+struct hotline_unit {
+    uintptr_t version;
+
+    /* One counter per block probe, in the order of the description, raised with a relaxed atomic
+       add.  A function loads the pointer when it is entered.  It starts out at a static array; the
+       runtime moves the counts into a shared file. */
+    uint64_t *counters;
+    uintptr_t counter_count;
+
+    /* One flag per function, zero until the runtime has been told of its first call. */
+    unsigned char *called;
+    uintptr_t function_count;
+
+    uintptr_t indirect_call_count;
+
+    /* For each function: string identity, u64 checksum, ULEB128 probe count, and for each probe a
+       u8 enum hotline_probe_kind, a u16 shape and, for a direct call, the string identity of the
+       callee.  Strings end in NUL; numbers are little-endian. */
+    const unsigned char *description;
+    uintptr_t description_size;
+
+    uintptr_t runtime_state[4]; /* zero at first */
+};
+
+enum hotline_probe_kind { HOTLINE_BLOCK, HOTLINE_INDIRECT_CALL, HOTLINE_DIRECT_CALL };
+
+/* Called on entry to a function whose flag is zero.  Functions are numbered from 0 in each unit. */
+void __hotline_first_call(struct hotline_unit *unit, uintptr_t function);
+
+/* Called before each indirect call.  They too are numbered from 0 in each unit. */
+void __hotline_indirect_call(struct hotline_unit *unit, uintptr_t call, const void *target);
+
+#endif

@@ -1,0 +1,52 @@
+/* Inline remarks: one decision about one call site in one calling context. */
+#ifndef HOTLINE_MODEL_REMARKS_H
+#define HOTLINE_MODEL_REMARKS_H
+
+#include "support/names.h"
+
+/* "function:line[:column][.discriminator]".  Hotline's discriminator counts, from 0, the earlier
+   calls that have the same line and column; other compilers number theirs differently. */
+struct hl_call_site {
+    const char *function; /* the one whose source holds the call */
+    int32_t line;         /* counted from the function's first */
+    uint32_t column;      /* 0 if not given */
+    uint32_t discriminator;
+};
+
+/* Who decided.  A decision is replayed in the phase that made it. */
+enum hl_inliner {
+    HL_INLINER_FOREIGN, /* not said: another compiler, or written by hand */
+    HL_INLINER_ALWAYS,  /* the always_inline attribute */
+    HL_INLINER_EARLY,   /* GCC's early inliner: bottom-up, so it holds wherever the caller goes */
+    HL_INLINER_IPA,     /* GCC's call-graph inliner */
+    HL_INLINER_PROFILE, /* Hotline's, from a profile */
+    HL_INLINER_REPLAY,  /* Hotline's, from a remark */
+};
+
+struct hl_remark {
+    const char *callee;
+    const char *caller; /* the function that receives the code; it may be a clone, "f.isra.0" */
+    HL_ARRAY(struct hl_call_site) context; /* innermost first; never empty */
+    bool inlined;
+    enum hl_inliner inliner;
+    bool has_count, has_cost;
+    uint64_t count;       /* of the call in this context */
+    int64_t cost;         /* the caller's growth, in GCC's size units */
+    const char *reason;   /* for a refusal; may be NULL */
+    const char *position; /* "file:line:column" of the call in the source; may be NULL */
+    const char *file;     /* where the remark was read; NULL if it was not */
+    size_t line;
+};
+
+/* In the order they were read or made.  All zeros is the empty set. */
+struct hl_remarks {
+    struct hl_remark *items;
+    size_t count;
+    struct hl_names names; /* owns every string */
+};
+
+/* Appends a deep copy. */
+void hl_remarks_add(struct hl_remarks *remarks, const struct hl_remark *remark);
+void hl_remarks_free(struct hl_remarks *remarks);
+
+#endif

@@ -1,0 +1,42 @@
+#include "support/cli.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *hl_program_name = "hotline";
+
+HL_PRINTF(1, 0) static void print_note(const char *format, va_list arguments)
+{
+    fprintf(stderr, "%s: ", hl_program_name);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void hl_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_note(format, arguments);
+    va_end(arguments);
+}
+
+int hl_report(const struct hl_error *error)
+{
+    fprintf(stderr, "%s\n", error->message);
+    return HL_EXIT_FAILURE;
+}
+
+int hl_usage_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_note(format, arguments);
+    va_end(arguments);
+    return hl_usage_hint();
+}
+
+int hl_usage_hint(void)
+{
+    fprintf(stderr, "Try '%s --help'.\n", hl_program_name);
+    return HL_EXIT_USAGE;
+}

@@ -1,0 +1,29 @@
+/* Output files that appear whole or not at all, and the numbers that binary formats are made of. */
+#ifndef HOTLINE_SUPPORT_OUTPUT_H
+#define HOTLINE_SUPPORT_OUTPUT_H
+
+#include "support/error.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+struct hl_output {
+    FILE *stream;
+    char *path;
+    char *temporary; /* NULL when writing in place: to standard output, a pipe or a device */
+};
+
+/* "-" is standard output.  End with one of the next two; both release the output. */
+bool hl_output_open(struct hl_output *output, const char *path, struct hl_error *error);
+
+/* Reports any write error, and otherwise renames the file into place. */
+bool hl_output_commit(struct hl_output *output, struct hl_error *error);
+
+/* Leaves the old file as it was. */
+void hl_output_discard(struct hl_output *output);
+
+void hl_put_fixed(FILE *stream, uint64_t value, size_t size); /* little-endian, to 8 bytes */
+void hl_put_uleb(FILE *stream, uint64_t value);
+void hl_put_string(FILE *stream, const char *string); /* with its NUL */
+
+#endif
