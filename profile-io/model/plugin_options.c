@@ -1,0 +1,71 @@
+#include "model/plugin_options.h"
+
+#include "support/text.h"
+
+#include <string.h>
+
+const struct hl_option hl_plugin_options[HL_OPTION_COUNT] = {
+    [HL_OPTION_PROBES] = {"probes", HL_TAKES_NOTHING, NULL,
+                          "add probes for sampling; the machine code does not change"},
+    [HL_OPTION_INSTRUMENT] = {"instrument", HL_TAKES_NOTHING, NULL,
+                              "count probes, indirect-call targets and first calls exactly"},
+    [HL_OPTION_PROFILE] = {"profile", HL_TAKES_INPUT, "FILE", "optimise with this profile"},
+    [HL_OPTION_REMARKS] = {"remarks", HL_TAKES_DIRECTORY, "DIR",
+                           "write every inlining decision, one file per compilation"},
+    [HL_OPTION_REPLAY] = {"replay", HL_TAKES_INPUT, "FILE_OR_DIR", "replay inlining decisions"},
+    [HL_OPTION_REPLAY_SCOPE] = {"replay-scope", HL_TAKES_CHOICE, "function|module",
+                                "replay in the callers that the remarks name, or in all"},
+    [HL_OPTION_REPLAY_FALLBACK] = {"replay-fallback", HL_TAKES_CHOICE, "original|always|never",
+                                   "what happens to calls in scope that no remark names"},
+    [HL_OPTION_INLINE] = {"inline", HL_TAKES_CHOICE, "on|off",
+                          "inline hot calls top-down; off leaves inlining to GCC"},
+    [HL_OPTION_PROMOTE] = {"promote", HL_TAKES_CHOICE, "on|off",
+                           "turn hot indirect calls into guarded direct ones"},
+    [HL_OPTION_SOURCE_ROOT] = {"source-root", HL_TAKES_DIRECTORY, "DIR",
+                               "name static functions by their file's path from here"},
+    [HL_OPTION_VERBOSE] = {"verbose", HL_TAKES_NOTHING, NULL,
+                           "say per file what matched, what was stale and what was applied"},
+    [HL_OPTION_INPUT_HASH] = {"input-hash", HL_TAKES_WORD, "HEX",
+                              "ignored; makes the command line change when an input does"},
+};
+
+static bool find_choice(const char *alternatives, const char *value, unsigned *choice)
+{
+    struct hl_text rest = hl_text_of(alternatives), alternative;
+    for (*choice = 0; hl_text_take_until(&rest, "|", &alternative); ++*choice)
+        if (hl_text_is(alternative, value))
+            return true;
+    return hl_text_is(rest, value);
+}
+
+bool hl_settings_set(struct hl_settings *settings, const char *name, const char *value,
+                     struct hl_error *error)
+{
+    size_t id = 0;
+    while (id < HL_OPTION_COUNT && strcmp(hl_plugin_options[id].name, name) != 0)
+        id++;
+    if (id == HL_OPTION_COUNT)
+        return hl_fail(error, "unknown option '%s'; 'hotline flags --help' lists them", name);
+
+    const struct hl_option *option = &hl_plugin_options[id];
+    if (option->kind == HL_TAKES_NOTHING) {
+        if (value)
+            return hl_fail(error, "option '%s' takes no value", name);
+    } else if (!value || !*value) {
+        return hl_fail(error, "option '%s' needs a value: %s=%s", name, name, option->value);
+    } else if (option->kind == HL_TAKES_CHOICE &&
+               !find_choice(option->value, value, &settings->choices[id])) {
+        return hl_fail(error, "option '%s' takes %s, not '%s'", name, option->value, value);
+    }
+    settings->values[id] = value ? value : "";
+    return true;
+}
+
+bool hl_settings_check(const struct hl_settings *settings, struct hl_error *error)
+{
+    const char *const *given = settings->values;
+    if (!given[HL_OPTION_REPLAY] &&
+        (given[HL_OPTION_REPLAY_SCOPE] || given[HL_OPTION_REPLAY_FALLBACK]))
+        return hl_fail(error, "'replay-scope' and 'replay-fallback' need replay=FILE_OR_DIR");
+    return true;
+}

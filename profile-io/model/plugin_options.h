@@ -1,0 +1,54 @@
+/* The plugin's options: -fplugin-arg-hotline-NAME[=VALUE].  The plugin and `hotline flags` share
+   this table, so they accept the same things and refuse them in the same words. */
+#ifndef HOTLINE_MODEL_PLUGIN_OPTIONS_H
+#define HOTLINE_MODEL_PLUGIN_OPTIONS_H
+
+#include "support/error.h"
+
+enum hl_option_id {
+    HL_OPTION_PROBES,
+    HL_OPTION_INSTRUMENT,
+    HL_OPTION_PROFILE,
+    HL_OPTION_REMARKS,
+    HL_OPTION_REPLAY,
+    HL_OPTION_REPLAY_SCOPE,
+    HL_OPTION_REPLAY_FALLBACK,
+    HL_OPTION_INLINE,
+    HL_OPTION_PROMOTE,
+    HL_OPTION_SOURCE_ROOT,
+    HL_OPTION_VERBOSE,
+    HL_OPTION_INPUT_HASH,
+    HL_OPTION_COUNT
+};
+
+enum hl_option_kind {
+    HL_TAKES_NOTHING,
+    HL_TAKES_INPUT,     /* a path whose content decides the code */
+    HL_TAKES_DIRECTORY, /* any other path */
+    HL_TAKES_CHOICE,    /* one of `value`'s alternatives; the first is the default */
+    HL_TAKES_WORD,
+};
+
+struct hl_option {
+    const char *name;
+    enum hl_option_kind kind;
+    const char *value; /* for help texts: "FILE", or "a|b|c" */
+    const char *help;
+};
+
+extern const struct hl_option hl_plugin_options[HL_OPTION_COUNT];
+
+/* What was given.  All zeros is the default. */
+struct hl_settings {
+    const char *values[HL_OPTION_COUNT]; /* borrowed; "" for a switch, NULL if not given */
+    unsigned choices[HL_OPTION_COUNT];   /* which alternative, from 0 */
+};
+
+/* `value` is NULL if there was no "=".  A later value replaces an earlier one. */
+bool hl_settings_set(struct hl_settings *settings, const char *name, const char *value,
+                     struct hl_error *error);
+
+/* Refuses options that make no sense together. */
+bool hl_settings_check(const struct hl_settings *settings, struct hl_error *error);
+
+#endif
