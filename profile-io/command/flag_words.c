@@ -1,0 +1,96 @@
+#include "command/flag_words.h"
+
+#include "model/identity.h"
+#include "support/output.h"
+#include "support/process.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_plain(const char *word)
+{
+    for (const unsigned char *c = (const unsigned char *)word; *c; c++)
+        if (*c < 0x80 && !isalnum(*c) && !strchr("-_./=,+@", *c))
+            return false;
+    return true;
+}
+
+/* Makes PARENT/NAME if need be, and returns it if it is ours alone and its path is plain. */
+static char *private_directory(const char *parent, const char *name)
+{
+    if (!parent || *parent != '/' || !is_plain(parent))
+        return NULL;
+    char *path = hl_format("%s/%s", parent, name);
+    struct stat status;
+    mkdir(parent, S_IRWXU);
+    mkdir(path, S_IRWXU);
+    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+        access(path, W_OK) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+/* A home directory is the likeliest place for a space, and package builds have none at all. */
+static char *cache_directory(void)
+{
+    const char *home = getenv("HOME");
+    char *home_cache = home ? hl_format("%s/.cache", home) : NULL;
+    char *shared_name = hl_format("hotline-%u", geteuid());
+    char *path = private_directory(getenv("XDG_CACHE_HOME"), "hotline");
+    if (!path)
+        path = private_directory(home_cache, "hotline");
+    if (!path)
+        path = private_directory("/var/tmp", shared_name);
+    free(shared_name);
+    free(home_cache);
+    return path;
+}
+
+static char *quoted_lines(flag_words words)
+{
+    char *text = hl_format("%s", "");
+    HL_EACH(word, words) {
+        char *quoted = hl_quote_word(*word), *longer = hl_format("%s%s\n", text, quoted);
+        free(quoted);
+        free(text);
+        text = longer;
+    }
+    return text;
+}
+
+static bool print_through_file(flag_words words, struct hl_error *error)
+{
+    char *directory = cache_directory();
+    if (!directory)
+        return hl_fail(error, "a path needs quoting, and there is no place for an @file; "
+                              "set XDG_CACHE_HOME to a writable directory with a plain name");
+    char *text = quoted_lines(words);
+    char *path = hl_format("%s/%016" PRIx64 ".flags", directory, hl_guid(hl_text_of(text)));
+    struct hl_output output;
+    bool ok = hl_output_open(&output, path, error);
+    if (ok) {
+        fputs(text, output.stream);
+        ok = hl_output_commit(&output, error);
+    }
+    if (ok)
+        printf("@%s\n", path);
+    free(path);
+    free(text);
+    free(directory);
+    return ok;
+}
+
+bool print_flag_words(flag_words words, struct hl_error *error)
+{
+    HL_EACH(word, words)
+        if (!is_plain(*word))
+            return print_through_file(words, error);
+    for (size_t i = 0; i < words.count; i++)
+        printf("%s%c", words.items[i], i + 1 < words.count ? ' ' : '\n');
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Compiler flags, printed so that they survive `$(...)`, make, Ninja and CMake unquoted. */
+#ifndef HOTLINE_COMMAND_FLAG_WORDS_H
+#define HOTLINE_COMMAND_FLAG_WORDS_H
+
+#include "support/memory.h"
+
+typedef HL_ARRAY(char *) flag_words;
+
+/* Prints the words on one line.  If one of them would need quoting, they all go to a file in the
+   user's cache, named after its content, and the line is @FILE. */
+bool print_flag_words(flag_words words, struct hl_error *error);
+
+#endif

@@ -1,0 +1,204 @@
+/* hotline flags: turns plugin options into one string for GCC's compile and link lines.  Paths
+   become absolute, so that it works from any directory of a build, and the inputs' content is
+   hashed into it, so that tools which compare command lines see a new profile. */
+#include "command/commands.h"
+#include "command/flag_words.h"
+#include "command/installation.h"
+#include "model/plugin_options.h"
+#include "support/cli.h"
+#include "support/input.h"
+
+#include <dirent.h>
+#include <getopt.h>
+#include <md5.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* `$(hotline flags ...)` hides our exit status.  GCC rejects this, so the build stops anyway. */
+#define FAILURE_FLAG "--hotline-flags-failed"
+
+static void print_help(void)
+{
+    puts("Usage: hotline flags [--cc CC] [OPTION...]\n"
+         "Print the GCC flags for these plugin options.  Use them to compile and to link:\n"
+         "    gcc -O2 $(hotline flags profile=app.prof) ...\n"
+         "With no option, each function and each cold part gets its own section.\n\n"
+         "  --cc CC\n      the compiler that the flags are for (default: gcc)");
+    for (size_t id = 0; id < HL_OPTION_COUNT; id++) {
+        const struct hl_option *option = &hl_plugin_options[id];
+        if (id != HL_OPTION_INPUT_HASH)
+            printf("  %s%s%s\n      %s\n", option->name, option->value ? "=" : "",
+                   option->value ? option->value : "", option->help);
+    }
+    puts("\nOf alternatives, the first is the default.  After an error this prints\n" FAILURE_FLAG
+         ", which GCC refuses.");
+}
+
+static bool hash_file(MD5_CTX *hash, const char *path, struct hl_error *error)
+{
+    struct hl_input input;
+    if (!hl_input_open(&input, path, error))
+        return false;
+    uint64_t size = input.size;
+    MD5Update(hash, (const uint8_t *)&size, sizeof size);
+    MD5Update(hash, (const uint8_t *)input.data, input.size);
+    hl_input_close(&input);
+    return true;
+}
+
+static bool hash_directory(MD5_CTX *hash, const char *path, struct hl_error *error)
+{
+    struct dirent **entries;
+    int count = scandir(path, &entries, NULL, alphasort);
+    if (count < 0)
+        return hl_fail_errno(error, "cannot read %s", path);
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        char *file = hl_format("%s/%s", path, entries[i]->d_name);
+        struct stat status;
+        if (ok && stat(file, &status) == 0 && S_ISREG(status.st_mode))
+            ok = hash_file(hash, file, error);
+        free(file);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+static bool hash_input(MD5_CTX *hash, enum hl_option_id id, const char *path,
+                       struct hl_error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return hl_fail_errno(error, "cannot read %s", path);
+    if (S_ISDIR(status.st_mode) && id == HL_OPTION_REPLAY)
+        return hash_directory(hash, path, error);
+    if (!S_ISREG(status.st_mode))
+        return hl_fail(error, "%s is not a regular file, which '%s' needs for every compilation",
+                       path, hl_plugin_options[id].name);
+    return hash_file(hash, path, error);
+}
+
+/* Links stay unresolved, so that the flags are the same before and after a directory is made. */
+static char *absolute_path(const char *directory, const char *path)
+{
+    while (strncmp(path, "./", 2) == 0)
+        path += 1 + strspn(path + 1, "/");
+    if (*path == '/')
+        return hl_format("%s", path);
+    if (!*path || strcmp(path, ".") == 0)
+        return hl_format("%s", directory);
+    return hl_format("%s/%s", directory, path);
+}
+
+static void add_option(flag_words *words, enum hl_option_id id, const char *value)
+{
+    *HL_PUSH(*words) = hl_format("-fplugin-arg-hotline-%s%s%s", hl_plugin_options[id].name,
+                                 *value ? "=" : "", value);
+}
+
+static bool add_options(flag_words *words, const struct hl_settings *settings,
+                        struct hl_error *error)
+{
+    char *directory = getcwd(NULL, 0);
+    if (!directory)
+        return hl_fail_errno(error, "cannot tell the current directory");
+    MD5_CTX hash;
+    MD5Init(&hash);
+    bool ok = true, has_inputs = false;
+    for (enum hl_option_id id = 0; ok && id < HL_OPTION_COUNT; id++) {
+        const char *value = settings->values[id];
+        enum hl_option_kind kind = hl_plugin_options[id].kind;
+        if (!value)
+            continue;
+        if (kind == HL_TAKES_INPUT) {
+            ok = hash_input(&hash, id, value, error);
+            has_inputs = true;
+        }
+        bool is_path = kind == HL_TAKES_INPUT || kind == HL_TAKES_DIRECTORY;
+        char *path = is_path ? absolute_path(directory, value) : NULL;
+        add_option(words, id, path ? path : value);
+        free(path);
+    }
+    char digest[MD5_DIGEST_STRING_LENGTH];
+    if (has_inputs)
+        add_option(words, HL_OPTION_INPUT_HASH, MD5End(&hash, digest));
+    free(directory);
+    return ok;
+}
+
+/* Naming a symbol pulls the runtime in from any place on the line, and a linker option, unlike a
+   plain archive, draws no warning under -c. */
+static void add_runtime(flag_words *words, const char *directory)
+{
+    char *runtime = hl_format("%s/libhotline-rt.a", directory);
+    if (strchr(runtime, ',')) { /* -Wl would split it */
+        *HL_PUSH(*words) = hl_format("-Wl,-u,__hotline_first_call");
+        *HL_PUSH(*words) = hl_format("--for-linker=%s", runtime);
+    } else {
+        *HL_PUSH(*words) = hl_format("-Wl,-u,__hotline_first_call,%s", runtime);
+    }
+    free(runtime);
+}
+
+static bool print_flags(const char *compiler, const struct hl_settings *settings,
+                        struct hl_error *error)
+{
+    char *directory = plugin_directory(compiler, error);
+    if (!directory)
+        return false;
+    flag_words words = {0};
+    *HL_PUSH(words) = hl_format("-fplugin=%s/hotline.so", directory);
+    bool ok = add_options(&words, settings, error);
+    if (settings->values[HL_OPTION_INSTRUMENT])
+        add_runtime(&words, directory);
+    ok = ok && print_flag_words(words, error);
+    HL_EACH(word, words)
+        free(*word);
+    free(words.items);
+    free(directory);
+    return ok;
+}
+
+static int run(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"cc", required_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'}, {0}};
+    const char *compiler = "gcc";
+    for (int letter; (letter = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+        if (letter == '?')
+            return hl_usage_hint();
+        if (letter == 'h') {
+            print_help();
+            return HL_EXIT_OK;
+        }
+        compiler = optarg;
+    }
+
+    struct hl_settings settings = {0};
+    struct hl_error error;
+    for (int i = optind; i < argc; i++) {
+        char *value = argv[i], *name = strsep(&value, "=");
+        if (!hl_settings_set(&settings, name, value, &error))
+            return hl_usage_error("%s", error.message);
+    }
+    if (!hl_settings_check(&settings, &error))
+        return hl_usage_error("%s", error.message);
+    if (print_flags(compiler, &settings, &error))
+        return HL_EXIT_OK;
+    hl_note("%s", error.message);
+    return HL_EXIT_FAILURE;
+}
+
+static int flags_command(int argc, char **argv)
+{
+    int status = run(argc, argv);
+    if (status != HL_EXIT_OK)
+        puts(FAILURE_FLAG);
+    return status;
+}
+
+COMMAND("flags", flags_command, "print the GCC flags that load the plugin");
