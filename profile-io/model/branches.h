@@ -1,0 +1,73 @@
+/* Branch records: what ran, by address, before anything is known of functions or probes.  The
+   recorder, perf's output and BOLT's pre-aggregated files all fill this, and profiles and BOLT's
+   formats are made from it.  Equal records are summed as they arrive. */
+#ifndef HOTLINE_MODEL_BRANCHES_H
+#define HOTLINE_MODEL_BRANCHES_H
+
+#include "support/memory.h"
+
+#include <stdint.h>
+
+/* Addresses are link-time ones, or one of these. */
+#define HL_OUTSIDE UINT64_C(0)   /* in another object, or in none */
+#define HL_NO_ADDRESS UINT64_MAX /* not recorded */
+
+/* A stack of return addresses within one object, as a number. */
+typedef uint32_t hl_stack;
+enum { HL_NO_STACK };
+
+struct hl_frame {
+    uint64_t return_address;
+    hl_stack callers; /* always a lower number than the frame's own */
+};
+
+/* A taken branch and the straight run after it.  A run alone has HL_NO_ADDRESS for its source, and
+   a branch alone has it for its end.  A branch between two objects is recorded in both. */
+struct hl_branch {
+    uint64_t source, target;
+    uint64_t end;   /* the last instruction that ran: normally the next branch's source */
+    hl_stack stack; /* during the run: after a call, its innermost frame is that call's */
+    uint64_t count, mispredictions;
+};
+
+/* Where a timer or a counter found the program. */
+struct hl_sample {
+    uint64_t address;
+    hl_stack stack;
+    uint64_t count;
+};
+
+/* What ran in one executable or shared library, in all processes.  In order of arrival. */
+struct hl_object {
+    char *path;
+    char *build_id; /* in lower-case hex; "" if unknown */
+    HL_ARRAY(struct hl_branch) branches;
+    HL_ARRAY(struct hl_sample) samples;
+    HL_ARRAY(struct hl_frame) frames; /* stack N is frames.items[N - 1] */
+    struct hl_numbering *branch_numbers, *sample_numbers, *frame_numbers;
+};
+
+/* All zeros is the empty recording. */
+struct hl_recording {
+    struct hl_object **items;
+    size_t count;
+};
+
+/* Finds the object by its build id, or by its path if `build_id` is "", or else adds it.  The
+   result lasts as long as the recording. */
+struct hl_object *hl_recording_object(struct hl_recording *recording, const char *path,
+                                      const char *build_id);
+void hl_recording_free(struct hl_recording *recording);
+
+/* The stack after a call from `callers` that returns to `return_address`.  Contexts do not reach
+   across objects, so a return to HL_OUTSIDE gives HL_NO_STACK. */
+hl_stack hl_object_push(struct hl_object *object, hl_stack callers, uint64_t return_address);
+
+/* The stack after a return.  HL_NO_STACK stays as it is. */
+hl_stack hl_object_pop(const struct hl_object *object, hl_stack stack);
+
+/* These cost one hash lookup, and saturate. */
+void hl_object_add_branch(struct hl_object *object, struct hl_branch branch);
+void hl_object_add_sample(struct hl_object *object, struct hl_sample sample);
+
+#endif
