@@ -31,7 +31,7 @@ char *hl_format(const char *format, ...) HL_PRINTF(1, 2);
 
 /* Loops with `item` pointing to each element of anything that has `items` and `count`. */
 #define HL_EACH(item, array)                                                                       \
-    for (__typeof__(&(array).items[0]) item = (array).items;                                       \
+    for (__typeof__(*(array).items) *item = (array).items;                                         \
          item && item < (array).items + (array).count; item++)
 
 #define HL_SORT(array, compare)                                                                    \
