@@ -5,7 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Larger counts are taken as the maximum, which leaves room for sums. */
+/* Larger counts are taken as the maximum, which leaves room for sums.  In a graph of more than a
+   thousand edges the maximum shrinks in proportion. */
 #define HL_FLOW_MAX_COUNT (INT64_C(1) << 48)
 #define HL_FLOW_UNKNOWN INT64_C(-1)
 
@@ -15,7 +16,8 @@ struct hl_flow_edge {
 };
 
 /* Block 0 stands for everything outside the function: edges from it are the ways in, and edges to
-   it the ways out.  Any graph is allowed, with parallel edges, dead ends and endless loops. */
+   it the ways out.  Any graph is allowed, with parallel edges, dead ends and endless loops.
+   Flow may vanish in a dead end, and in one block of an endless loop. */
 struct hl_flow_graph {
     size_t block_count, edge_count;
     const struct hl_flow_edge *edges;
@@ -23,8 +25,8 @@ struct hl_flow_graph {
 
 /* Fills in `flow`, a count per edge, from `measured`, a count or HL_FLOW_UNKNOWN per block.  Every
    block gets as much flow in as out, all flow can be reached from block 0, and measurements that
-   are consistent are kept.  Where they leave a choice, flow follows the odds.  A loop that was
-   measured although its way in was not is entered `unit` times. */
+   are consistent are kept.  Where they leave a choice, flow follows the odds.  A block or loop
+   that was measured although its way in was not is entered `unit` times. */
 void hl_flow_infer(const struct hl_flow_graph *graph, const int64_t *measured, int64_t unit,
                    int64_t *flow);
 

@@ -87,8 +87,7 @@ const struct hl_binary *hl_binary_with_section(const struct hl_binary *binary, c
 
 bool hl_binary_address_of(const struct hl_binary *binary, uint64_t file_offset, uint64_t *address)
 {
-    for (size_t i = 0; i < binary->segments.count; i++) {
-        const struct hl_segment *segment = &binary->segments.items[i];
+    HL_EACH(segment, binary->segments) {
         if (segment->executable && file_offset - segment->file_offset < segment->size) {
             *address = segment->address + (file_offset - segment->file_offset);
             return true;
@@ -99,8 +98,7 @@ bool hl_binary_address_of(const struct hl_binary *binary, uint64_t file_offset, 
 
 struct hl_text hl_binary_code(const struct hl_binary *binary, uint64_t address)
 {
-    for (size_t i = 0; i < binary->segments.count; i++) {
-        const struct hl_segment *segment = &binary->segments.items[i];
+    HL_EACH(segment, binary->segments) {
         uint64_t skipped = address - segment->address;
         if (segment->executable && skipped < segment->size)
             return (struct hl_text){elf_rawfile(binary->elf, NULL) + segment->file_offset + skipped,
