@@ -85,21 +85,34 @@ static void solve(struct inference *inference)
         inference->flow[i] = inference->edge_arcs[i].flow;
 }
 
-/* For each block but 0, the last edge of a path from block 0 that has the fewest edges without
-   flow. Blocks are taken in waves: all that flow leads to, and then all one empty edge further. */
-static uint32_t *find_ways_in(const struct inference *inference)
+/* How willing one should be to send flow along an edge. */
+enum reluctance { HAS_FLOW, MAY_HAVE_RUN, SEEN_IDLE, RELUCTANCE_COUNT };
+
+static enum reluctance reluctance_of(const struct inference *inference, uint32_t edge)
+{
+    if (inference->flow[edge])
+        return HAS_FLOW;
+    return inference->counts[inference->graph.edges.items[edge].block[HL_IN]] ? MAY_HAVE_RUN
+                                                                              : SEEN_IDLE;
+}
+
+/* For each block but 0, the last edge of a path from block 0, or HL_NO_EDGE.  A less willing edge
+   is taken only when the more willing ones lead nowhere new, and none beyond `worst`. */
+static uint32_t *find_ways_in(const struct inference *inference, enum reluctance worst)
 {
     const struct hl_closed_graph *graph = &inference->graph;
     uint32_t *way_in = HL_NEW(uint32_t, graph->block_count);
     uint32_t *queue = HL_NEW(uint32_t, graph->block_count);
     memset(way_in, 0xff, graph->block_count * sizeof *way_in);
-    size_t queued = 1;
-    for (size_t followed = 0, widened = 0; widened < queued;) {
-        bool by_flow = followed < queued;
-        uint32_t block = queue[by_flow ? followed++ : widened++];
+    size_t queued = 1, tried[RELUCTANCE_COUNT] = {0};
+    while (tried[worst] < queued) {
+        enum reluctance level = HAS_FLOW;
+        while (tried[level] == queued)
+            level++;
+        uint32_t block = queue[tried[level]++];
         HL_EACH_EDGE(edge, graph, block, HL_OUT) {
             uint32_t target = graph->edges.items[edge].block[HL_IN];
-            if (target && way_in[target] == HL_NO_EDGE && (inference->flow[edge] || !by_flow)) {
+            if (target && way_in[target] == HL_NO_EDGE && reluctance_of(inference, edge) == level) {
                 way_in[target] = edge;
                 queue[queued++] = target;
             }
@@ -109,27 +122,33 @@ static uint32_t *find_ways_in(const struct inference *inference)
     return way_in;
 }
 
-/* Finds the empty edges that must carry flow if every block that ran is to be reached, and gives
-   them `unit` as their least.  False if there are none. */
+/* Where the source has flow already, any share of it will do, so its measurement can stand. */
+static void require_flow(struct inference *inference, uint32_t edge, int64_t unit)
+{
+    if (!inference->edge_arcs)
+        build_network(inference);
+    struct hl_arc *arc = &inference->edge_arcs[edge];
+    arc->least = inference->counts[inference->graph.edges.items[edge].block[HL_OUT]] > 0 ? 1 : unit;
+    arc->wanted = MAX(arc->wanted, unit);
+}
+
+/* Makes flow reach every block that was seen to run.  False if it does already. */
 static bool require_ways_in(struct inference *inference, int64_t unit)
 {
     const struct hl_closed_graph *graph = &inference->graph;
-    uint32_t *way_in = find_ways_in(inference);
+    uint32_t *way_in = find_ways_in(inference, SEEN_IDLE);
     bool any = false;
     for (size_t i = 1; i < graph->reachable_count; i++) {
         uint32_t block = graph->order[i];
-        if (inference->counts[block] <= 0 && !side_flow(inference, block, HL_IN))
+        if (inference->counts[block] <= 0)
             continue;
         for (uint32_t edge; (edge = way_in[block]) != HL_NO_EDGE;
              block = graph->edges.items[edge].block[HL_OUT]) {
             way_in[block] = HL_NO_EDGE;
-            if (inference->flow[edge])
-                continue;
-            if (!inference->edge_arcs)
-                build_network(inference);
-            inference->edge_arcs[edge].least = unit;
-            inference->edge_arcs[edge].wanted = MAX(inference->edge_arcs[edge].wanted, unit);
-            any = true;
+            if (!inference->flow[edge]) {
+                require_flow(inference, edge, unit);
+                any = true;
+            }
         }
     }
     free(way_in);
@@ -141,11 +160,24 @@ static void join_islands(struct inference *inference, int64_t unit)
     for (int tries = 0; require_ways_in(inference, unit); tries++) {
         for (size_t i = 0; tries >= MAX_REROUTINGS && i < inference->graph.edges.count; i++) {
             struct hl_arc *arc = &inference->edge_arcs[i];
-            arc->least = MAX(arc->least, MIN(inference->flow[i], unit));
+            arc->least = MAX(arc->least, MIN(inference->flow[i], 1));
             arc->wanted = MAX(arc->wanted, arc->least);
         }
         solve(inference);
     }
+}
+
+/* Islands that remain are loops of mere guesses, and are left out. */
+static void export_flow(const struct inference *inference, int64_t *flow)
+{
+    uint32_t *way_in = find_ways_in(inference, HAS_FLOW);
+    for (size_t i = 0; i < inference->graph.edges.count; i++) {
+        const struct hl_closed_edge *edge = &inference->graph.edges.items[i];
+        uint32_t source = edge->block[HL_OUT];
+        if (edge->original != HL_NO_EDGE && (source == 0 || way_in[source] != HL_NO_EDGE))
+            flow[edge->original] = inference->flow[i];
+    }
+    free(way_in);
 }
 
 void hl_flow_infer(const struct hl_flow_graph *graph, const int64_t *measured, int64_t unit,
@@ -170,9 +202,7 @@ void hl_flow_infer(const struct hl_flow_graph *graph, const int64_t *measured, i
     join_islands(&inference, MAX(1, MIN(unit, inference.limit)));
 
     memset(flow, 0, graph->edge_count * sizeof *flow);
-    for (size_t i = 0; i < edge_count; i++)
-        if (inference.graph.edges.items[i].original != HL_NO_EDGE)
-            flow[inference.graph.edges.items[i].original] = inference.flow[i];
+    export_flow(&inference, flow);
     free(inference.edge_arcs);
     free(inference.counts);
     free(inference.flow);
