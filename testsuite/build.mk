@@ -20,8 +20,9 @@ UNIT_CPPFLAGS := -I. -Igcc-plugin -Ildgen
 SANITIZE_FLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all
 sanitized = $(patsubst %,$(BUILD)/obj/%.sanitized.o,$(1))
 
-.PHONY: check
-check: $(UNIT_PROGRAMS) $(if $(filter-out testsuite/unit%,$(SELECTED)),all)
+.PHONY: check unit-programs
+unit-programs: $(UNIT_PROGRAMS)
+check: unit-programs $(if $(filter-out testsuite/unit%,$(SELECTED)),all)
 	@BUILD='$(BUILD)' GCC='$(GCC)' SANITIZE='$(SANITIZE)' testsuite/run $(SELECTED)
 
 $(BUILD)/obj/testsuite/%.o: PROJECT_CPPFLAGS += $(UNIT_CPPFLAGS)
