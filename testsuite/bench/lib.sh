@@ -1,0 +1,81 @@
+# What the benchmark's scripts share: the settings, the program's description and the cache.
+#
+# programs/NAME.sh describes a program.  It sets PACKAGE, BINARY (within the tree), EDITABLE and
+# MAIN_LOOP (for modifiers/stale.sh), and defines these, of which the first two run in the tree:
+#   prepare              configures it, once
+#   build                builds it with $CC, $CXX and $FLAGS, and only relinks if BINARY is missing
+#   train COMMAND...     runs the training workload; COMMAND is the binary, perhaps under a tool
+#   measure COMMAND...   runs the measured workload
+#   result               optional: filters measure's output down to what every build must print
+
+set -euo pipefail
+unset MAKEFLAGS MFLAGS MAKELEVEL CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
+
+BENCH=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+BUILD=$(realpath -m "${BUILD:-$BENCH/../../build}")
+BENCH_DIR=$(realpath -m "${BENCH_DIR:-$BUILD/bench}")
+: "${GCC:=gcc}" "${WRAPPER:=}"
+export BENCH BUILD BENCH_DIR GCC WRAPPER WORKLOADS=$BENCH/workloads PATH=$BUILD/bin:$PATH LC_ALL=C
+export CC=${WRAPPER:+$WRAPPER }$GCC CXX=${WRAPPER:+$WRAPPER }${GXX:-${GCC%gcc*}g++${GCC##*gcc}}
+
+say() {
+    echo "bench: $*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+# load KIND NAME: reads KINDs/NAME.sh.
+load() {
+    [[ -f $BENCH/$1s/$2.sh ]] ||
+        die "no $1 '$2'; there are: $(basename -s .sh "$BENCH/$1s"/*.sh | xargs)"
+    # shellcheck source=/dev/null
+    source "$BENCH/$1s/$2.sh"
+}
+
+result() {
+    cat
+}
+
+# use_program NAME: afterwards $WORK is the folder of its steps.
+use_program() {
+    export PROGRAM=$1 WORK=$BENCH_DIR/$1
+    load program "$1"
+}
+
+binary_of() {
+    echo "$WORK/$1/tree/$BINARY"
+}
+
+# step NAME KEY COMMAND...: runs the command in an empty $WORK/NAME, unless it has already
+# finished there with the same KEY, a text that holds all that the outcome depends on.
+step() {
+    local name=$1 directory=$WORK/$1 key lock
+    key=$(md5sum <<<"$2")
+    mkdir -p "$directory"
+    exec {lock}>"$directory.lock"
+    flock "$lock"
+    if [[ -f $directory/key && $name == training/* && ${KEEP_TRAINING:-} ]]; then
+        say "$PROGRAM: keeping $name"
+    elif [[ ! -f $directory/key || $(<"$directory/key") != "$key" ]]; then
+        say "$PROGRAM: $name"
+        rm -rf "$directory"
+        mkdir "$directory"
+        # In the background, since errexit would be off inside a command whose status is tested.
+        (cd "$directory"; "${@:3}") >"$directory/log" 2>&1 {lock}>&- &
+        wait $! || die "$PROGRAM: $name failed; $directory/log ends:"$'\n'"$(tail "$directory/log")"
+        echo "$key" >"$directory/key"
+    fi
+    exec {lock}>&-
+}
+
+# key_of STEP: for the keys of the steps that use its outcome.
+key_of() {
+    cat "$WORK/$1/key"
+}
+
+digest() {
+    cat "$@" | md5sum
+}

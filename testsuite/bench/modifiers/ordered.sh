@@ -1,0 +1,17 @@
+# Links again with ldgen's script, made from the training workload's first calls, and checks by
+# address that the linker followed it.
+
+link_in_order() {
+    local tree=$WORK/$VARIANT/tree
+    ldgen --traces "$TRACES" -o order.ld "$tree/$BINARY"
+    ldgen --traces "$TRACES" --format symbols -o order.txt "$tree/$BINARY"
+    rm "$tree/$BINARY"
+    (cd "$tree/.." && "$BENCH/workload" "$PROGRAM" rebuild "-Wl,-T,$WORK/$VARIANT/order/order.ld")
+    objdump -t "$tree/$BINARY" | awk -f "$BENCH/in-order.awk" - order.txt >summary
+}
+
+finish() {
+    first_calls
+    step "$VARIANT/order" "$(digest "$TRACES" "$BUILD/bin/ldgen")" link_in_order
+    say "$PROGRAM: $VARIANT: $(<"$WORK/$VARIANT/order/summary")"
+}

@@ -1,0 +1,2 @@
+# What most people try first.
+final -O3

@@ -1,0 +1,2 @@
+# Stock GCC with a section per function: the code that `probes` must not change.
+final -ffunction-sections
