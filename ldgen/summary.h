@@ -1,0 +1,18 @@
+/* What ldgen tells the user about its work. */
+#ifndef LDGEN_SUMMARY_H
+#define LDGEN_SUMMARY_H
+
+#include "resolve.h"
+
+/* Says how many of the names were matched, and why the others were not.  `kind` is "traced" or
+   "profiled".  False if none was. */
+bool report_matching(const struct resolution *resolution, const char *kind);
+
+/* Says what was ordered, and what kept the order from being better. */
+void report_order(const struct program *program, const unit_list *order);
+
+/* The traces hold units. */
+void report_pages(const struct program *program, const unit_list *order,
+                  const struct hl_traces *traces, uint64_t page_size);
+
+#endif

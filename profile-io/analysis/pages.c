@@ -1,0 +1,87 @@
+/* The page model.  Each run is replayed against a table that says which run touched a page last. */
+#include "analysis/pages.h"
+
+#include <stdlib.h>
+
+struct mean {
+    struct hl_pages sum;
+    double weight;
+};
+
+static void add_run(struct mean *mean, const struct hl_trace *trace, uint64_t end, double area)
+{
+    double weight = (double)trace->weight;
+    mean->weight += weight;
+    mean->sum.end += weight * (double)end;
+    if (trace->functions.count)
+        mean->sum.area += weight * area / (double)trace->functions.count;
+}
+
+static struct hl_pages value_of(struct mean mean)
+{
+    if (mean.weight == 0)
+        return mean.sum;
+    return (struct hl_pages){mean.sum.end / mean.weight, mean.sum.area / mean.weight};
+}
+
+/* An empty function still lies on a page. */
+static uint64_t size_of(struct hl_extent extent)
+{
+    return extent.size ? extent.size : 1;
+}
+
+static uint64_t last_page(struct hl_extent extent, uint64_t page_size)
+{
+    return (extent.address + size_of(extent) - 1) / page_size;
+}
+
+static size_t count_pages(const struct hl_trace *traces, size_t count,
+                          const struct hl_extent *extents, uint64_t page_size)
+{
+    struct hl_extent highest = {0, 0};
+    for (size_t i = 0; i < count; i++)
+        HL_EACH(function, traces[i].functions)
+            if (last_page(extents[*function], 1) > last_page(highest, 1))
+                highest = extents[*function];
+    return last_page(highest, page_size) + 1;
+}
+
+struct hl_pages hl_pages_touched(const struct hl_trace *traces, size_t count,
+                                 const struct hl_extent *extents, uint64_t page_size)
+{
+    uint32_t *last_run = HL_NEW(uint32_t, count_pages(traces, count, extents, page_size));
+    struct mean mean = {0};
+    for (uint32_t run = 1; run <= count; run++) {
+        uint64_t touched = 0;
+        double area = 0;
+        HL_EACH(function, traces[run - 1].functions) {
+            struct hl_extent extent = extents[*function];
+            uint64_t last = last_page(extent, page_size);
+            for (uint64_t page = extent.address / page_size; page <= last; page++) {
+                touched += last_run[page] != run;
+                last_run[page] = run;
+            }
+            area += (double)touched;
+        }
+        add_run(&mean, &traces[run - 1], touched, area);
+    }
+    free(last_run);
+    return value_of(mean);
+}
+
+struct hl_pages hl_pages_bound(const struct hl_trace *traces, size_t count,
+                               const struct hl_extent *extents, uint64_t page_size)
+{
+    struct mean mean = {0};
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bytes = 0, touched = 0;
+        double area = 0;
+        HL_EACH(function, traces[i].functions) {
+            bytes += size_of(extents[*function]);
+            touched = (bytes + page_size - 1) / page_size;
+            area += (double)touched;
+        }
+        add_run(&mean, &traces[i], touched, area);
+    }
+    return value_of(mean);
+}
