@@ -17,13 +17,15 @@ VARIANTS ?= o2 gcov exact+ordered
 ROUNDS ?= 11
 SLICE ?= 25
 
-COMPARE_TIMES := $(BUILD)/tools/compare-times
+$(BUILD)/tools/compare-times: $(call objects,testsuite/bench/compare-times.c) $(LIBRARY)
+	$(LINK)
 
-$(COMPARE_TIMES): $(call objects,testsuite/bench/compare-times.c) $(LIBRARY)
+$(BUILD)/tools/count-pages.so: PROJECT_LDFLAGS += -shared
+$(BUILD)/tools/count-pages.so: $(call objects,testsuite/bench/count-pages.c)
 	$(LINK)
 
 .PHONY: bench tools
-tools: $(COMPARE_TIMES)
-bench: all $(COMPARE_TIMES)
+tools: $(BUILD)/tools/compare-times $(BUILD)/tools/count-pages.so
+bench: all tools
 	@BUILD='$(BUILD)' GCC='$(GCC)' PROGRAMS='$(PROGRAMS)' VARIANTS='$(VARIANTS)' \
 		ROUNDS='$(ROUNDS)' SLICE='$(SLICE)' testsuite/bench/run

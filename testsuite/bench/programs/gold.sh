@@ -16,21 +16,21 @@ build() {
 # link_archives 'OPTION...' 'LIBRARY...' GOLD...: links all of some libraries that come with GCC.
 # shellcheck disable=SC2086 # these are lists of words
 link_archives() {
-    local library archives=()
-    for library in $2; do
-        archives+=("$($GCC -print-file-name="lib$library.a")")
+    local file files=()
+    for file in crtbeginS.o $(printf 'lib%s.a ' $2) crtendS.o; do
+        files+=("$($GCC -print-file-name="$file")")
     done
-    for _ in {1..10}; do
-        "${@:3}" $1 -z muldefs -o linked --whole-archive "${archives[@]}"
+    for _ in {1..6}; do
+        "${@:3}" $1 -z muldefs -o linked --whole-archive "${files[@]}"
     done
     cksum linked
 }
 
 train() {
-    link_archives '-shared --eh-frame-hdr' 'tsan gomp' "$@"
+    link_archives '-shared --eh-frame-hdr' 'tsan atomic' "$@"
     link_archives '-pie -E -e 0 --gc-sections --icf=safe --unresolved-symbols=ignore-all' \
         'tsan lsan itm' "$@"
-    link_archives '-static -e 0 --unresolved-symbols=ignore-all' c "$@"
+    link_archives '-r -S' c "$@"
 }
 
 measure() {
