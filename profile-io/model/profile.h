@@ -25,6 +25,12 @@ struct hl_count {
     HL_ARRAY(struct hl_target) targets; /* of the calls made there */
 };
 
+/* An HL_ARRAY. */
+struct hl_counts {
+    struct hl_count *items;
+    size_t count;
+};
+
 enum hl_node_role {
     HL_NODE_PATH,    /* has no record of its own, and only leads to deeper contexts */
     HL_NODE_CONTEXT, /* a top-level record: "f:..." or "[main:1 @ f]:..." */
@@ -41,22 +47,53 @@ struct hl_node {
     uint64_t total, head; /* head: the entries */
     uint64_t checksum;    /* of the function's flow graph, in a probe-based profile */
     struct hl_node *parent;
-    HL_ARRAY(struct hl_count) counts;   /* sorted by location */
-    HL_ARRAY(struct hl_node *) callees; /* in no particular order */
+    struct hl_counts counts;            /* sorted by location */
+    HL_ARRAY(struct hl_node *) callees; /* in order of arrival; sort a copy, never this */
+    struct hl_counts vtables;           /* the types seen at virtual calls, as targets; sorted */
+    uint32_t position;                  /* among the parent's callees */
+    bool untidy;                        /* the builder's business */
 };
+
+/* Bits of a node's attributes, as in LLVM. */
+enum { HL_WAS_INLINED = 1, HL_SHOULD_BE_INLINED = 2, HL_ALSO_IN_BASE = 4 };
 
 struct hl_shapes {
     hl_shape *items; /* items[0] belongs to probe 1 */
     size_t count;
 };
 
+/* What holds for a function in all its contexts. */
+struct hl_function_facts {
+    struct hl_shapes shapes;
+    uint64_t checksum;      /* the first that an input gave */
+    uint32_t checksum_from; /* which input that was, from 1 */
+    bool homonyms;          /* that input gave several, so the name is of several functions */
+};
+
+/* Of all the counts in a file. */
+struct hl_summary {
+    uint64_t total, max;
+    uint64_t hot_count; /* the smallest count within the hottest 99.9% of the total */
+};
+
 struct hl_profile {
     struct hl_names names;
     struct hl_node root;
     bool probe_based;
-    bool context_sensitive; /* records are written as bracketed contexts */
-    bool exact;             /* counted by instrumentation: a zero means "never ran" */
-    bool hashed_names;      /* names are GUIDs, in decimal */
+    bool context_sensitive;    /* records are written as bracketed contexts */
+    bool exact;                /* counted by instrumentation: a zero means "never ran" */
+    bool hashed_names;         /* names are GUIDs, in decimal */
+    bool saturated;            /* some sum was too large, and stopped at UINT64_MAX */
+    struct hl_summary summary; /* set by hl_profile_load: of the whole file, whatever the filter */
+
+    /* What LLVM's binary format says beyond the counts.  Hotline only passes it on. */
+    bool partial, flow_sensitive;
+    struct hl_names symbols; /* of the profiled binary */
+
+    /* Private. */
+    uint32_t inputs;
+    HL_ARRAY(struct hl_function_facts) facts; /* by name number */
+    struct hl_callee_entry *callee_index;
 };
 
 struct hl_profile *hl_profile_new(void);
@@ -66,6 +103,14 @@ void hl_profile_free(struct hl_profile *profile);
    top-level function pass &profile->root and a zero site. */
 struct hl_node *hl_profile_add_node(struct hl_profile *profile, struct hl_node *caller,
                                     struct hl_location site, struct hl_text name);
+
+/* The same, for a name that is from the profile's table already. */
+struct hl_node *hl_profile_add_callee(struct hl_profile *profile, struct hl_node *caller,
+                                      struct hl_location site, const char *name);
+
+/* The same node if it is there, or NULL. */
+struct hl_node *hl_profile_find_node(const struct hl_profile *profile, const struct hl_node *caller,
+                                     struct hl_location site, struct hl_text name);
 
 /* These add to what is there, and saturate.  They leave the node's total alone. */
 void hl_profile_add_count(struct hl_profile *profile, struct hl_node *node,
@@ -80,5 +125,51 @@ const struct hl_count *hl_node_count_at(const struct hl_node *node, struct hl_lo
 void hl_profile_set_shapes(struct hl_profile *profile, struct hl_text name,
                            struct hl_shapes shapes);
 struct hl_shapes hl_profile_shapes(const struct hl_profile *profile, const char *name);
+
+/* Valid until the next call.  `name` is from the profile's table. */
+struct hl_function_facts *hl_profile_facts(struct hl_profile *profile, const char *name);
+
+/* For producers, once the counts are in.  A node that has counts or entries, or holds an inlinee,
+   becomes an HL_NODE_CONTEXT if it was a path; every total becomes the sum of the node's counts
+   and its inlinees' totals.  Heads are left alone. */
+void hl_profile_compute_totals(struct hl_profile *profile);
+
+/* A depth-first walk of everything below `top`, callers first.  Nodes may be added meanwhile.
+
+       for (struct hl_node *node = hl_node_next(top, top); node; node = hl_node_next(node, top)) */
+struct hl_node *hl_node_next(const struct hl_node *node, const struct hl_node *top);
+
+/* The same, but steps over what is below `node`. */
+struct hl_node *hl_node_skip(const struct hl_node *node, const struct hl_node *top);
+
+/* Adds `weight` times `from` to `into`, which takes on the kind of `from` if it is empty.  Exact
+   with sampled gives sampled.  Refuses to mix probes with lines, hashed with plain names, or two
+   checksums of one function; `into` is then fit only to be freed. */
+bool hl_profile_merge(struct hl_profile *into, const struct hl_profile *from, uint64_t weight,
+                      struct hl_error *error);
+
+static inline int hl_location_compare(struct hl_location a, struct hl_location b)
+{
+    return HL_COMPARE((uint64_t)a.offset << 32 | a.discriminator,
+                      (uint64_t)b.offset << 32 | b.discriminator);
+}
+
+static inline uint64_t hl_saturating_add(uint64_t a, uint64_t b)
+{
+    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+/* Adds to one of the profile's numbers, and notes if it saturates. */
+static inline void hl_profile_increase(struct hl_profile *profile, uint64_t *sum, uint64_t amount)
+{
+    profile->saturated |= *sum > UINT64_MAX - amount;
+    *sum = hl_saturating_add(*sum, amount);
+}
+
+/* The index of the first count that is not before `location`. */
+size_t hl_counts_search(const struct hl_counts *counts, struct hl_location location);
+
+/* The count at `location`, which is inserted if it is new. */
+struct hl_count *hl_counts_insert(struct hl_counts *counts, struct hl_location location);
 
 #endif

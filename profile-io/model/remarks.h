@@ -49,4 +49,10 @@ struct hl_remarks {
 void hl_remarks_add(struct hl_remarks *remarks, const struct hl_remark *remark);
 void hl_remarks_free(struct hl_remarks *remarks);
 
+/* Orders remarks by what they are about: caller, context from the outside in, and callee. */
+int hl_remark_compare_sites(const struct hl_remark *a, const struct hl_remark *b);
+
+/* "early", "ipa" and so on; "foreign" for HL_INLINER_FOREIGN. */
+const char *hl_inliner_name(enum hl_inliner inliner);
+
 #endif

@@ -1,0 +1,97 @@
+#include "formats/file_kind.h"
+
+#include "formats/profile_text.h"
+#include "formats/remarks_text.h"
+#include "formats/traces_text.h"
+#include "support/lines.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name, *advice;
+} kinds[] = {
+    [HL_FILE_EMPTY] = {"an empty file", NULL},
+    [HL_FILE_PROFILE_TEXT] = {"a sample profile", NULL},
+    [HL_FILE_PROFILE_EXTBINARY] = {"a sample profile (extbinary)", NULL},
+    [HL_FILE_PROFILE_BINARY] = {"a sample profile (LLVM's plain binary format)", NULL},
+    [HL_FILE_PROFILE_AFDO] = {"a sample profile (GCC's .afdo)", NULL},
+    [HL_FILE_TRACES] = {"a set of temporal traces", "ldgen --traces reads it"},
+    [HL_FILE_REMARKS] = {"a set of inline remarks", "the plugin's replay= reads it"},
+    [HL_FILE_ELF] = {"an ELF file", NULL},
+    [HL_FILE_ARCHIVE] = {"an archive of objects", NULL},
+    [HL_FILE_PERF_DATA] = {"a perf.data file", "hotline convert makes a profile of it"},
+    [HL_FILE_GCDA] = {"a .gcda or .gcno file", "it is for gcov and gcc -fprofile-use"},
+    [HL_FILE_LLVM_INSTRUMENTED] = {"an LLVM instrumentation profile",
+                                   "llvm-profdata merge --text gives its temporal traces"},
+    [HL_FILE_COMPRESSED] = {"a compressed file", "unpack it, or pipe it in as -"},
+    [HL_FILE_OTHER_TEXT] = {"text of some other kind", NULL},
+    [HL_FILE_OTHER_BINARY] = {"binary data of some other kind", NULL},
+};
+
+static const struct {
+    const char *magic;
+    enum hl_file_kind kind;
+} signatures[] = {
+    {"\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53", HL_FILE_PROFILE_EXTBINARY},
+    {"\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8\x53", HL_FILE_PROFILE_BINARY},
+    {"\177ELF", HL_FILE_ELF},
+    {"!<arch>\n", HL_FILE_ARCHIVE},
+    {"!<thin>\n", HL_FILE_ARCHIVE},
+    {"PERFILE2", HL_FILE_PERF_DATA},
+    {"\x81rforpl\xff", HL_FILE_LLVM_INSTRUMENTED},
+    {"\xfflprofi\x81", HL_FILE_LLVM_INSTRUMENTED},
+    {"\x1f\x8b", HL_FILE_COMPRESSED},
+    {"\x28\xb5\x2f\xfd", HL_FILE_COMPRESSED},
+    {"\3757zXZ", HL_FILE_COMPRESSED},
+};
+
+/* .afdo and .gcda share their magic.  Only in .afdo is the first tag, the fourth word, one of the
+   large ones; a file that ends before it is left to the reader to complain of. */
+static enum hl_file_kind gcov_kind(const struct hl_input *input)
+{
+    static const char name_table[] = {0, 0, 0, '\xaa'}, summary[] = {0, 0, 0, '\xa8'};
+    const size_t tag = 12, size = sizeof summary;
+    bool afdo = input->size < tag + size || memcmp(input->data + tag, name_table, size) == 0 ||
+                memcmp(input->data + tag, summary, size) == 0;
+    return afdo ? HL_FILE_PROFILE_AFDO : HL_FILE_GCDA;
+}
+
+enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
+{
+    enum { SNIFFED_BYTES = 512 };
+    struct hl_lines lines = hl_lines_of(input);
+    struct hl_text text = {input->data, input->size < SNIFFED_BYTES ? input->size : SNIFFED_BYTES};
+    for (size_t i = 0; i < HL_LENGTH(signatures); i++)
+        if (hl_text_take_prefix(&text, signatures[i].magic))
+            return signatures[i].kind;
+    bool binary = text.length && memchr(text.start, '\0', text.length);
+    if (binary && hl_text_take_prefix(&text, "adcg"))
+        return gcov_kind(input);
+    if (binary)
+        return hl_text_take_prefix(&text, "oncg") ? HL_FILE_GCDA : HL_FILE_OTHER_BINARY;
+    if (!hl_lines_next(&lines, &text))
+        return HL_FILE_EMPTY;
+    if (hl_profile_text_detect(input))
+        return HL_FILE_PROFILE_TEXT;
+    if (hl_traces_detect(input))
+        return HL_FILE_TRACES;
+    return hl_remarks_detect(input) ? HL_FILE_REMARKS : HL_FILE_OTHER_TEXT;
+}
+
+bool hl_file_is_profile(enum hl_file_kind kind)
+{
+    return kind >= HL_FILE_PROFILE_TEXT && kind <= HL_FILE_PROFILE_AFDO;
+}
+
+const char *hl_file_kind_name(enum hl_file_kind kind)
+{
+    return kinds[kind].name;
+}
+
+bool hl_refuse_file(const struct hl_input *input, enum hl_file_kind kind, const char *expected,
+                    struct hl_error *error)
+{
+    const char *advice = kinds[kind].advice;
+    return hl_fail(error, "%s: expected %s, but this is %s%s%s", input->name, expected,
+                   kinds[kind].name, advice ? "; " : "", advice ? advice : "");
+}

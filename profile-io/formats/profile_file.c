@@ -1,0 +1,106 @@
+/* Picks the reader for a file, and the writer for a format. */
+#include "formats/profile_file.h"
+
+#include "formats/file_kind.h"
+#include "formats/profile_text.h"
+#include "support/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int by_value(const void *a, const void *b)
+{
+    return HL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+bool hl_reader_wants(const struct hl_profile_reader *reader, struct hl_text name)
+{
+    const struct hl_profile_filter *filter = reader->filter;
+    uint64_t guid;
+    if (!filter)
+        return true;
+    if (!hl_text_to_decimal(name, &guid))
+        return filter->wanted(name, filter->data);
+    return filter->guid_count &&
+           bsearch(&guid, filter->guids, filter->guid_count, sizeof guid, by_value);
+}
+
+static bool read_any_format(struct hl_profile_reader *reader)
+{
+    enum hl_file_kind kind = hl_file_kind_of(reader->input);
+    switch (kind) {
+    case HL_FILE_PROFILE_TEXT:
+    case HL_FILE_OTHER_TEXT: /* the reader can say what is wrong, and where */
+        return hl_profile_text_read(reader);
+    default:
+        return hl_refuse_file(reader->input, kind, "a sample profile", reader->error);
+    }
+}
+
+bool hl_profile_read(struct hl_profile_reader *reader)
+{
+    bool ok = read_any_format(reader);
+    return hl_builder_finish(&reader->builder, ok, reader->input->name, reader->error);
+}
+
+struct hl_profile *hl_profile_parse(const struct hl_input *input,
+                                    const struct hl_profile_filter *filter, struct hl_error *error)
+{
+    struct hl_profile *profile = hl_profile_new();
+    struct hl_tally tally = {0};
+    struct hl_profile_reader reader = {input, hl_builder_start(profile, 1), filter, &tally, error};
+    bool ok = hl_profile_read(&reader);
+    if (ok && tally.counts)
+        profile->summary = hl_tally_summary(&tally);
+    hl_tally_free(&tally);
+    if (ok)
+        return profile;
+    hl_profile_free(profile);
+    return NULL;
+}
+
+struct hl_profile *hl_profile_load(const char *path, const struct hl_profile_filter *filter,
+                                   struct hl_error *error)
+{
+    struct hl_input input;
+    if (!hl_input_open(&input, path, error))
+        return NULL;
+    struct hl_profile *profile = hl_profile_parse(&input, filter, error);
+    hl_input_close(&input);
+    return profile;
+}
+
+static bool has_records(const struct hl_profile *profile)
+{
+    const struct hl_node *root = &profile->root;
+    for (const struct hl_node *node = root; node; node = hl_node_next(node, root))
+        if (node->role == HL_NODE_CONTEXT)
+            return true;
+    return false;
+}
+
+bool hl_profile_save(const struct hl_profile *profile, const char *path,
+                     enum hl_profile_format format, struct hl_error *error)
+{
+    (void)format;
+    if (!has_records(profile))
+        return hl_fail(error, "%s: not written, because the profile is empty", path);
+    struct hl_output output;
+    if (!hl_output_open(&output, path, error))
+        return false;
+    if (hl_profile_text_write(profile, output.stream, error))
+        return hl_output_commit(&output, error);
+    hl_output_discard(&output);
+    return hl_fail(error, "%s: %s", path, error->message);
+}
+
+bool hl_profile_format_named(const char *name, enum hl_profile_format *format)
+{
+    static const char *const names[] = {[HL_PROFILE_TEXT] = "text"};
+    for (size_t i = 0; i < HL_LENGTH(names); i++)
+        if (strcmp(name, names[i]) == 0) {
+            *format = (enum hl_profile_format)i;
+            return true;
+        }
+    return false;
+}

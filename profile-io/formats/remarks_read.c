@@ -1,0 +1,343 @@
+/* Reads remarks.  Every form has the shape
+
+       [POSITION] CALLEE [will not be] inlined into CALLER [DETAILS] at callsite CONTEXT
+
+   so a line is cut at those words and each piece is read on its own, which needs no decision about
+   the form of the file.  The care goes into telling a build log's other lines from damaged ones. */
+#include "formats/remarks_text.h"
+
+#include "formats/file_kind.h"
+#include "model/identity.h"
+#include "support/lines.h"
+
+#include <dirent.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define VERB " inlined into "
+#define SITE " at callsite "
+
+struct parser {
+    struct hl_remarks *remarks;
+    struct hl_lines lines;
+    struct hl_error *error;
+    bool unterminated; /* this is the last line, and no newline ends it */
+    size_t siteless;   /* decisions that were skipped for want of a call site */
+    struct hl_remark remark;
+    bool ours, has_details;
+};
+
+#define FAIL(parser, ...) hl_lines_fail(&(parser)->lines, (parser)->error, __VA_ARGS__)
+
+static bool contains(struct hl_text text, const char *part)
+{
+    struct hl_text before;
+    return hl_text_take_until(&text, part, &before);
+}
+
+static bool take_suffix(struct hl_text *text, const char *suffix)
+{
+    size_t length = strlen(suffix);
+    if (length > text->length || memcmp(text->start + text->length - length, suffix, length) != 0)
+        return false;
+    text->length -= length;
+    return true;
+}
+
+/* Like hl_text_take_until, but through the last `separator`. */
+static bool take_until_last(struct hl_text *text, const char *separator, struct hl_text *before)
+{
+    const char *start = text->start;
+    bool found = false;
+    for (struct hl_text piece; hl_text_take_until(text, separator, &piece); found = true)
+        *before = (struct hl_text){start, piece.start + piece.length - start};
+    return found;
+}
+
+static const char *keep(struct parser *parser, struct hl_text text)
+{
+    return text.length ? hl_names_add(&parser->remarks->names, text) : NULL;
+}
+
+static bool read_name(struct parser *parser, struct hl_text text, const char **name)
+{
+    if (text.length > HL_MAX_NAME_LENGTH)
+        return FAIL(parser, "a name is longer than the limit of %d bytes", HL_MAX_NAME_LENGTH);
+    if (text.length == 0 || memchr(text.start, '\0', text.length) ||
+        memchr(text.start, '\'', text.length))
+        return FAIL(parser, "a function's name is missing or damaged");
+    *name = keep(parser, text);
+    return true;
+}
+
+/* "u.c:6:9: remark: 'f'", "remark: u.c:6:0: f" or "f". */
+static bool read_callee(struct parser *parser, struct hl_text text)
+{
+    struct hl_text position = {text.start, 0};
+    if (!take_suffix(&text, "'"))
+        take_until_last(&text, ": ", &position);
+    else if (!take_until_last(&text, ": '", &position) && !hl_text_take_prefix(&text, "'"))
+        return FAIL(parser, "the callee's name has no opening quote");
+    if (!take_suffix(&position, ": remark") && !hl_text_take_prefix(&position, "remark: "))
+        hl_text_take_prefix(&position, "remark");
+    parser->remark.position = keep(parser, position);
+    return read_name(parser, text, &parser->remark.callee);
+}
+
+static bool to_signed(struct hl_text text, int64_t *value)
+{
+    bool negative = hl_text_take_prefix(&text, "-");
+    uint64_t magnitude;
+    if (!hl_text_to_decimal(text, &magnitude) || magnitude > INT64_MAX)
+        return false;
+    *value = negative ? -(int64_t)magnitude : (int64_t)magnitude;
+    return true;
+}
+
+/* Keys that are not known are for other tools, and a cost may be a word, as in "cost=never". */
+static bool read_detail(struct parser *parser, struct hl_text detail)
+{
+    struct hl_remark *remark = &parser->remark;
+    uint64_t version;
+    if (hl_text_take_prefix(&detail, "hotline=")) {
+        parser->ours = true;
+        if (!hl_text_to_decimal(detail, &version) || version != HL_REMARKS_VERSION)
+            return FAIL(parser, "written in version %.*s of the format; this Hotline reads %d",
+                        HL_TEXT_ARGUMENTS(detail), HL_REMARKS_VERSION);
+    } else if (hl_text_take_prefix(&detail, "inliner=")) {
+        for (remark->inliner = HL_INLINER_REPLAY;
+             !hl_text_is(detail, hl_inliner_name(remark->inliner)); remark->inliner--)
+            if (remark->inliner == HL_INLINER_FOREIGN)
+                return FAIL(parser, "unknown inliner '%.*s'", HL_TEXT_ARGUMENTS(detail));
+    } else if (hl_text_take_prefix(&detail, "cost=")) {
+        remark->has_cost = to_signed(detail, &remark->cost);
+    } else if (hl_text_take_prefix(&detail, "count=")) {
+        remark->has_count = hl_text_to_decimal(detail, &remark->count);
+        return remark->has_count || FAIL(parser, "expected a count of at most 64 bits");
+    }
+    return true;
+}
+
+/* "'run' with (cost=5, count=300): reason". */
+static bool read_caller_and_details(struct parser *parser, struct hl_text text)
+{
+    struct hl_text caller = text, details, detail;
+    if (hl_text_take_prefix(&text, "'")) {
+        if (!hl_text_take_until(&text, "'", &caller))
+            return FAIL(parser, "the caller's name has no closing quote");
+    } else if (!hl_text_take_until(&text, " ", &caller)) {
+        text.length = 0;
+    }
+    parser->has_details = hl_text_take_until(&text, "with (", &details);
+    if (parser->has_details) {
+        if (!hl_text_take_until(&text, ")", &details))
+            return FAIL(parser, "a ')' is missing");
+        while (hl_text_take_until(&details, ",", &detail))
+            if (!read_detail(parser, hl_text_trim(detail)))
+                return false;
+        if (!read_detail(parser, hl_text_trim(details)))
+            return false;
+    }
+    if (!parser->remark.inlined && hl_text_take_prefix(&text, ": "))
+        parser->remark.reason = keep(parser, text);
+    return read_name(parser, caller, &parser->remark.caller);
+}
+
+/* "function:line[:column][.discriminator]", read from the right, since names may hold anything. */
+static bool read_frame(struct parser *parser, struct hl_text last)
+{
+    struct hl_text function = last, before = last, field;
+    int64_t line = 0, column = 0, discriminator = 0;
+    bool ok = take_until_last(&last, ":", &function);
+    if (hl_text_take_until(&last, ".", &field)) {
+        ok = ok && to_signed(last, &discriminator);
+        last = field;
+    }
+    field = function;
+    if (take_until_last(&field, ":", &before) && to_signed(field, &line)) {
+        function = before;
+        ok = ok && to_signed(last, &column);
+    } else {
+        ok = ok && to_signed(last, &line);
+    }
+    if (!ok || line < INT32_MIN || line > UINT32_MAX || (uint64_t)column > UINT32_MAX ||
+        (uint64_t)discriminator > UINT32_MAX)
+        return FAIL(parser, "expected a call site, 'FUNCTION:LINE[:COLUMN][.DISCRIMINATOR]'");
+    if (parser->remark.context.count == HL_MAX_CONTEXT_DEPTH)
+        return FAIL(parser, "calls are nested deeper than the limit of %d", HL_MAX_CONTEXT_DEPTH);
+    struct hl_call_site *site = HL_PUSH(parser->remark.context);
+    *site = (struct hl_call_site){NULL, (int32_t)line, (uint32_t)column, (uint32_t)discriminator};
+    return read_name(parser, function, &site->function);
+}
+
+/* A ';' inside the context is part of a static function's identity. */
+static bool read_context(struct parser *parser, struct hl_text text, bool quoted)
+{
+    struct hl_text context = text, frame;
+    bool closed = hl_text_take_until(&text, "; ", &context) || take_suffix(&context, ";") ||
+                  hl_text_take_until(&text, " [-R", &context);
+    if (!closed && (parser->ours || (parser->unterminated && quoted && parser->has_details)))
+        return FAIL(parser, "the remark is cut short: no ';' ends its call site");
+    while (hl_text_take_until(&context, " @ ", &frame))
+        if (!read_frame(parser, hl_text_trim(frame)))
+            return false;
+    return read_frame(parser, hl_text_trim(context));
+}
+
+/* Clang gives no site for most refusals, nor for anything without line tables; such lines are
+   whole, and are skipped.  So is prose that happens to say "inlined into". */
+static bool skip_siteless(struct parser *parser, struct hl_text subject, struct hl_text rest)
+{
+    bool remark = contains(subject, "remark: ");
+    bool ours = contains(rest, "(hotline=");
+    bool whole = contains(rest, " [-R") || contains(rest, " because ") ||
+                 take_suffix(&subject, " not") || take_suffix(&subject, " can be");
+    if (remark && !ours && (whole || (!parser->unterminated && take_suffix(&rest, ")")))) {
+        parser->siteless++;
+        return true;
+    }
+    take_suffix(&subject, " will not be");
+    bool bare = !contains(subject, " ") && (!contains(rest, " ") || contains(rest, " at call"));
+    return !(remark || bare) || FAIL(parser, "the remark is cut short: 'at callsite' is missing");
+}
+
+static bool read_line(struct parser *parser, struct hl_text line)
+{
+    struct hl_text subject, middle;
+    if (!hl_text_take_until(&line, VERB, &subject)) {
+        bool damaged = contains(line, "remark: ") &&
+                       (contains(line, SITE) || (parser->unterminated && !contains(line, " [-R")));
+        return !damaged || FAIL(parser, "the remark is damaged: 'inlined into' is missing");
+    }
+    if (!take_until_last(&line, SITE, &middle))
+        return skip_siteless(parser, subject, line);
+    if (contains(middle, "remark: "))
+        return FAIL(parser, "two remarks are mixed in one line; make -O keeps a log's lines apart");
+
+    struct hl_remark *remark = &parser->remark;
+    *remark = (struct hl_remark){.context.items = remark->context.items,
+                                 .file = parser->lines.name,
+                                 .line = parser->lines.number};
+    parser->ours = false;
+    remark->inlined = !take_suffix(&subject, " will not be") && !take_suffix(&subject, " not");
+    if (!read_callee(parser, subject) || !read_caller_and_details(parser, middle) ||
+        !read_context(parser, line, contains(subject, "'")))
+        return false;
+    hl_remarks_add(parser->remarks, remark);
+    return true;
+}
+
+/* A log keeps the compiler's colours if the build forces them.  The caller frees the result. */
+static char *without_colours(struct hl_text *line)
+{
+    char *plain = HL_NEW(char, line->length), *end = plain;
+    for (struct hl_text piece; hl_text_take_until(line, "\033[", &piece);
+         hl_text_take_until(line, "m", &piece))
+        end = mempcpy(end, piece.start, piece.length);
+    end = mempcpy(end, line->start, line->length);
+    *line = (struct hl_text){plain, end - plain};
+    return plain;
+}
+
+static bool read_lines(struct parser *parser, const struct hl_input *input)
+{
+    bool ok = true;
+    parser->lines = hl_lines_of(input);
+    for (struct hl_text line; ok && hl_lines_next(&parser->lines, &line);) {
+        char *plain = contains(line, "\033[") ? without_colours(&line) : NULL;
+        parser->unterminated = !parser->lines.rest.length && input->data[input->size - 1] != '\n';
+        line = hl_text_trim(line);
+        ok = hl_text_take_prefix(&line, "#") || read_line(parser, line);
+        free(plain);
+    }
+    free(parser->remark.context.items);
+    parser->remark = (struct hl_remark){0};
+    return ok;
+}
+
+bool hl_remarks_parse(struct hl_remarks *remarks, const struct hl_input *input,
+                      struct hl_error *error)
+{
+    enum hl_file_kind kind = hl_file_kind_of(input);
+    if (kind != HL_FILE_REMARKS && kind != HL_FILE_OTHER_TEXT)
+        return hl_refuse_file(input, kind, "inline remarks", error);
+    size_t before = remarks->count;
+    struct parser parser = {remarks, .error = error};
+    if (!read_lines(&parser, input))
+        return false;
+    if (remarks->count > before)
+        return true;
+    if (parser.siteless)
+        return hl_fail(error,
+                       "%s: none of its %zu remarks has a call site; Clang needs "
+                       "-Rpass=inline -gline-tables-only",
+                       input->name, parser.siteless);
+    return hl_fail(error, "%s: no inline remark in its %zu lines", input->name,
+                   parser.lines.number);
+}
+
+bool hl_remarks_detect(const struct hl_input *input)
+{
+    struct hl_lines lines = hl_lines_of(input);
+    for (struct hl_text line; hl_lines_next(&lines, &line);)
+        if (contains(line, VERB) && (contains(line, SITE) || contains(line, "remark: ")))
+            return true;
+    return false;
+}
+
+/* A compilation that decided nothing leaves a file without remarks, which is fine in a directory.
+ */
+static bool load_file(struct hl_remarks *remarks, const char *path, bool in_directory,
+                      struct hl_error *error)
+{
+    struct hl_input input;
+    if (!hl_input_open(&input, path, error))
+        return false;
+    struct parser parser = {remarks, .error = error};
+    bool ok = in_directory ? read_lines(&parser, &input) : hl_remarks_parse(remarks, &input, error);
+    hl_input_close(&input);
+    return ok;
+}
+
+static int is_remarks_file(const struct dirent *entry)
+{
+    struct hl_text name = hl_text_of(entry->d_name);
+    return take_suffix(&name, HL_REMARKS_SUFFIX);
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static bool load_directory(struct hl_remarks *remarks, const char *directory,
+                           struct hl_error *error)
+{
+    struct dirent **entries;
+    int count = scandir(directory, &entries, is_remarks_file, by_bytes);
+    if (count < 0)
+        return hl_fail_errno(error, "%s", directory);
+    size_t before = remarks->count;
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        char *path = hl_format("%s/%s", directory, entries[i]->d_name);
+        ok = ok && load_file(remarks, path, true, error);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok && (remarks->count > before ||
+                  hl_fail(error, "%s: no inline remark in its %d *" HL_REMARKS_SUFFIX " files",
+                          directory, count));
+}
+
+bool hl_remarks_load(struct hl_remarks *remarks, const char *file_or_directory,
+                     struct hl_error *error)
+{
+    struct stat status;
+    if (stat(file_or_directory, &status) == 0 && S_ISDIR(status.st_mode))
+        return load_directory(remarks, file_or_directory, error);
+    return load_file(remarks, file_or_directory, false, error);
+}

@@ -1,0 +1,45 @@
+/* Writes remarks so that Clang's replay can read them too. */
+#include "formats/remarks_text.h"
+
+#include <inttypes.h>
+
+/* Clang takes the caller to run to the last apostrophe before the site, so free text has none. */
+static void write_free_text(FILE *stream, const char *text)
+{
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        putc(*c < ' ' ? ' ' : *c == '\'' ? '`' : *c, stream);
+}
+
+void hl_remark_write_context(FILE *stream, const struct hl_remark *remark)
+{
+    HL_EACH(site, remark->context) {
+        fprintf(stream, "%s%s:%" PRIu32 ":%" PRIu32, site == remark->context.items ? "" : " @ ",
+                site->function, (uint32_t)site->line, site->column);
+        if (site->discriminator)
+            fprintf(stream, ".%" PRIu32, site->discriminator);
+    }
+}
+
+void hl_remark_write(FILE *stream, const struct hl_remark *remark)
+{
+    if (remark->position) {
+        write_free_text(stream, remark->position);
+        fputs(": ", stream);
+    }
+    fprintf(stream, "remark: '%s' %sinlined into '%s' with (hotline=%d", remark->callee,
+            remark->inlined ? "" : "will not be ", remark->caller, HL_REMARKS_VERSION);
+    if (remark->inliner != HL_INLINER_FOREIGN)
+        fprintf(stream, ", inliner=%s", hl_inliner_name(remark->inliner));
+    if (remark->has_cost)
+        fprintf(stream, ", cost=%" PRId64, remark->cost);
+    if (remark->has_count)
+        fprintf(stream, ", count=%" PRIu64, remark->count);
+    fputs(")", stream);
+    if (!remark->inlined && remark->reason && *remark->reason) {
+        fputs(": ", stream);
+        write_free_text(stream, remark->reason);
+    }
+    fputs(" at callsite ", stream);
+    hl_remark_write_context(stream, remark);
+    fputs(";\n", stream);
+}

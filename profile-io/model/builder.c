@@ -1,0 +1,228 @@
+#include "model/builder.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The most items that are moved, or compared one by one, to keep a node tidy. */
+enum { SHORT_RUN = 64 };
+
+struct hl_builder hl_builder_start(struct hl_profile *profile, uint64_t weight)
+{
+    profile->inputs++;
+    return (struct hl_builder){profile, weight, .first = profile->root.callees.count == 0};
+}
+
+static void add_weighted(struct hl_builder *builder, uint64_t *sum, uint64_t amount)
+{
+    if (__builtin_mul_overflow(amount, builder->weight, &amount)) {
+        amount = UINT64_MAX;
+        builder->profile->saturated = true;
+    }
+    hl_profile_increase(builder->profile, sum, amount);
+}
+
+const char *hl_builder_name(struct hl_builder *builder, struct hl_text name)
+{
+    uint64_t guid;
+    char digits[sizeof "18446744073709551615"];
+    if (builder->hash_names && !hl_text_to_decimal(name, &guid))
+        name = (struct hl_text){digits, snprintf(digits, sizeof digits, "%" PRIu64, hl_guid(name))};
+    return hl_names_add(&builder->profile->names, name);
+}
+
+/* Adds to the totals of the records that `node` is nested in. */
+static void add_to_hosts(struct hl_profile *profile, struct hl_node *node, uint64_t amount)
+{
+    for (; node->role == HL_NODE_INLINEE; node = node->parent)
+        hl_profile_increase(profile, &node->parent->total, amount);
+}
+
+void hl_builder_record(struct hl_builder *builder, struct hl_node *node, enum hl_node_role role,
+                       uint64_t total, uint64_t head)
+{
+    uint64_t before = node->total;
+    add_weighted(builder, &node->total, total);
+    add_weighted(builder, &node->head, head);
+    if (node->role == HL_NODE_PATH) {
+        node->role = role;
+    } else if (node->role != role) {
+        node->role = HL_NODE_INLINEE;
+        add_to_hosts(builder->profile, node,
+                     role == HL_NODE_INLINEE ? before : node->total - before);
+    }
+}
+
+static void leave_untidy(struct hl_builder *builder, struct hl_node *node)
+{
+    if (!node->untidy)
+        *HL_PUSH(builder->untidy) = node;
+    node->untidy = true;
+}
+
+static struct hl_count *find_or_add(struct hl_builder *builder, struct hl_node *node,
+                                    struct hl_counts *counts, struct hl_location location)
+{
+    if (!node->untidy) {
+        size_t index = hl_counts_search(counts, location);
+        size_t later = counts->count - index;
+        if (later && hl_location_compare(counts->items[index].location, location) == 0)
+            return &counts->items[index];
+        if (later > SHORT_RUN)
+            leave_untidy(builder, node);
+        else if (later)
+            return hl_counts_insert(counts, location);
+    }
+    struct hl_count *count = HL_PUSH(*counts);
+    count->location = location;
+    return count;
+}
+
+struct hl_count *hl_builder_count(struct hl_builder *builder, struct hl_node *node,
+                                  struct hl_location location, uint64_t count)
+{
+    struct hl_count *sum = find_or_add(builder, node, &node->counts, location);
+    add_weighted(builder, &sum->count, count);
+    return sum;
+}
+
+struct hl_count *hl_builder_vtables(struct hl_builder *builder, struct hl_node *node,
+                                    struct hl_location location)
+{
+    return find_or_add(builder, node, &node->vtables, location);
+}
+
+void hl_builder_target(struct hl_builder *builder, struct hl_node *node, struct hl_count *count,
+                       struct hl_target target)
+{
+    if (count->targets.count > SHORT_RUN)
+        leave_untidy(builder, node);
+    else
+        HL_EACH(known, count->targets)
+            if (known->name == target.name) {
+                add_weighted(builder, &known->count, target.count);
+                return;
+            }
+    struct hl_target *added = HL_PUSH(count->targets);
+    added->name = target.name;
+    add_weighted(builder, &added->count, target.count);
+}
+
+static bool refuse_checksums(const char *name, uint64_t known, uint64_t checksum,
+                             struct hl_error *error)
+{
+    return hl_fail(error,
+                   "'%.400s' has checksum %" PRIu64 " here but %" PRIu64
+                   " earlier: counts from different versions of a function cannot be added",
+                   name, checksum, known);
+}
+
+bool hl_builder_checksum(struct hl_builder *builder, struct hl_node *node, uint64_t checksum,
+                         struct hl_error *error)
+{
+    if (checksum == 0 || checksum == node->checksum)
+        return true;
+    if (node->checksum)
+        return refuse_checksums(node->name, node->checksum, checksum, error);
+    node->checksum = checksum;
+
+    struct hl_function_facts *facts = hl_profile_facts(builder->profile, node->name);
+    if (facts->checksum == 0) {
+        facts->checksum = checksum;
+        facts->checksum_from = builder->profile->inputs;
+    }
+    if (facts->checksum != checksum && facts->checksum_from == builder->profile->inputs)
+        facts->homonyms = true;
+    return facts->checksum == checksum || facts->homonyms ||
+           refuse_checksums(node->name, facts->checksum, checksum, error);
+}
+
+/* Inputs may disagree on shapes and not on the checksum, as when a callee was renamed.  Either is
+   good enough, but the choice must not depend on which came first. */
+void hl_builder_shapes(struct hl_builder *builder, const char *name, struct hl_shapes shapes)
+{
+    struct hl_shapes known = hl_profile_facts(builder->profile, name)->shapes;
+    if (shapes.count == 0 || shapes.count < known.count)
+        return;
+    if (shapes.count > known.count ||
+        memcmp(shapes.items, known.items, known.count * sizeof(hl_shape)) > 0)
+        hl_profile_set_shapes(builder->profile, hl_text_of(name), shapes);
+}
+
+static int by_location(const void *a, const void *b)
+{
+    return hl_location_compare(((const struct hl_count *)a)->location,
+                               ((const struct hl_count *)b)->location);
+}
+
+static int by_name_number(const void *a, const void *b)
+{
+    return HL_COMPARE(hl_name_number(((const struct hl_target *)a)->name),
+                      hl_name_number(((const struct hl_target *)b)->name));
+}
+
+static void tidy_targets(struct hl_profile *profile, struct hl_count *count)
+{
+    size_t kept = 0;
+    HL_SORT(count->targets, by_name_number);
+    HL_EACH(target, count->targets)
+        if (kept && count->targets.items[kept - 1].name == target->name)
+            hl_profile_increase(profile, &count->targets.items[kept - 1].count, target->count);
+        else
+            count->targets.items[kept++] = *target;
+    count->targets.count = kept;
+}
+
+static void tidy_counts(struct hl_profile *profile, struct hl_counts *counts)
+{
+    size_t kept = 0;
+    HL_SORT(*counts, by_location);
+    HL_EACH(count, *counts) {
+        if (kept == 0 || by_location(&counts->items[kept - 1], count) != 0) {
+            counts->items[kept++] = *count;
+            continue;
+        }
+        struct hl_count *sum = &counts->items[kept - 1];
+        hl_profile_increase(profile, &sum->count, count->count);
+        HL_EACH(target, count->targets)
+            *HL_PUSH(sum->targets) = *target;
+        free(count->targets.items);
+    }
+    counts->count = kept;
+    HL_EACH(count, *counts)
+        tidy_targets(profile, count);
+}
+
+static bool merge_kinds(const struct hl_builder *builder, const char *input_name,
+                        struct hl_error *error)
+{
+    struct hl_profile *profile = builder->profile;
+    bool hashed = builder->hashed_names || builder->hash_names;
+    if (!builder->first && profile->probe_based != builder->probe_based)
+        return hl_fail(error, "%s: a %s-based profile cannot be merged with a %s-based one",
+                       input_name, builder->probe_based ? "probe" : "line",
+                       profile->probe_based ? "probe" : "line");
+    if (!builder->first && profile->hashed_names != hashed)
+        return hl_fail(error,
+                       "%s: a profile with %s names cannot be merged with one with %s names, "
+                       "unless all are hashed (hotline merge --md5)",
+                       input_name, hashed ? "MD5" : "plain", hashed ? "plain" : "MD5");
+    profile->probe_based = builder->probe_based;
+    profile->hashed_names = hashed;
+    profile->context_sensitive |= builder->context_sensitive;
+    profile->exact = builder->exact && (builder->first || profile->exact);
+    return true;
+}
+
+bool hl_builder_finish(struct hl_builder *builder, bool ok, const char *input_name,
+                       struct hl_error *error)
+{
+    HL_EACH(node, builder->untidy) {
+        tidy_counts(builder->profile, &(*node)->counts);
+        tidy_counts(builder->profile, &(*node)->vtables);
+        (*node)->untidy = false;
+    }
+    free(builder->untidy.items);
+    return ok && merge_kinds(builder, input_name, error);
+}

@@ -1,0 +1,68 @@
+/* Adding one profile in memory to another. */
+#include "model/builder.h"
+
+static void copy_targets(struct hl_builder *builder, struct hl_node *node, struct hl_count *count,
+                         const struct hl_count *from)
+{
+    HL_EACH(target, from->targets) {
+        const char *name = hl_builder_name(builder, hl_text_of(target->name));
+        hl_builder_target(builder, node, count, (struct hl_target){name, target->count});
+    }
+}
+
+bool hl_builder_copy_body(struct hl_builder *builder, struct hl_node *node,
+                          const struct hl_node *from, struct hl_error *error)
+{
+    HL_EACH(count, from->counts)
+        copy_targets(builder, node, hl_builder_count(builder, node, count->location, count->count),
+                     count);
+    HL_EACH(types, from->vtables)
+        copy_targets(builder, node, hl_builder_vtables(builder, node, types->location), types);
+    return hl_builder_checksum(builder, node, from->checksum, error);
+}
+
+void hl_builder_copy_facts(struct hl_builder *builder, const struct hl_profile *from)
+{
+    struct hl_profile *profile = builder->profile;
+    builder->probe_based = from->probe_based;
+    builder->context_sensitive = from->context_sensitive;
+    builder->exact = from->exact;
+    builder->hashed_names = from->hashed_names;
+    profile->saturated |= from->saturated;
+    profile->partial |= from->partial;
+    profile->flow_sensitive |= from->flow_sensitive;
+    HL_EACH(symbol, from->symbols)
+        hl_names_add(&profile->symbols, hl_text_of(*symbol));
+    for (size_t i = 0; i < from->facts.count; i++)
+        if (from->facts.items[i].shapes.count)
+            hl_builder_shapes(builder, hl_builder_name(builder, hl_text_of(from->names.items[i])),
+                              from->facts.items[i].shapes);
+}
+
+static bool copy_callees(struct hl_builder *builder, struct hl_node *caller,
+                         const struct hl_node *from, struct hl_error *error)
+{
+    HL_EACH(each, from->callees) {
+        const struct hl_node *callee = *each;
+        struct hl_node *node =
+            hl_profile_add_node(builder->profile, caller, callee->site, hl_text_of(callee->name));
+        if (callee->role != HL_NODE_PATH)
+            hl_builder_record(builder, node, callee->role, callee->total, callee->head);
+        node->attributes |= callee->attributes;
+        if (!hl_builder_copy_body(builder, node, callee, error) ||
+            !copy_callees(builder, node, callee, error))
+            return false;
+    }
+    return true;
+}
+
+bool hl_profile_merge(struct hl_profile *into, const struct hl_profile *from, uint64_t weight,
+                      struct hl_error *error)
+{
+    if (from->root.callees.count == 0)
+        return true;
+    struct hl_builder builder = hl_builder_start(into, weight);
+    hl_builder_copy_facts(&builder, from);
+    bool ok = copy_callees(&builder, &into->root, &from->root, error);
+    return hl_builder_finish(&builder, ok, "the added profile", error);
+}

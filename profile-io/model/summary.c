@@ -1,0 +1,74 @@
+#include "model/summary.h"
+
+#include <stdlib.h>
+
+void hl_tally_add(struct hl_tally *tally, uint64_t count)
+{
+    tally->total = hl_saturating_add(tally->total, count);
+    tally->max = count > tally->max ? count : tally->max;
+    tally->counts++;
+    if (count < HL_SMALL_COUNTS) {
+        tally->small[count]++;
+        return;
+    }
+    *HL_PUSH(tally->large) = count;
+    tally->sorted = false;
+}
+
+void hl_tally_add_profile(struct hl_tally *tally, const struct hl_profile *profile)
+{
+    const struct hl_node *root = &profile->root;
+    for (const struct hl_node *node = root; node; node = hl_node_next(node, root))
+        HL_EACH(count, node->counts)
+            hl_tally_add(tally, count->count);
+}
+
+static int largest_first(const void *a, const void *b)
+{
+    return HL_COMPARE(*(const uint64_t *)b, *(const uint64_t *)a);
+}
+
+struct hl_cutoff hl_tally_cutoff(struct hl_tally *tally, uint64_t share)
+{
+    if (!tally->sorted)
+        HL_SORT(tally->large, largest_first);
+    tally->sorted = true;
+
+    struct hl_cutoff cutoff = {share, tally->max, 0};
+    uint64_t goal = (uint64_t)((unsigned __int128)tally->total * share / HL_WHOLE_SHARE);
+    uint64_t sum = 0;
+    HL_EACH(count, tally->large) {
+        if (sum >= goal && *count != cutoff.min_count)
+            return cutoff;
+        sum = hl_saturating_add(sum, *count);
+        cutoff.min_count = *count;
+        cutoff.counts++;
+    }
+    for (uint64_t count = HL_SMALL_COUNTS - 1; count > 0 && sum < goal; count--)
+        if (tally->small[count]) {
+            sum = hl_saturating_add(sum, count * tally->small[count]);
+            cutoff.min_count = count;
+            cutoff.counts += tally->small[count];
+        }
+    return cutoff;
+}
+
+struct hl_summary hl_tally_summary(struct hl_tally *tally)
+{
+    uint64_t hot_count = hl_tally_cutoff(tally, HL_HOT_SHARE).min_count;
+    return (struct hl_summary){tally->total, tally->max, hot_count};
+}
+
+void hl_tally_free(struct hl_tally *tally)
+{
+    free(tally->large.items);
+}
+
+struct hl_summary hl_profile_summarize(const struct hl_profile *profile)
+{
+    struct hl_tally tally = {0};
+    hl_tally_add_profile(&tally, profile);
+    struct hl_summary summary = hl_tally_summary(&tally);
+    hl_tally_free(&tally);
+    return summary;
+}
