@@ -60,7 +60,8 @@ static void price_utilities(struct cut *cut)
     float step = (float)(cut->sizes[0] + cut->sizes[1]) / (float)graph->item_count / 2;
     for (size_t chain = 0; chain < graph->utility_count; chain += graph->chain_length) {
         size_t last = chain + graph->chain_length - 1;
-        float left = step, right = step;
+        /* Two nodes that are split alike would stay so for ever, without a nudge. */
+        float left = step * (1 + (float)chain / (float)graph->utility_count / 64), right = step;
         for (size_t node = chain; node <= last; node++) {
             left += (float)cut->bytes[node][0];
             right += (float)cut->bytes[node][1];

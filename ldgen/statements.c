@@ -66,18 +66,16 @@ static void take_census(struct writer *writer)
             ++*tally_of_tail(writer, object, tail);
 }
 
-/* Quotes do not stop globbing, and nothing escapes a quote.  A backslash is literal only in a name
-   without wildcards, so `in_pattern` says whether there are some around this one. */
-static void put_literal(struct writer *writer, const char *name, bool in_pattern)
+/* Quotes do not stop globbing, and nothing escapes a quote. */
+static void put_literal(struct writer *writer, const char *name)
 {
-    in_pattern |= strpbrk(name, "*?[") != NULL;
     if (strpbrk(name, "\"\r\n") && !writer->refused)
         writer->refused = name;
     for (const char *c = name; *c; c++)
         if (*c == '*' || *c == '?' || *c == '[')
             fprintf(writer->stream, "[%c]", *c);
-        else if (*c == '\\' && in_pattern)
-            fputs("\\\\", writer->stream);
+        else if (*c == '\\')
+            fputs("[\\\\]", writer->stream);
         else
             fputc_unlocked(*c, writer->stream);
 }
@@ -90,13 +88,13 @@ static void put_file_statement(struct writer *writer, const struct unit *unit, c
     const struct object *object = &writer->program->objects.items[unit->object];
     fputs(object->archive ? "\"" : "\":", writer->stream);
     fputs(in_any_folder ? "*/" : "", writer->stream);
-    put_literal(writer, tail, in_any_folder);
+    put_literal(writer, tail);
     if (object->archive) {
         fputc(':', writer->stream);
-        put_literal(writer, object->name, false);
+        put_literal(writer, object->name);
     }
     fputs("\"(\"", writer->stream);
-    put_literal(writer, unit->section, false);
+    put_literal(writer, unit->section);
     fputs("\")", writer->stream);
 }
 
@@ -121,7 +119,7 @@ static void put_known(struct writer *writer, const struct unit *unit)
         return;
     }
     fputs("*(\"", writer->stream);
-    put_literal(writer, unit->section, false);
+    put_literal(writer, unit->section);
     fputs("\")", writer->stream);
 }
 
@@ -134,7 +132,7 @@ static void put_guesses(struct writer *writer, const struct unit *unit)
     fputs("*(", writer->stream);
     for (size_t i = 0; i < HL_LENGTH(prefixes); i++) {
         fprintf(writer->stream, "%s\".text.%s", i ? " " : "", prefixes[i]);
-        put_literal(writer, stem, false);
+        put_literal(writer, stem);
         fputc('"', writer->stream);
     }
     fputc(')', writer->stream);

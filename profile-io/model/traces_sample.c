@@ -41,7 +41,7 @@ static struct lottery plan_lottery(const struct hl_traces *traces, size_t limit)
     return lottery;
 }
 
-static uint64_t fingerprint(struct hl_traces *traces)
+static uint64_t fingerprint(const struct hl_traces *traces)
 {
     char *digest = hl_format("%ju", (uintmax_t)traces->seen);
     HL_EACH(trace, *traces) {

@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# What the tests of ldgen share.
+
+# traces [LABEL=]WEIGHT:NAME,NAME...: prints a trace file with one trace for each argument.
+traces() {
+    local trace head
+    printf '%s\n' :temporal_prof_traces $# $#
+    for trace; do
+        head=${trace%%:*}
+        [[ $head != *=* ]] || echo "# label: ${head%=*}"
+        printf '%s\n' "${head#*=}" "${trace#*:}"
+    done
+}
+
+# symbols_in BINARY SECTION: the functions and data there, by address, on one line.
+symbols_in() {
+    objdump -t "$1" | awk -F '\t' -v section="$2" '
+        $1 ~ / [FO] / && substr($1, 26) == section {
+            print substr($1, 1, 16), substr($2, 18)
+        }' | sed -E 's/^(.{17}) *(\.hidden )?/\1/' | LC_ALL=C sort | cut -c 18- | paste -sd ' '
+}
+
+# ordered BINARY: what the script placed.
+ordered() {
+    symbols_in "$1" .text.ordered
+}
+
+# order_of BINARY NAME...: just these functions, by address.
+order_of() {
+    nm -n "$1" | cut -c 20- | grep -xF "$(printf '%s\n' "${@:2}")" | paste -sd ' '
+}
+
+# c_functions NAME...: prints a C function for each name.
+c_functions() {
+    local name
+    for name; do
+        echo "__attribute__((noipa)) int $name(int x) { return x + ${#name}; }"
+    done
+}

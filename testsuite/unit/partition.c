@@ -1,0 +1,57 @@
+/* The partitioner finds groups that were planted in a graph. */
+#include "partition.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+enum { PAGE = 4096, GROUPS = 8, ITEMS = GROUPS * 32 };
+
+static uint32_t group_of(uint32_t id)
+{
+    return (id * id / 7 + id) % GROUPS;
+}
+
+/* Every group has one utility node, and fills one page with items of several sizes. */
+static struct graph planted_graph(void)
+{
+    struct graph graph = {HL_NEW(struct item, ITEMS), ITEMS,  HL_NEW(uint32_t, ITEMS),
+                          HL_NEW(float, GROUPS),      GROUPS, 1};
+    uint32_t room[GROUPS] = {0}, last[GROUPS] = {0};
+    for (uint32_t id = 0; id < ITEMS; id++) {
+        uint32_t group = graph.edges[id] = group_of(id);
+        graph.items[id] = (struct item){.id = id, .size = 16 + id % 5 * 16, .degree = 1};
+        graph.weights[group] = 1;
+        room[group] += graph.items[id].size;
+        last[group] = id;
+    }
+    for (uint32_t group = 0; group < GROUPS; group++)
+        graph.items[last[group]].size += PAGE - room[group];
+    return graph;
+}
+
+static void each_cost_gives_each_group_its_page(void **state)
+{
+    (void)state;
+    for (enum cost cost = COST_ENTROPY; cost <= COST_POWER; cost++) {
+        struct graph graph = planted_graph();
+        struct partition_settings settings = {
+            .cost = cost, .page_size = PAGE, .leaf_size = 64, .rounds = 20, .jobs = 2};
+        uint32_t order[ITEMS], changes = 0;
+        bool placed[ITEMS] = {0};
+        partition(&graph, &settings, order);
+        for (size_t i = 0; i < ITEMS; i++) {
+            assert_false(placed[order[i]]);
+            placed[order[i]] = true;
+            changes += i && group_of(order[i]) != group_of(order[i - 1]);
+        }
+        assert_int_equal(changes, GROUPS - 1);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_cost_gives_each_group_its_page)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
