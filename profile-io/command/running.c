@@ -1,0 +1,147 @@
+/* The steps that `record` and `trace` have in common. */
+#include "command/running.h"
+
+#include "support/cli.h"
+#include "support/output.h"
+
+#include <fcntl.h>
+#include <libgen.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+enum { STATUS_OF_SIGNAL_ZERO = 128 };
+
+int running_take_option(struct running *running, int option)
+{
+    if (option == 'o')
+        running->output = optarg;
+    else if (option == OPTION_APPEND)
+        running->append = true;
+    else if (option == OPTION_FROM)
+        running->from = optarg;
+    else if (option != OPTION_BINARY)
+        return hl_usage_hint();
+    else if (!hl_selection_add(&running->selection, optarg, &running->error))
+        return hl_report(&running->error);
+    return HL_EXIT_OK;
+}
+
+int running_take_command(struct running *running, int argc, char **argv)
+{
+    running->command = optind < argc ? argv + optind : NULL;
+    if (!running->output)
+        return hl_usage_error("no output file; name one with -o");
+    if (running->command && running->from)
+        return hl_usage_error("--from reads an earlier run, and takes no command");
+    if (!running->command && !running->from)
+        return hl_usage_error("no command to run");
+    if (running->append && !strcmp(running->output, "-"))
+        return hl_usage_error("cannot append to standard output");
+
+    struct stat status;
+    if (stat(running->output, &status) == 0 && S_ISFIFO(status.st_mode))
+        return HL_EXIT_OK; /* Closing it would end its reader. */
+    struct hl_output trial;
+    if (!hl_output_open(&trial, running->output, &running->error))
+        return hl_report(&running->error);
+    hl_output_discard(&trial);
+    return HL_EXIT_OK;
+}
+
+bool running_prepare(struct running *running)
+{
+    running->directory = hl_run_directory_create(&running->error);
+    if (!running->directory)
+        return false;
+    setenv(HOTLINE_RUN_DIR_VARIABLE, running->directory, 1);
+    return hl_launch_prepare(&running->launch, running->command, &running->error);
+}
+
+static void select_modules(struct running *running)
+{
+    HL_EACH(module, running->run.modules) {
+        const char *path = module->object ? module->object->path : "an unnamed module";
+        const char *build_id = module->object ? module->object->build_id : "";
+        module->left_out = !hl_selection_wants(&running->selection, path, build_id);
+        if (module->left_out)
+            hl_note("left out %s: not named by --binary", path);
+        else
+            running->modules++;
+    }
+}
+
+bool running_collect(struct running *running)
+{
+    if (running->command && !hl_launch_finish(&running->launch, &running->error))
+        return false;
+    if (running->launch.left_others)
+        hl_note("the command left processes running; what they do from now on is not included");
+    if (!hl_run_read(&running->run, running->from ? running->from : running->directory,
+                     &running->error))
+        return false;
+    select_modules(running);
+    return true;
+}
+
+bool running_check_selection(struct running *running)
+{
+    HL_EACH(selected, running->selection)
+        if (!selected->seen)
+            return hl_fail(&running->error, "%s: nothing was recorded: no process ran this build",
+                           selected->binary->path);
+    return true;
+}
+
+bool running_has_old_output(const struct running *running)
+{
+    struct stat status;
+    return running->append && stat(running->output, &status) == 0 && status.st_size > 0;
+}
+
+/* The lock is on the folder, because the file itself is replaced. */
+bool running_must_append(const struct running *running)
+{
+    if (!running->append)
+        return false;
+    char *path = hl_format("%s", running->output);
+    flock(open(dirname(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC), LOCK_EX);
+    free(path);
+    return running_has_old_output(running);
+}
+
+bool running_found_nothing(struct running *running)
+{
+    if (running->from)
+        return hl_fail(&running->error,
+                       "%s: no instrumented program has run with " HOTLINE_RUN_DIR_VARIABLE
+                       " set to this directory",
+                       running->from);
+    return hl_fail(&running->error,
+                   "%s: no instrumented code ran: compile and link with $(hotline flags "
+                   "instrument), and let wrappers pass " HOTLINE_RUN_DIR_VARIABLE " on",
+                   running->command[0]);
+}
+
+int running_finish(struct running *running, int status)
+{
+    if (running->directory)
+        hl_run_directory_remove(running->directory);
+    free(running->directory);
+    hl_run_free(&running->run);
+    hl_selection_free(&running->selection);
+
+    int ending = running->launch.status;
+    if (!WIFSIGNALED(ending))
+        return WEXITSTATUS(ending) ? WEXITSTATUS(ending) : status;
+    hl_note("the command was ended by a signal: %s", strsignal(WTERMSIG(ending)));
+    if (WTERMSIG(ending) ==
+        SIGINT) { /* A shell leaves its loop only for a child that dies of it. */
+        fflush(stdout);
+        raise(SIGINT);
+    }
+    return STATUS_OF_SIGNAL_ZERO + WTERMSIG(ending);
+}

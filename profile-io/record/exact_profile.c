@@ -1,0 +1,217 @@
+/* The copies of a function, from any number of units and modules, are summed if they have the same
+   checksum.  If not, they are different code under one name, and the hottest version is kept. */
+#include "record/exact.h"
+
+#include "binary/symbols.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct copy {
+    const struct hl_run_function *function;
+    const struct hl_run_module *module;
+};
+
+/* An object that indirect calls went to.  Its symbols are read when first needed. */
+struct target_object {
+    bool tried;
+    struct hl_binary *binary;
+    struct hl_symbols symbols;
+    uint64_t unnamed_calls;
+};
+
+struct builder {
+    const struct hl_run *run;
+    struct hl_profile *profile;
+    struct hl_exact_summary *summary;
+    struct target_object *objects; /* parallel to the run's */
+};
+
+/* A file that is gone, or has been rebuilt since, has no symbols for us. */
+static void read_symbols(struct target_object *target, const struct hl_run_object *object)
+{
+    struct hl_error ignored;
+    target->tried = true;
+    target->binary = hl_binary_open(object->path, &ignored);
+    if (target->binary && !strcmp(target->binary->build_id, object->build_id) &&
+        hl_symbols_read(&target->symbols, target->binary, &ignored))
+        return;
+    hl_symbols_free(&target->symbols);
+    target->symbols = (struct hl_symbols){0};
+}
+
+/* Of several names for the code, prefers one that the compiler knows. */
+static const char *name_target(struct builder *builder, const struct hotline_target_slot *slot)
+{
+    const struct hl_run_object *object = hl_run_object(builder->run, slot->object);
+    if (!object)
+        return NULL;
+    struct target_object *target = &builder->objects[object - builder->run->objects.items];
+    if (!target->tried)
+        read_symbols(target, object);
+    const struct hl_symbol *first = hl_symbols_find(&target->symbols, slot->address);
+    if (!first || first->address != slot->address) {
+        target->unnamed_calls += slot->count;
+        return NULL;
+    }
+    for (const struct hl_symbol *alias = first; alias;
+         alias = hl_symbols_next_alias(&target->symbols, alias))
+        if (hl_names_find(&builder->run->names, hl_text_of(alias->identity)))
+            return alias->identity;
+    return first->identity;
+}
+
+static void add_indirect_targets(struct builder *builder, struct hl_node *node,
+                                 struct hl_location location, const struct hl_run_module *module,
+                                 uint64_t call)
+{
+    const struct hotline_target_slot *slots = module->targets.items;
+    size_t low = 0, high = module->targets.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (slots[middle].call < call)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (size_t i = low; i < module->targets.count && slots[i].call == call; i++) {
+        const char *name = name_target(builder, &slots[i]);
+        if (name)
+            hl_profile_add_target(builder->profile, node, location, hl_text_of(name),
+                                  slots[i].count);
+        else
+            builder->summary->unnamed_calls += slots[i].count;
+    }
+}
+
+static void add_copy(struct builder *builder, struct hl_node *node, const struct copy *copy)
+{
+    struct hl_location location = {HL_ENTRY_PROBE, 0};
+    node->head += copy->function->probes.items[0].count;
+    HL_EACH(probe, copy->function->probes) {
+        hl_profile_add_count(builder->profile, node, location, probe->count);
+        node->total += probe->count;
+        if (probe->kind == HOTLINE_INDIRECT_CALL)
+            add_indirect_targets(builder, node, location, copy->module, probe->call);
+        else if (probe->kind == HOTLINE_DIRECT_CALL && probe->count && *probe->callee)
+            hl_profile_add_target(builder->profile, node, location, hl_text_of(probe->callee),
+                                  probe->count);
+        location.offset++;
+    }
+}
+
+static void add_shapes(struct hl_profile *profile, const struct hl_run_function *function)
+{
+    struct hl_shapes shapes = {HL_NEW(hl_shape, function->probes.count), 0};
+    HL_EACH(probe, function->probes)
+        shapes.items[shapes.count++] = probe->shape;
+    hl_profile_set_shapes(profile, hl_text_of(function->identity), shapes);
+    free(shapes.items);
+}
+
+/* The copies of one function that have one checksum. */
+struct version {
+    const struct copy *first, *end;
+    uint64_t heat;
+};
+
+static void add_version(struct builder *builder, struct version version)
+{
+    const struct hl_run_function *function = version.first->function;
+    struct hl_profile *profile = builder->profile;
+    struct hl_node *node = hl_profile_add_node(profile, &profile->root, (struct hl_location){0},
+                                               hl_text_of(function->identity));
+    node->role = HL_NODE_CONTEXT;
+    node->checksum = function->checksum;
+    builder->summary->functions++;
+    if (!version.heat) {
+        hl_profile_add_count(profile, node, (struct hl_location){HL_ENTRY_PROBE, 0}, 0);
+        return;
+    }
+    builder->summary->functions_run++;
+    for (const struct copy *copy = version.first; copy < version.end; copy++)
+        add_copy(builder, node, copy);
+    add_shapes(profile, function);
+}
+
+static int compare_versions(const struct copy *a, const struct copy *b)
+{
+    const struct hl_run_function *x = a->function, *y = b->function;
+    return x->identity != y->identity ? strcmp(x->identity, y->identity)
+                                      : HL_COMPARE(x->checksum, y->checksum);
+}
+
+static int compare_copies(const void *a, const void *b)
+{
+    const struct copy *x = a, *y = b;
+    int order = compare_versions(x, y);
+    if (order)
+        return order;
+    return x->module != y->module ? HL_COMPARE(x->module, y->module)
+                                  : HL_COMPARE(x->function, y->function);
+}
+
+static struct version version_at(const struct copy *first, const struct copy *end)
+{
+    struct version version = {first, first, 0};
+    for (; version.end < end && !compare_versions(first, version.end); version.end++)
+        HL_EACH(probe, version.end->function->probes)
+            version.heat += probe->count;
+    return version;
+}
+
+/* Returns where the next function's copies begin. */
+static const struct copy *add_function(struct builder *builder, const struct copy *first,
+                                       const struct copy *end)
+{
+    const char *identity = first->function->identity;
+    struct version best = version_at(first, end), last = best;
+    while (last.end < end && last.end->function->identity == identity) {
+        last = version_at(last.end, end);
+        if (last.heat > best.heat)
+            best = last;
+    }
+    if (last.first != first)
+        *HL_PUSH(builder->summary->conflicts) = identity;
+    add_version(builder, best);
+    return last.end;
+}
+
+static void release_objects(struct builder *builder)
+{
+    uint64_t most = 0;
+    for (size_t i = 0; i < builder->run->objects.count; i++) {
+        struct target_object *object = &builder->objects[i];
+        if (object->unnamed_calls > most) {
+            most = object->unnamed_calls;
+            builder->summary->unnamed_in = builder->run->objects.items[i].path;
+        }
+        hl_symbols_free(&object->symbols);
+        if (object->binary)
+            hl_binary_close(object->binary);
+    }
+    free(builder->objects);
+}
+
+struct hl_profile *hl_exact_profile(const struct hl_run *run, struct hl_exact_summary *summary)
+{
+    *summary = (struct hl_exact_summary){0};
+    HL_ARRAY(struct copy) copies = {0};
+    HL_EACH(module, run->modules) {
+        if (module->left_out)
+            continue;
+        summary->lost_calls += module->header.lost_targets;
+        HL_EACH(function, module->functions)
+            *HL_PUSH(copies) = (struct copy){function, module};
+    }
+    HL_SORT(copies, compare_copies);
+
+    struct builder builder = {run, hl_profile_new(), summary,
+                              HL_NEW(struct target_object, run->objects.count)};
+    builder.profile->probe_based = builder.profile->exact = true;
+    for (const struct copy *copy = copies.items; copy && copy < copies.items + copies.count;)
+        copy = add_function(&builder, copy, copies.items + copies.count);
+    release_objects(&builder);
+    free(copies.items);
+    return builder.profile;
+}

@@ -1,0 +1,260 @@
+/* Reads the three kinds of file in a run directory.  A program with a wild pointer can have written
+   anything to them, so they are checked like any other input. */
+#include "record/run_directory.h"
+
+#include "binary/binary.h"
+#include "record/mappings.h"
+#include "support/cursor.h"
+#include "support/input.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* An object begins with its id. */
+static int compare_ids(const void *a, const void *b)
+{
+    return HL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static int compare_modules(const void *a, const void *b)
+{
+    const struct hl_run_module *x = a, *y = b;
+    return HL_COMPARE(x->header.module, y->header.module);
+}
+
+static int compare_calls(const void *a, const void *b)
+{
+    const struct hotline_target_slot *x = a, *y = b;
+    return HL_COMPARE(x->call, y->call);
+}
+
+static bool read_header(struct hl_cursor *cursor, void *header, size_t size)
+{
+    struct hotline_file_tag tag = {0};
+    if (cursor->size >= sizeof tag)
+        memcpy(&tag, cursor->data, sizeof tag);
+    if (tag.magic != HOTLINE_FILE_MAGIC)
+        return hl_cursor_fail(cursor, "not written by Hotline's runtime");
+    if (tag.version != HOTLINE_FILE_VERSION)
+        return hl_cursor_fail(cursor, "written in version %u, not %d; rebuild the program",
+                              tag.version, HOTLINE_FILE_VERSION);
+    const void *bytes = hl_cursor_bytes(cursor, size);
+    if (bytes)
+        memcpy(header, bytes, size);
+    return bytes;
+}
+
+static void read_object(struct hl_run *run, struct hl_cursor *cursor)
+{
+    struct hotline_object_header header;
+    if (!read_header(cursor, &header, sizeof header))
+        return;
+    if (header.build_id_size > HOTLINE_MAX_BUILD_ID) {
+        hl_cursor_fail(cursor, "the build id is too long");
+        return;
+    }
+    struct hl_text maps = {(const char *)cursor->data + sizeof header,
+                           cursor->size - sizeof header};
+    for (struct hl_maps_line line; hl_take_maps_line(&maps, &line);) {
+        if (header.address < line.start || header.address >= line.end)
+            continue;
+        char *build_id = hl_build_id_text(header.build_id, header.build_id_size);
+        *HL_PUSH(run->objects) = (struct hl_run_object){
+            header.object, hl_copy_text(line.path.start, line.path.length), build_id};
+        return;
+    }
+}
+
+/* How far the descriptions have got through the module's counters and indirect calls. */
+struct numbering {
+    const uint64_t *counters;
+    uint64_t counters_left, calls;
+};
+
+static void read_function(struct hl_run *run, struct hl_run_function *function,
+                          struct hl_cursor *cursor, struct numbering *numbering)
+{
+    function->identity = hl_names_add(&run->names, hl_cursor_string(cursor));
+    function->checksum = hl_cursor_fixed(cursor, sizeof function->checksum);
+    size_t probes = hl_cursor_count(cursor, hl_cursor_uleb(cursor), 1 + sizeof(hl_shape));
+    if (!probes || !*function->identity)
+        hl_cursor_fail(cursor, "a function has no name or no probes");
+    for (uint64_t count = 0; probes-- && !cursor->failed;) {
+        struct hl_run_probe *probe = HL_PUSH(function->probes);
+        probe->kind = (enum hotline_probe_kind)hl_cursor_fixed(cursor, 1);
+        probe->shape = (hl_shape)hl_cursor_fixed(cursor, sizeof probe->shape);
+        if (probe->kind == HOTLINE_DIRECT_CALL)
+            probe->callee = hl_names_add(&run->names, hl_cursor_string(cursor));
+        else if (probe->kind == HOTLINE_INDIRECT_CALL)
+            probe->call = numbering->calls++;
+        else if (probe->kind != HOTLINE_BLOCK)
+            hl_cursor_fail(cursor, "unknown kind of probe");
+        else if (numbering->counters_left--)
+            count = *numbering->counters++;
+        else
+            hl_cursor_fail(cursor, "more block probes than counters");
+        probe->count = count;
+    }
+}
+
+static const void *read_array(struct hl_cursor *cursor, uint64_t count, size_t size)
+{
+    return hl_cursor_bytes(cursor, hl_cursor_count(cursor, count, size) * size);
+}
+
+static void read_counts(struct hl_run *run, struct hl_cursor *cursor)
+{
+    struct hl_run_module *module = HL_PUSH(run->modules);
+    struct hotline_counts_header *header = &module->header;
+    if (!read_header(cursor, header, sizeof *header))
+        return;
+    struct numbering numbering = {read_array(cursor, header->counter_count, sizeof(uint64_t)),
+                                  header->counter_count, 0};
+    const struct hotline_target_slot *slots = read_array(cursor, header->slot_count, sizeof *slots);
+    if (cursor->size - cursor->offset != header->description_size)
+        hl_cursor_fail(cursor, "the file is not as long as its header says");
+    if (cursor->failed)
+        return;
+    for (uint64_t i = 0; i < header->slot_count; i++)
+        if (__atomic_load_n(&slots[i].count, __ATOMIC_ACQUIRE))
+            *HL_PUSH(module->targets) = slots[i];
+    HL_SORT(module->targets, compare_calls);
+    while (hl_cursor_more(cursor))
+        read_function(run, HL_PUSH(module->functions), cursor, &numbering);
+    if (numbering.counters_left)
+        hl_cursor_fail(cursor, "more counters than block probes");
+}
+
+static void read_order(struct hl_run *run, struct hl_cursor *cursor)
+{
+    if (!cursor->size || !cursor->data[0]) /* Its process has only just made it. */
+        return;
+    struct hl_run_order *order = HL_PUSH(run->orders);
+    if (!read_header(cursor, &order->header, sizeof order->header))
+        return;
+    if (order->header.generations < 1 || order->header.generations > HOTLINE_MAX_LINEAGE)
+        hl_cursor_fail(cursor, "impossible number of ancestors");
+    size_t count = (cursor->size - cursor->offset) / sizeof(uint64_t);
+    const uint64_t *times = read_array(cursor, count, sizeof *times);
+    for (size_t i = 0; times && i < count; i++)
+        if (times[i])
+            *HL_PUSH(order->calls) = (struct hl_run_first_call){times[i], i};
+}
+
+static const struct file_kind {
+    const char *suffix;
+    void (*read)(struct hl_run *run, struct hl_cursor *cursor);
+} file_kinds[] = {
+    {HOTLINE_COUNTS_SUFFIX, read_counts},
+    {HOTLINE_OBJECT_SUFFIX, read_object},
+    {HOTLINE_ORDER_SUFFIX, read_order},
+};
+
+static const struct file_kind *kind_of(const char *name)
+{
+    struct hl_text rest = hl_text_of(name);
+    uint64_t number;
+    if (hl_text_take_hex(&rest, &number))
+        for (size_t i = 0; i < HL_LENGTH(file_kinds); i++)
+            if (hl_text_is(rest, file_kinds[i].suffix))
+                return &file_kinds[i];
+    return NULL;
+}
+
+static bool read_file(struct hl_run *run, const char *directory, const char *name,
+                      struct hl_error *error)
+{
+    const struct file_kind *kind = kind_of(name);
+    if (!kind)
+        return true;
+    char *path = hl_format("%s/%s", directory, name);
+    struct hl_input input;
+    bool read = hl_input_open(&input, path, error);
+    if (read) {
+        struct hl_cursor cursor = hl_cursor_of(path, input.data, input.size, error);
+        kind->read(run, &cursor);
+        read = !cursor.failed;
+        hl_input_close(&input);
+    }
+    free(path);
+    return read;
+}
+
+bool hl_run_read(struct hl_run *run, const char *directory, struct hl_error *error)
+{
+    DIR *listing = opendir(directory);
+    if (!listing)
+        return hl_fail_errno(error, "%s: cannot read", directory);
+    bool read = true;
+    for (const struct dirent *entry; read && (entry = readdir(listing));)
+        read = read_file(run, directory, entry->d_name, error);
+    closedir(listing);
+    HL_SORT(run->objects, compare_ids);
+    HL_SORT(run->modules, compare_modules);
+    HL_EACH(module, run->modules)
+        module->object = hl_run_object(run, module->header.object);
+    return read;
+}
+
+const struct hl_run_object *hl_run_object(const struct hl_run *run, uint64_t id)
+{
+    if (!run->objects.count)
+        return NULL;
+    return bsearch(&id, run->objects.items, run->objects.count, sizeof *run->objects.items,
+                   compare_ids);
+}
+
+const struct hl_run_module *hl_run_module(const struct hl_run *run, uint64_t id)
+{
+    if (!run->modules.count)
+        return NULL;
+    struct hl_run_module key = {.header.module = id};
+    return bsearch(&key, run->modules.items, run->modules.count, sizeof key, compare_modules);
+}
+
+void hl_run_free(struct hl_run *run)
+{
+    HL_EACH(object, run->objects) {
+        free(object->path);
+        free(object->build_id);
+    }
+    HL_EACH(module, run->modules) {
+        HL_EACH(function, module->functions)
+            free(function->probes.items);
+        free(module->functions.items);
+        free(module->targets.items);
+    }
+    HL_EACH(order, run->orders)
+        free(order->calls.items);
+    free(run->objects.items);
+    free(run->modules.items);
+    free(run->orders.items);
+    hl_names_free(&run->names);
+}
+
+char *hl_run_directory_create(struct hl_error *error)
+{
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !*parent)
+        parent = P_tmpdir;
+    char *template = hl_format("%s/hotline-XXXXXX", parent);
+    char *path = mkdtemp(template) ? realpath(template, NULL) : NULL;
+    if (!path)
+        hl_fail_errno(error, "%s: cannot make a run directory", parent);
+    free(template);
+    return path;
+}
+
+void hl_run_directory_remove(const char *directory)
+{
+    DIR *listing = opendir(directory);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
+    rmdir(directory);
+}

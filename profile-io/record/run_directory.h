@@ -1,0 +1,68 @@
+/* What instrumented programs left in a run directory (see gcc-plugin/runtime/files.h).  They may
+   still be running: each file is copied once, and everything is computed from the copies. */
+#ifndef HOTLINE_RECORD_RUN_DIRECTORY_H
+#define HOTLINE_RECORD_RUN_DIRECTORY_H
+
+#include "../gcc-plugin/runtime/abi.h"
+#include "../gcc-plugin/runtime/files.h"
+#include "model/identity.h"
+#include "support/names.h"
+
+struct hl_run_object {
+    uint64_t id;
+    char *path;
+    char *build_id; /* in hexadecimal; empty if it has none */
+};
+
+struct hl_run_probe {
+    enum hotline_probe_kind kind;
+    hl_shape shape;
+    uint64_t count;     /* for a call, that of its block */
+    uint64_t call;      /* of an indirect call: its number in the module */
+    const char *callee; /* of a direct call */
+};
+
+struct hl_run_function {
+    const char *identity;
+    uint64_t checksum;
+    HL_ARRAY(struct hl_run_probe) probes; /* items[0] is probe 1 */
+};
+
+struct hl_run_module {
+    struct hotline_counts_header header;
+    const struct hl_run_object *object; /* NULL if the program could not say */
+    bool left_out;                      /* for the caller to set */
+    HL_ARRAY(struct hl_run_function) functions;
+    HL_ARRAY(struct hotline_target_slot) targets; /* sorted by call */
+};
+
+struct hl_run_first_call {
+    uint64_t time, function;
+};
+
+/* The first calls into one module by one process. */
+struct hl_run_order {
+    struct hotline_order_header header;
+    HL_ARRAY(struct hl_run_first_call) calls;
+};
+
+struct hl_run {
+    HL_ARRAY(struct hl_run_object) objects; /* sorted by id */
+    HL_ARRAY(struct hl_run_module) modules; /* sorted by id */
+    HL_ARRAY(struct hl_run_order) orders;
+    struct hl_names names;
+};
+
+/* `run` starts as zeros, and is freed even after a failure. */
+bool hl_run_read(struct hl_run *run, const char *directory, struct hl_error *error);
+void hl_run_free(struct hl_run *run);
+
+/* NULL if there is none. */
+const struct hl_run_object *hl_run_object(const struct hl_run *run, uint64_t id);
+const struct hl_run_module *hl_run_module(const struct hl_run *run, uint64_t id);
+
+/* Makes a private run directory, and returns its path, which the caller frees. */
+char *hl_run_directory_create(struct hl_error *error);
+void hl_run_directory_remove(const char *directory);
+
+#endif
