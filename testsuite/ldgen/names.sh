@@ -67,8 +67,8 @@ expect_failure 'a name that cannot be spelled is refused' 1 'cannot hold the nam
     ldgen --traces <(traces 1:quote) -o order.ld quote.o
 
 for file in one two; do
-    printf '.section .text.inline,"axG",@progbits,inline,comdat\n.weak inline\n'`
-        `'.type inline,@function\ninline: ret\n' | as -o $file.o
+    printf '%s\n' '.section .text.inline,"axG",@progbits,inline,comdat' '.weak inline' \
+        '.type inline,@function' 'inline: ret' | as -o $file.o
 done
 traces 1:inline | ldgen --traces - -o order.ld one.o two.o
 "$GCC" -shared -nostdlib -Wl,-z,noexecstack,-T,order.ld two.o one.o -o out.so
