@@ -1,0 +1,42 @@
+# hotline.so and the runtime, for the compiler $(GCC).
+
+GCC_NAME := $(shell $(GCC) -dumpmachine 2>/dev/null)-$(shell $(GCC) -dumpfullversion 2>/dev/null)
+PLUGIN_DIR := $(BUILD)/lib/hotline/$(GCC_NAME)
+PLUGIN_OBJ := $(BUILD)/obj/$(GCC_NAME)
+
+PLUGIN_C_SOURCES := $(wildcard gcc-plugin/*.c)
+PLUGIN_CXX_SOURCES := $(wildcard gcc-plugin/*.cc)
+RUNTIME_SOURCES := $(wildcard gcc-plugin/runtime/*.c)
+
+GCC_HEADERS = $(shell $(GCC) -print-file-name=plugin)/include
+PLUGIN_CPPFLAGS = $(PROJECT_CPPFLAGS) -isystem $(GCC_HEADERS)
+PLUGIN_CXXFLAGS := -std=gnu++17 -fPIC -fno-rtti -fno-exceptions -fvisibility=hidden \
+	-ffunction-sections $(filter-out -Wshadow,$(WARNINGS))
+COMPILE_PLUGIN = $(CXX) $(PLUGIN_CPPFLAGS) $(CPPFLAGS) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -MMD -MP
+
+all: $(PLUGIN_DIR)/hotline.so $(PLUGIN_DIR)/libhotline-rt.a
+
+# Parsing GCC's headers takes longer than compiling any file here, so it is done once.
+$(PLUGIN_OBJ)/precompiled.h.gch: gcc-plugin/gcc.h
+	@mkdir -p $(@D)
+	$(COMPILE_PLUGIN) -x c++-header $< -o $@
+
+$(PLUGIN_OBJ)/%.cc.o: gcc-plugin/%.cc $(PLUGIN_OBJ)/precompiled.h.gch
+	$(COMPILE_PLUGIN) -include $(PLUGIN_OBJ)/precompiled.h -c $< -o $@
+
+# With its own libstdc++ and no exports, it loads into a compiler of any age.
+$(PLUGIN_DIR)/hotline.so: $(patsubst gcc-plugin/%,$(PLUGIN_OBJ)/%.o,$(PLUGIN_CXX_SOURCES)) \
+		$(call objects,$(PLUGIN_C_SOURCES)) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(CXX) $(CXXFLAGS) -shared -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL \
+		$(PROJECT_LDFLAGS) $(LDFLAGS) -o $@ $^ -lz -lmd
+
+# The runtime goes into users' programs, so it takes none of this build's flags.
+$(PLUGIN_OBJ)/runtime/%.c.o: gcc-plugin/runtime/%.c
+	@mkdir -p $(@D)
+	$(GCC) -D_GNU_SOURCE -std=c17 -O2 -fPIC -fvisibility=hidden -fno-stack-protector $(WARNINGS) \
+		-MMD -MP -c $< -o $@
+
+$(PLUGIN_DIR)/libhotline-rt.a: $(patsubst gcc-plugin/%,$(PLUGIN_OBJ)/%.o,$(RUNTIME_SOURCES))
+	@mkdir -p $(@D)
+	rm -f $@ && $(AR) qcsD $@ $^

@@ -1,0 +1,141 @@
+// GCC's headers, in the order that they need, and every difference between its versions.
+#ifndef HOTLINE_PLUGIN_GCC_H
+#define HOTLINE_PLUGIN_GCC_H
+
+// Everything else comes first, because GCC's system.h poisons names that these use.
+#include <algorithm>
+#include <cinttypes>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <queue>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+extern "C" {
+#include "formats/profile_file.h"
+#include "formats/remarks_text.h"
+#include "inline_context.h"
+#include "model/plugin_options.h"
+#include "policy.h"
+#include "replay.h"
+#include "source_root.h"
+#include "support/output.h"
+#include "view.h"
+}
+
+// clang-format off
+#define INCLUDE_MEMORY
+#include <gcc-plugin.h>
+#include <plugin-version.h>
+#include <backend.h>
+#include <target.h>
+#include <rtl.h>
+#include <tree.h>
+#include <gimple.h>
+#include <cfghooks.h>
+#include <tree-pass.h>
+#include <context.h>
+#include <memmodel.h>
+#include <ssa.h>
+#include <emit-rtl.h>
+#include <cgraph.h>
+#include <diagnostic.h>
+#include <fold-const.h>
+#include <gimple-iterator.h>
+#include <gimplify.h>
+#include <attribs.h>
+#include <asan.h>
+#include <builtins.h>
+#include <calls.h>
+#include <cfgloop.h>
+#include <alloc-pool.h>
+#include <symbol-summary.h>
+#include <sreal.h>
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+#include <ipa-cp.h>
+#endif
+#include <ipa-prop.h>
+#include <ipa-fnsummary.h>
+#include <ipa-inline.h>
+#include <ipa-utils.h>
+#include <lto-streamer.h>
+#include <langhooks.h>
+#include <tree-inline.h>
+#include <tree-cfg.h>
+#include <tree-cfgcleanup.h>
+#include <tree-into-ssa.h>
+#include <gcov-io.h>
+#include <profile.h>
+#include <output.h>
+#include <opts.h>
+#include <stor-layout.h>
+#include <toplev.h>
+#include <varasm.h>
+// clang-format on
+
+namespace hotline
+{
+
+inline void set_profile_summary(gcov_type highest_count)
+{
+    profile_info = XCNEW(gcov_summary);
+    profile_info->runs = 1;
+    profile_info->sum_max = highest_count;
+#if GCCPLUGIN_VERSION_MAJOR >= 16
+    profile_info->cutoff = 1;
+#endif
+}
+
+// Sets the loop's estimated trip count from the counts of its blocks.
+inline void estimate_trips_from_counts(class loop *loop)
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+    sreal trips;
+    if (!expected_loop_iterations_by_profile(loop, &trips))
+        return;
+    loop->any_estimate = false;
+    record_niter_bound(loop, trips.to_nearest_int(), true, false);
+#else
+    loop->any_estimate = false;
+    record_niter_bound(loop, expected_loop_iterations_unbounded(loop), true, false);
+#endif
+}
+
+using CanInlineHook = decltype(targetm.target_option.can_inline_p);
+
+// From GCC 13 on, x86 unrolls only tiny loops unless the user asked for unrolling.
+inline void unroll_more_than_small_loops([[maybe_unused]] gcc_options &options,
+                                         [[maybe_unused]] gcc_options &given)
+{
+#ifdef ix86_unroll_only_small_loops
+    given.x_flag_unroll_loops = 1;
+    SET_OPTION_IF_UNSET(&options, &given, ix86_unroll_only_small_loops, 0);
+#endif
+}
+
+inline bool complex_arithmetic_differs(const cl_optimization *a, const cl_optimization *b)
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 15
+    return a->x_flag_complex_method != b->x_flag_complex_method;
+#else
+    return a->x_flag_cx_limited_range != b->x_flag_cx_limited_range;
+#endif
+}
+
+inline bool is_virtual_call(const cgraph_edge *call)
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 16
+    return usable_polymorphic_info_p(call->indirect_info);
+#else
+    return call->indirect_info->polymorphic;
+#endif
+}
+
+} // namespace hotline
+
+#endif

@@ -1,0 +1,48 @@
+// The identities (model/identity.h) of GCC's functions, and what the plugin remembers of each.
+#ifndef HOTLINE_PLUGIN_NAMES_H
+#define HOTLINE_PLUGIN_NAMES_H
+
+#include "plugin.h"
+
+namespace hotline
+{
+
+// Why GCC cannot inline a function.  Its own message is the same for all of them.
+enum class Peculiarity { none, setjmp, alloca, label_address };
+
+// What has to be known of a function at link time, where its source and body are out of reach.
+// Clones start with a copy of their origin's.
+struct Facts {
+    std::string path; // of its translation unit, if it is static
+    uint64_t signature = 0;
+    Peculiarity peculiarity = Peculiarity::none;
+    std::vector<const hl_context *> contexts; // of the probes in its body, after early inlining
+};
+Facts &facts_of(tree function);
+
+// Notes which functions are static, before GCC starts to localise and promote them.
+void start_naming();
+
+// True if the unit, or at link time the program, has a function that a remark may mean by this
+// name.
+void note_defined_functions();
+bool is_defined_here(const char *name);
+
+// Without the path and a clone's suffix.
+std::string bare_name(const char *name);
+
+std::string symbol_of(tree function);
+
+// That of the source function, for a clone too.
+std::string identity_of(tree function);
+hl_outline *outline_of(tree function);
+
+// The identity with a clone's suffix, as remarks name a caller.
+std::string clone_name_of(tree function);
+
+// Gives the outline the name under which the profile knows it.
+void find_in_profile(hl_outline *outline);
+
+} // namespace hotline
+
+#endif

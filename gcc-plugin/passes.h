@@ -1,0 +1,76 @@
+// The plugin's steps, by file.  plugin.cc says where each one runs.  Those that return a number
+// return the TODO_ flags that GCC should act on.
+#ifndef HOTLINE_PLUGIN_PASSES_H
+#define HOTLINE_PLUGIN_PASSES_H
+
+#include "plugin.h"
+
+namespace hotline
+{
+
+// sections.cc
+void name_sections();
+unsigned note_cold_part();
+void write_identity_section();
+
+// outlining.cc
+unsigned outline_function();
+unsigned finish_outlining();
+
+// marks.cc
+void enable_markers();
+unsigned stamp_after_early_inlining();
+unsigned stamp_after_inlining();
+unsigned drop_markers();
+
+// probe_section.cc
+unsigned write_probes();
+void write_probe_descriptions();
+
+// annotation.cc
+void load_profile();
+unsigned finish_annotation();
+unsigned set_hot_threshold();
+void report_annotation();
+
+// feedback.cc
+bool check_feedback_flags();
+void enable_interprocedural_feedback();
+unsigned enable_feedback_for_hot_function();
+
+// corrections.cc
+unsigned plan_corrections();
+unsigned apply_corrections();
+
+// early_replay.cc
+unsigned replay_early();
+bool may_split_function();
+
+// inliner.cc
+unsigned inline_top_down();
+
+// stock_inliner.cc
+void let_stock_inliner_follow();
+
+// remarks.cc
+void watch_early_inliner();
+unsigned estimate_early_costs();
+unsigned record_inline_trees();
+void write_remarks();
+
+// decisions.cc
+void report_decisions();
+
+// call_labels.cc
+void label_calls();
+
+// lto.cc
+void write_unit_summary();
+void write_partition_summary();
+void read_summaries();
+void require_plugin_at_link_time();
+void answer_link_time_requirement();
+
+} // namespace hotline
+
+#endif

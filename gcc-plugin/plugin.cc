@@ -1,0 +1,242 @@
+// The plugin's entry point.  place_passes() is the pipeline, from top to bottom.
+#include "names.h"
+#include "passes.h"
+
+__attribute__((visibility("default"))) int plugin_is_GPL_compatible;
+
+namespace hotline
+{
+
+hl_settings settings;
+hl_outlines outlines;
+hl_contexts contexts;
+hl_guide *guide;
+hl_replay *replay;
+hl_remarks replayed_remarks;
+Marks marks;
+
+bool is_link_time()
+{
+    return strcmp(lang_hooks.name, "GNU GIMPLE") == 0;
+}
+
+void note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = xvasprintf(format, arguments);
+    va_end(arguments);
+    inform(UNKNOWN_LOCATION, "hotline: %s: %s", is_link_time() ? "link" : main_input_filename,
+           message);
+    free(message);
+}
+
+void fail(const hl_error &problem)
+{
+    fatal_error(UNKNOWN_LOCATION, "hotline: %s", problem.message);
+}
+
+namespace
+{
+
+const char *plugin_name;
+
+using Step = unsigned (*)();
+
+template <class Base> class Pass : public Base
+{
+public:
+    template <class... Hooks>
+    Pass(opt_pass_type kind, const char *pass_name, std::vector<Step> steps, Hooks... hooks)
+        : Base({kind, pass_name, OPTGROUP_INLINE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g, hooks...),
+          steps(std::move(steps))
+    {
+    }
+
+    unsigned execute(function *) override
+    {
+        unsigned todo = 0;
+        for (Step step : steps)
+            todo |= step();
+        return todo;
+    }
+
+private:
+    std::vector<Step> steps;
+};
+
+opt_pass *on_each_function(const char *name, std::vector<Step> steps)
+{
+    return new Pass<gimple_opt_pass>(GIMPLE_PASS, name, std::move(steps));
+}
+
+opt_pass *on_instructions(const char *name, std::vector<Step> steps)
+{
+    return new Pass<rtl_opt_pass>(RTL_PASS, name, std::move(steps));
+}
+
+opt_pass *on_unit(const char *name, std::vector<Step> steps)
+{
+    return new Pass<simple_ipa_opt_pass>(SIMPLE_IPA_PASS, name, std::move(steps));
+}
+
+// Under -flto these run at link time.  One of them has to carry the plugin's data there.
+opt_pass *on_program(const char *name, std::vector<Step> steps, bool carries_data = false)
+{
+    auto hook = [&](void (*function)()) { return carries_data ? function : nullptr; };
+    return new Pass<ipa_opt_pass_d>(IPA_PASS, name, std::move(steps), hook(label_calls),
+                                    hook(write_unit_summary), hook(read_summaries),
+                                    hook(write_partition_summary), hook(read_summaries), nullptr,
+                                    0U, nullptr, nullptr);
+}
+
+void place(pass_positioning_ops where, const char *neighbour, opt_pass *pass)
+{
+    register_pass_info position = {pass, neighbour, 1, where};
+    register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
+}
+
+void place_passes()
+{
+    const auto before = PASS_POS_INSERT_BEFORE, after = PASS_POS_INSERT_AFTER;
+
+    // Ahead of all inlining; but behind OpenMP's outlining, early debug information and the early
+    // warnings, so that none of them sees a probe.
+    place(after, "nothrow", on_each_function("hotline_outline", {outline_function}));
+    place(before, "opt_local_passes", on_unit("*hotline_outlined", {finish_outlining}));
+
+    place(before, "einline",
+          on_each_function("hotline_early", {estimate_early_costs, replay_early}));
+    place(after, "einline", on_each_function("*hotline_stamp", {stamp_after_early_inlining}));
+
+    // Behind GCC's own profile reader, which the flags that this turns on would wake.
+    place(before, "increase_alignment", on_unit("hotline_counts", {finish_annotation}));
+
+    place(before, "icf", on_program("*hotline_threshold", {set_hot_threshold}));
+    place(before, "inline", on_program("hotline_inline", {inline_top_down}, true));
+    place(after, "inline", on_program("*hotline_inlined", {record_inline_trees, plan_corrections}));
+
+    // The first point at which the inlined bodies are in place.
+    place(before, "ehdisp",
+          on_each_function("hotline_contexts", {stamp_after_inlining, apply_corrections,
+                                                drop_markers, enable_feedback_for_hot_function}));
+
+    place(before, "final", on_instructions("*hotline_probes", {write_probes}));
+    place(after, "final", on_instructions("*hotline_cold_part", {note_cold_part}));
+}
+
+// The unit has been parsed, and its functions are known.
+void on_start_of_passes(void *, void *)
+{
+    if (is_link_time() || seen_error())
+        return;
+    start_naming();
+    if (option(HL_OPTION_PROFILE))
+        load_profile();
+    marks.emitted = option(HL_OPTION_PROBES);
+    marks.blocks = marks.emitted || (guide && guide->has_contexts);
+    marks.calls = marks.emitted || guide || replay || option(HL_OPTION_REMARKS);
+    if (marks.blocks)
+        enable_markers();
+    if (replay)
+        note_defined_functions();
+    watch_early_inliner();
+    require_plugin_at_link_time();
+}
+
+void on_start_of_unit(void *, void *)
+{
+    name_sections();
+    answer_link_time_requirement();
+}
+
+void on_gate(void *gate, void *)
+{
+    if (current_pass->type != GIMPLE_PASS || !current_pass->name)
+        return;
+    bool has_counts = guide && profile_status_for_fn(cfun) == PROFILE_READ;
+    if ((has_counts && !strcmp(current_pass->name, "profile_estimate")) ||
+        (replay && !strcmp(current_pass->name, "fnsplit") && !may_split_function()))
+        *static_cast<bool *>(gate) = false;
+}
+
+void on_end_of_passes(void *, void *)
+{
+    if (seen_error() || flag_ltrans)
+        return;
+    write_remarks();
+    report_annotation();
+    if (is_link_time() || !flag_generate_lto || flag_fat_lto_objects)
+        report_decisions();
+}
+
+void on_end_of_unit(void *, void *)
+{
+    if (!asm_out_file || flag_wpa || seen_error())
+        return;
+    write_identity_section();
+    write_probe_descriptions();
+}
+
+// GCC's own check also compares the directory that it was configured for, which relocated
+// compilers such as conda's fail.
+bool check_version(const plugin_gcc_version &running)
+{
+    const char *differences[][3] = {
+        {"version", gcc_version.basever, running.basever},
+        {"date stamp", gcc_version.datestamp, running.datestamp},
+        {"revision", gcc_version.revision, running.revision},
+    };
+    for (auto [what, built_for, found] : differences)
+        if (strcmp(built_for, found) != 0) {
+            error("hotline: the plugin was built for a GCC whose %s is %qs, and this one has %qs; "
+                  "rebuild it with %<make install GCC=COMPILER%> and use "
+                  "%<hotline flags --cc COMPILER%>",
+                  what, built_for, found);
+            return false;
+        }
+    return true;
+}
+
+void read_options(const plugin_name_args &plugin)
+{
+    hl_error problem;
+    for (int i = 0; i < plugin.argc; i++)
+        if (!hl_settings_set(&settings, plugin.argv[i].key, plugin.argv[i].value, &problem))
+            fail(problem);
+    if (!hl_settings_check(&settings, &problem))
+        fail(problem);
+    if (!option(HL_OPTION_REPLAY) || flag_ltrans)
+        return;
+    if (!hl_remarks_load(&replayed_remarks, option(HL_OPTION_REPLAY), &problem))
+        fail(problem);
+    replay =
+        hl_replay_new(&replayed_remarks, hl_replay_scope(settings.choices[HL_OPTION_REPLAY_SCOPE]),
+                      hl_replay_fallback(settings.choices[HL_OPTION_REPLAY_FALLBACK]));
+}
+
+} // namespace
+} // namespace hotline
+
+__attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
+                                                       plugin_gcc_version *version)
+{
+    using namespace hotline;
+    if (!check_version(*version))
+        return 1;
+    plugin_name = plugin->base_name;
+    read_options(*plugin);
+    if (!check_feedback_flags())
+        return 1;
+    flag_function_sections = 1;
+
+    static plugin_info about = {HOTLINE_VERSION, "see 'hotline flags --help'"};
+    register_callback(plugin_name, PLUGIN_INFO, nullptr, &about);
+    register_callback(plugin_name, PLUGIN_START_UNIT, on_start_of_unit, nullptr);
+    register_callback(plugin_name, PLUGIN_ALL_IPA_PASSES_START, on_start_of_passes, nullptr);
+    register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, on_gate, nullptr);
+    register_callback(plugin_name, PLUGIN_FINISH_UNIT, on_end_of_unit, nullptr);
+    register_callback(plugin_name, PLUGIN_FINISH, on_end_of_passes, nullptr);
+    place_passes();
+    return 0;
+}

@@ -1,0 +1,96 @@
+#include "policy.h"
+
+#include <math.h>
+#include <stddef.h>
+
+/* docs/inlining.md explains these. */
+static const struct {
+    double growth_per_hot_count; /* a call that is just hot may add this much, and so on up to... */
+    int64_t growth;              /* ...this */
+    int64_t function_percent, function_floor;
+    int64_t unit_percent, unit_floor;
+    double share_of_left, share_of_copy; /* a promoted target has at least these */
+} limits = {
+    .growth_per_hot_count = 30,
+    .growth = 400,
+    .function_percent = 200,
+    .function_floor = 1500,
+    .unit_percent = 25,
+    .unit_floor = 2000,
+    .share_of_left = 0.3,
+    .share_of_copy = 0.05,
+};
+
+static int64_t allowance(int64_t size, int64_t percent, int64_t floor)
+{
+    int64_t growth = size * percent / 100;
+    return growth > floor ? growth : floor;
+}
+
+struct hl_inline_budget hl_inline_budget_for(int64_t unit_size, double hot_count)
+{
+    return (struct hl_inline_budget){
+        .hot_count = fmax(hot_count, 1),
+        .unit = allowance(unit_size, limits.unit_percent, limits.unit_floor)};
+}
+
+void hl_inline_budget_enter(struct hl_inline_budget *budget, int64_t function_size)
+{
+    budget->function = allowance(function_size, limits.function_percent, limits.function_floor);
+}
+
+double hl_inline_priority(struct hl_inline_candidate candidate)
+{
+    return candidate.count / fmax((double)candidate.growth, 1);
+}
+
+const char *hl_inline_objection(const struct hl_inline_budget *budget,
+                                struct hl_inline_candidate candidate)
+{
+    if (candidate.count < budget->hot_count)
+        return "the call is not hot";
+    if (candidate.growth > limits.growth)
+        return "the callee is too large";
+    if ((double)candidate.unit_growth >
+        limits.growth_per_hot_count * candidate.count / budget->hot_count)
+        return "the callee is too large for how often the call runs";
+    if (candidate.growth > 0 && candidate.growth > budget->function)
+        return "the caller's size budget is spent";
+    if (candidate.unit_growth > 0 && candidate.unit_growth > budget->unit)
+        return "the unit's size budget is spent";
+    return NULL;
+}
+
+void hl_inline_spend(struct hl_inline_budget *budget, struct hl_inline_candidate candidate)
+{
+    budget->function -= candidate.growth;
+    budget->unit -= candidate.unit_growth;
+}
+
+struct hl_indirect_copy hl_indirect_copy_of(double site_count, double factor)
+{
+    return (struct hl_indirect_copy){site_count, factor, {site_count * factor, factor}, 0};
+}
+
+static struct hl_share share_of(const struct hl_indirect_copy *copy, double count)
+{
+    return (struct hl_share){count, copy->site_count > 0 ? count / copy->site_count : 0};
+}
+
+struct hl_share hl_target_share(const struct hl_indirect_copy *copy, double target_count)
+{
+    return share_of(copy, fmin(target_count * copy->factor, copy->left.count));
+}
+
+bool hl_worth_promoting(const struct hl_indirect_copy *copy, struct hl_share direct)
+{
+    return copy->promoted < HL_MAX_PROMOTIONS && direct.count > 0 &&
+           direct.count >= limits.share_of_left * copy->left.count &&
+           direct.count >= limits.share_of_copy * copy->site_count * copy->factor;
+}
+
+void hl_promote(struct hl_indirect_copy *copy, struct hl_share direct)
+{
+    copy->left = share_of(copy, copy->left.count - direct.count);
+    copy->promoted++;
+}

@@ -1,0 +1,15 @@
+/* The source root: the directory that the paths in static functions' identities start from.  It
+   has to be the same wherever the build runs, and wherever the source tree is moved. */
+#ifndef HOTLINE_PLUGIN_SOURCE_ROOT_H
+#define HOTLINE_PLUGIN_SOURCE_ROOT_H
+
+/* The nearest directory above `source` that is the top of a checkout or holds a configure script.
+   Failing that, the nearest that also holds the working directory, or the top of the recursive
+   build that this is a part of.  The result is absolute, and the caller frees it. */
+char *hl_source_root(const char *source);
+
+/* The path of `source` from the absolute directory `root`, as it appears in identities.  A file
+   outside the root has its absolute path.  The caller frees the result. */
+char *hl_source_path(const char *root, const char *source);
+
+#endif
