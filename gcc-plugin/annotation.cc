@@ -159,13 +159,19 @@ void load_profile()
     if (!profile)
         fail(problem);
     guide = hl_guide_new(profile);
-    if (is_link_time())
-        return;
+    unsigned covered = 0;
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node) {
-        find_in_profile(outline_of(node->decl));
+        hl_outline *outline = outline_of(node->decl);
+        if (!is_link_time()) // by then each unit has looked up its own
+            find_in_profile(outline);
+        covered += outline->profile_name != nullptr;
         tally.functions += node->has_gimple_body_p();
     }
+    if (is_link_time() && !covered)
+        note("%s covers none of the %u functions: is it from another program, or were the objects "
+             "compiled without it?",
+             option(HL_OPTION_PROFILE), tally.functions);
 }
 
 void annotate(const Outlined &function)

@@ -30,6 +30,14 @@ static void index_callees(struct hl_guide *guide, const struct hl_node *caller)
     }
 }
 
+/* Where a few loops make up nearly all counts, the usual cut-off lies among them. */
+static double hot_count_of(const struct hl_summary *summary)
+{
+    const double share_that_is_always_hot = 1e-4, least = 2;
+    return fmax(
+        least, fmin((double)summary->hot_count, (double)summary->total * share_that_is_always_hot));
+}
+
 struct hl_guide *hl_guide_new(struct hl_profile *profile)
 {
     struct hl_guide *guide = HL_NEW(struct hl_guide, 1);
@@ -37,7 +45,7 @@ struct hl_guide *hl_guide_new(struct hl_profile *profile)
     guide->unit =
         fmin(profile->exact ? 1 : COUNTS_PER_SAMPLE,
              (double)HL_FLOW_MAX_COUNT / HEADROOM / fmax((double)profile->summary.max, 1));
-    guide->hot_count = (double)profile->summary.hot_count * guide->unit;
+    guide->hot_count = hot_count_of(&profile->summary) * guide->unit;
     guide->names = HL_NEW(struct hl_guide_name, profile->names.count);
     index_callees(guide, &profile->root);
     return guide;

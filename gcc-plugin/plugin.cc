@@ -24,11 +24,10 @@ void note(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = xvasprintf(format, arguments);
+    std::string message = capture([&](FILE *stream) { vfprintf(stream, format, arguments); });
     va_end(arguments);
     inform(UNKNOWN_LOCATION, "hotline: %s: %s", is_link_time() ? "link" : main_input_filename,
-           message);
-    free(message);
+           message.c_str());
 }
 
 void fail(const hl_error &problem)

@@ -12,6 +12,7 @@ section *(*stock_function_section)(tree, node_frequency, bool, bool);
 
 // Assembler names of static functions' code, by path.
 std::map<std::string, std::vector<std::string>> static_symbols;
+bool has_code;
 
 // GCC's choice of prefix is kept, so that a plain link still sets hot and cold code apart.
 std::string prefix_of(section *stock, tree function)
@@ -40,6 +41,7 @@ section *choose_section(tree function, node_frequency frequency, bool startup, b
 
 void note_symbol(tree function, tree name)
 {
+    has_code = true;
     const std::string &path = facts_of(function).path;
     if (!path.empty())
         static_symbols[path].push_back(IDENTIFIER_POINTER(name));
@@ -74,6 +76,8 @@ void write_identity_section()
             !node->weakref && !node->in_other_partition && !DECL_EXTERNAL(node->decl))
             note_symbol(node->decl, DECL_ASSEMBLER_NAME(node->decl));
 
+    if (static_symbols.empty() && has_code) // the section also says who named the others
+        static_symbols[""];
     for (auto &[path, symbols] : static_symbols) {
         fprintf(asm_out_file, "\t.pushsection " HL_IDENTITY_SECTION ",\"\",%%progbits\n");
         fprintf(asm_out_file, "\t.byte\t%d, %d\n", HL_IDENTITY_SECTION_VERSION,
