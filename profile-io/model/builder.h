@@ -49,9 +49,9 @@ bool hl_builder_checksum(struct hl_builder *builder, struct hl_node *node, uint6
 
 void hl_builder_shapes(struct hl_builder *builder, const char *name, struct hl_shapes shapes);
 
-/* Adds the counts, targets, types and checksum of a node of another profile. */
-bool hl_builder_copy_body(struct hl_builder *builder, struct hl_node *node,
-                          const struct hl_node *from, struct hl_error *error);
+/* Adds the counts, targets and types of a node of another profile. */
+void hl_builder_copy_counts(struct hl_builder *builder, struct hl_node *node,
+                            const struct hl_node *from);
 
 /* Takes on the kind of another profile, and adds its shapes and symbols. */
 void hl_builder_copy_facts(struct hl_builder *builder, const struct hl_profile *from);

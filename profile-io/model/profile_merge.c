@@ -10,15 +10,14 @@ static void copy_targets(struct hl_builder *builder, struct hl_node *node, struc
     }
 }
 
-bool hl_builder_copy_body(struct hl_builder *builder, struct hl_node *node,
-                          const struct hl_node *from, struct hl_error *error)
+void hl_builder_copy_counts(struct hl_builder *builder, struct hl_node *node,
+                            const struct hl_node *from)
 {
     HL_EACH(count, from->counts)
         copy_targets(builder, node, hl_builder_count(builder, node, count->location, count->count),
                      count);
     HL_EACH(types, from->vtables)
         copy_targets(builder, node, hl_builder_vtables(builder, node, types->location), types);
-    return hl_builder_checksum(builder, node, from->checksum, error);
 }
 
 void hl_builder_copy_facts(struct hl_builder *builder, const struct hl_profile *from)
@@ -49,7 +48,8 @@ static bool copy_callees(struct hl_builder *builder, struct hl_node *caller,
         if (callee->role != HL_NODE_PATH)
             hl_builder_record(builder, node, callee->role, callee->total, callee->head);
         node->attributes |= callee->attributes;
-        if (!hl_builder_copy_body(builder, node, callee, error) ||
+        hl_builder_copy_counts(builder, node, callee);
+        if (!hl_builder_checksum(builder, node, callee->checksum, error) ||
             !copy_callees(builder, node, callee, error))
             return false;
     }

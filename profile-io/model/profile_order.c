@@ -38,17 +38,20 @@ struct hl_nodes hl_node_inlinees(const struct hl_node *node)
     return inlinees;
 }
 
-static void gather_records(const struct hl_node *node, bool deep, struct hl_nodes *records)
+/* Gathers the top-level records, or else every record of the function `name`. */
+static void gather_records(const struct hl_node *node, bool deep, const char *name,
+                           struct hl_nodes *records)
 {
     struct hl_nodes callees = {0};
     HL_EACH(callee, node->callees)
         *HL_PUSH(callees) = *callee;
     HL_SORT(callees, by_site);
     HL_EACH(callee, callees) {
-        if ((*callee)->role == HL_NODE_CONTEXT)
+        if (name ? (*callee)->name == name && (*callee)->role != HL_NODE_PATH
+                 : (*callee)->role == HL_NODE_CONTEXT)
             *HL_PUSH(*records) = *callee;
         if (deep)
-            gather_records(*callee, deep, records);
+            gather_records(*callee, deep, name, records);
     }
     free(callees.items);
 }
@@ -56,7 +59,7 @@ static void gather_records(const struct hl_node *node, bool deep, struct hl_node
 struct hl_nodes hl_profile_records(const struct hl_profile *profile)
 {
     struct hl_nodes records = {0};
-    gather_records(&profile->root, profile->context_sensitive, &records);
+    gather_records(&profile->root, profile->context_sensitive, NULL, &records);
     return records;
 }
 
@@ -72,9 +75,8 @@ static int by_total(const void *left, const void *right)
     return a->total != b->total ? HL_COMPARE(b->total, a->total) : HL_COMPARE(a->rank, b->rank);
 }
 
-struct hl_nodes hl_profile_hottest_records(const struct hl_profile *profile)
+static struct hl_nodes hottest_first(struct hl_nodes records)
 {
-    struct hl_nodes records = hl_profile_records(profile);
     struct ranked_record *ranked = HL_NEW(struct ranked_record, records.count);
     for (size_t i = 0; i < records.count; i++)
         ranked[i] = (struct ranked_record){records.items[i]->total, i, records.items[i]};
@@ -83,6 +85,18 @@ struct hl_nodes hl_profile_hottest_records(const struct hl_profile *profile)
         records.items[i] = ranked[i].node;
     free(ranked);
     return records;
+}
+
+struct hl_nodes hl_profile_hottest_records(const struct hl_profile *profile)
+{
+    return hottest_first(hl_profile_records(profile));
+}
+
+struct hl_nodes hl_profile_hottest_contexts(const struct hl_profile *profile, const char *name)
+{
+    struct hl_nodes records = {0};
+    gather_records(&profile->root, true, name, &records);
+    return hottest_first(records);
 }
 
 struct hl_nodes hl_node_context(const struct hl_node *node)

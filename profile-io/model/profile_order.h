@@ -23,6 +23,9 @@ struct hl_nodes hl_profile_records(const struct hl_profile *profile);
 /* The same, by falling total first. */
 struct hl_nodes hl_profile_hottest_records(const struct hl_profile *profile);
 
+/* Likewise, every record of one function, nested or not.  `name` is from the profile's table. */
+struct hl_nodes hl_profile_hottest_contexts(const struct hl_profile *profile, const char *name);
+
 /* By site, then name. */
 struct hl_nodes hl_node_inlinees(const struct hl_node *node);
 

@@ -53,6 +53,77 @@ int hl_remark_compare_sites(const struct hl_remark *a, const struct hl_remark *b
     return order ? order : strcmp(a->callee, b->callee);
 }
 
+static int by_site_then_age(const void *left, const void *right)
+{
+    const struct hl_remark *a = *(struct hl_remark *const *)left;
+    const struct hl_remark *b = *(struct hl_remark *const *)right;
+    int order = hl_remark_compare_sites(a, b);
+    return order ? order : HL_COMPARE(a, b);
+}
+
+void hl_remarks_settle(struct hl_remarks *remarks)
+{
+    HL_ARRAY(struct hl_remark *) sorted = {0};
+    HL_EACH(remark, *remarks)
+        *HL_PUSH(sorted) = remark;
+    HL_SORT(sorted, by_site_then_age);
+    struct hl_remarks settled = {.names = remarks->names};
+    HL_EACH(remark, sorted)
+        if (remark + 1 < sorted.items + sorted.count &&
+            hl_remark_compare_sites(remark[0], remark[1]) == 0)
+            free((*remark)->context.items);
+        else
+            *HL_PUSH(settled) = **remark;
+    free(sorted.items);
+    free(remarks->items);
+    *remarks = settled;
+}
+
+static int compare_optional(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "");
+}
+
+/* A total order on what remarks for one site say.  The greatest survives a merge. */
+static int compare_decisions(const struct hl_remark *a, const struct hl_remark *b)
+{
+    const int orders[] = {
+        HL_COMPARE(a->inlined, b->inlined),     HL_COMPARE(a->has_count, b->has_count),
+        HL_COMPARE(a->count, b->count),         HL_COMPARE(a->inliner, b->inliner),
+        HL_COMPARE(a->has_cost, b->has_cost),   HL_COMPARE(a->cost, b->cost),
+        compare_optional(a->reason, b->reason), compare_optional(a->position, b->position),
+    };
+    for (size_t i = 0; i < HL_LENGTH(orders); i++)
+        if (orders[i])
+            return orders[i];
+    return 0;
+}
+
+static int by_site_then_best(const void *a, const void *b)
+{
+    int order = hl_remark_compare_sites(a, b);
+    return order ? order : compare_decisions(b, a);
+}
+
+size_t hl_remarks_unite(struct hl_remarks *remarks)
+{
+    size_t kept = 0, conflicts = 0;
+    bool disputed = false;
+    HL_SORT(*remarks, by_site_then_best);
+    HL_EACH(remark, *remarks) {
+        if (kept == 0 || hl_remark_compare_sites(&remarks->items[kept - 1], remark) != 0) {
+            remarks->items[kept++] = *remark;
+            disputed = false;
+            continue;
+        }
+        if (!disputed && remark->inlined != remarks->items[kept - 1].inlined)
+            conflicts++, disputed = true;
+        free(remark->context.items);
+    }
+    remarks->count = kept;
+    return conflicts;
+}
+
 const char *hl_inliner_name(enum hl_inliner inliner)
 {
     static const char *const names[] = {

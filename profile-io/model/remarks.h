@@ -52,6 +52,13 @@ void hl_remarks_free(struct hl_remarks *remarks);
 /* Orders remarks by what they are about: caller, context from the outside in, and callee. */
 int hl_remark_compare_sites(const struct hl_remark *a, const struct hl_remark *b);
 
+/* Leaves one remark for each site, the last, in the order of hl_remark_compare_sites. */
+void hl_remarks_settle(struct hl_remarks *remarks);
+
+/* The same for a set that several settled ones were added to, where order must not matter: of the
+   remarks for a site, inlining wins.  Returns how many sites had both decisions. */
+size_t hl_remarks_unite(struct hl_remarks *remarks);
+
 /* "early", "ipa" and so on; "foreign" for HL_INLINER_FOREIGN. */
 const char *hl_inliner_name(enum hl_inliner inliner);
 

@@ -1,0 +1,219 @@
+/* hotline merge: reads the options, and hands the inputs one by one to the merger for their kind.
+ */
+#include "command/merge.h"
+
+#include "command/commands.h"
+#include "support/cli.h"
+#include "support/lines.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char help[] =
+    "Usage: hotline merge [OPTION...] -o FILE INPUT...\n"
+    "Add up profiles, traces or remarks.  The inputs must be of one kind, and may be in any\n"
+    "format; '-' is standard input or output.  With one input, this converts it.\n\n"
+    "  -o, --output FILE     where the result goes\n"
+    "  --weighted N,FILE     an input that counts N times\n"
+    "  --inputs LIST         more inputs, one a line, each FILE or N,FILE\n\n"
+    "For profiles:\n"
+    "  --to FORMAT           " HL_PROFILE_FORMAT_NAMES " (default: text)\n"
+    "  --md5                 replace names by their MD5 hashes\n"
+    "  --flatten             one record per function, without contexts or inlinees\n"
+    "  --nest                turn calling contexts into inlinees\n"
+    "  --max-callers N       cut calling contexts to their innermost N callers\n"
+    "  --trim-cold[=COUNT]   merge contexts with totals below COUNT into their function, then\n"
+    "                        drop what is still below it (default: the profile's hot count)\n\n"
+    "For traces:\n"
+    "  --max-traces N        keep a sample of at most N, drawn by weight (default: 100)\n\n"
+    "A directory stands for its *.remarks files.  Where inputs disagree, the call is inlined.";
+
+enum {
+    WEIGHTED = 256,
+    INPUTS,
+    MAX_TRACES,
+    TO,
+    FIRST_PROFILE_OPTION,
+    MD5 = FIRST_PROFILE_OPTION,
+    FLATTEN,
+    NEST,
+    MAX_CALLERS,
+    TRIM_COLD,
+};
+
+static const struct option options[] = {
+    {"output", required_argument, NULL, 'o'},
+    {"weighted", required_argument, NULL, WEIGHTED},
+    {"inputs", required_argument, NULL, INPUTS},
+    {"max-traces", required_argument, NULL, MAX_TRACES},
+    {"to", required_argument, NULL, TO},
+    {"md5", no_argument, NULL, MD5},
+    {"flatten", no_argument, NULL, FLATTEN},
+    {"nest", no_argument, NULL, NEST},
+    {"max-callers", required_argument, NULL, MAX_CALLERS},
+    {"trim-cold", optional_argument, NULL, TRIM_COLD},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+struct weighted_input {
+    char *path;
+    uint64_t weight;
+};
+
+struct request {
+    struct merge merge;
+    HL_ARRAY(struct weighted_input) inputs;
+    const char *profile_option, *traces_option; /* the last that was given of each */
+};
+
+static void add_input(struct request *request, struct hl_text path, uint64_t weight)
+{
+    *HL_PUSH(request->inputs) =
+        (struct weighted_input){hl_copy_text(path.start, path.length), weight};
+}
+
+static bool take_weight(struct hl_text *text, uint64_t *weight)
+{
+    struct hl_text rest = *text;
+    if (!hl_text_take_decimal(&rest, weight) || !hl_text_take_prefix(&rest, ","))
+        return false;
+    *text = rest;
+    return true;
+}
+
+static int read_input_list(struct request *request, const char *path)
+{
+    struct hl_error error;
+    struct hl_input list;
+    if (!hl_input_open(&list, path, &error))
+        return hl_report(&error);
+    struct hl_lines lines = hl_lines_of(&list);
+    bool ok = true;
+    for (struct hl_text line; ok && hl_lines_next(&lines, &line);) {
+        uint64_t weight;
+        if (!take_weight(&line, &weight))
+            weight = 1;
+        ok = weight || hl_lines_fail(&lines, &error, "a weight must be at least 1");
+        add_input(request, line, weight);
+    }
+    hl_input_close(&list);
+    return ok ? HL_EXIT_OK : hl_report(&error);
+}
+
+static int read_number(const char *name, uint64_t least, uint64_t *number)
+{
+    if (hl_text_to_decimal(hl_text_of(optarg), number) && *number >= least)
+        return HL_EXIT_OK;
+    return hl_usage_error("--%s takes a whole number%s, not '%s'", name, least ? " above 0" : "",
+                          optarg);
+}
+
+static int read_option(struct request *request, int option, const char *name)
+{
+    struct merge *merge = &request->merge;
+    struct hl_text text = hl_text_of(optarg ? optarg : "");
+    uint64_t weight;
+    if (option >= FIRST_PROFILE_OPTION)
+        request->profile_option = name;
+    switch (option) {
+    case 'o':
+        merge->output = optarg;
+        return HL_EXIT_OK;
+    case WEIGHTED:
+        if (!take_weight(&text, &weight) || weight == 0 || text.length == 0)
+            return hl_usage_error("--weighted takes N,FILE with N above 0, not '%s'", optarg);
+        add_input(request, text, weight);
+        return HL_EXIT_OK;
+    case INPUTS:
+        return read_input_list(request, optarg);
+    case MAX_TRACES:
+        request->traces_option = name;
+        return read_number(name, 1, &merge->max_traces);
+    case TO:
+        if (!hl_profile_format_named(text.start, &merge->format))
+            return hl_usage_error("unknown format '%s'; there are " HL_PROFILE_FORMAT_NAMES,
+                                  optarg);
+        if (merge->format != HL_PROFILE_TEXT) /* which traces and remarks are too */
+            request->profile_option = name;
+        return HL_EXIT_OK;
+    case MD5:
+        merge->hash_names = true;
+        return HL_EXIT_OK;
+    case FLATTEN:
+    case NEST:
+        if (merge->layout == (option == NEST ? LAYOUT_FLAT : LAYOUT_NESTED))
+            return hl_usage_error("--flatten and --nest exclude each other");
+        merge->layout = option == NEST ? LAYOUT_NESTED : LAYOUT_FLAT;
+        return HL_EXIT_OK;
+    case MAX_CALLERS:
+        return read_number(name, 0, &merge->max_callers);
+    case TRIM_COLD:
+        merge->trim = true;
+        return optarg ? read_number(name, 1, &merge->cold) : HL_EXIT_OK;
+    default:
+        return hl_usage_hint();
+    }
+}
+
+static int add_operand(struct request *request, const struct operand *first,
+                       const struct operand *operand, uint64_t weight)
+{
+    struct hl_error error;
+    if (operand->kind != first->kind) {
+        hl_fail(&error, "%s: this is %s, and cannot be merged with %s, which is %s",
+                operand->input.name, operand->description, first->input.name, first->description);
+        return hl_report(&error);
+    }
+    const char *unfit = operand->kind != OPERAND_PROFILE ? request->profile_option : NULL;
+    if (operand->kind != OPERAND_TRACES && request->traces_option)
+        unfit = request->traces_option;
+    if (unfit)
+        return hl_usage_error("--%s does not apply to %s, which is %s", unfit, operand->input.name,
+                              operand->description);
+    return mergers[operand->kind].add(&request->merge, operand, weight, &error) ? HL_EXIT_OK
+                                                                                : hl_report(&error);
+}
+
+static int merge_inputs(struct request *request)
+{
+    struct hl_error error;
+    struct operand first = {0}, operand;
+    HL_EACH(input, request->inputs) {
+        if (!operand_open(&operand, input->path, &error))
+            return hl_report(&error);
+        if (input == request->inputs.items)
+            first = operand;
+        int status = add_operand(request, &first, &operand, input->weight);
+        hl_input_close(&operand.input);
+        if (status != HL_EXIT_OK)
+            return status;
+    }
+    return mergers[first.kind].save(&request->merge, &error) ? HL_EXIT_OK : hl_report(&error);
+}
+
+static int merge_command(int argc, char **argv)
+{
+    /* Static, and never freed: taking a large sum apart would only delay the exit. */
+    static struct request request = {
+        .merge = {.max_callers = SIZE_MAX, .max_traces = HL_DEFAULT_MAX_TRACES}};
+    for (int option, index = 0; (option = getopt_long(argc, argv, "ho:", options, &index)) != -1;) {
+        if (option == 'h') {
+            puts(help);
+            return HL_EXIT_OK;
+        }
+        int status = read_option(&request, option, options[index].name);
+        if (status != HL_EXIT_OK)
+            return status;
+    }
+    for (int i = optind; i < argc; i++)
+        add_input(&request, hl_text_of(argv[i]), 1);
+    if (!request.merge.output)
+        return hl_usage_error("no output file; give -o FILE");
+    if (request.inputs.count == 0)
+        return hl_usage_error("no input files");
+    return merge_inputs(&request);
+}
+
+COMMAND("merge", merge_command, "add up or convert profiles, traces or remarks");

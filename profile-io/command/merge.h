@@ -1,0 +1,34 @@
+/* hotline merge: what its options say, and how each kind of input is added up. */
+#ifndef HOTLINE_COMMAND_MERGE_H
+#define HOTLINE_COMMAND_MERGE_H
+
+#include "command/operand.h"
+#include "formats/profile_file.h"
+#include "model/traces.h"
+
+struct merge {
+    const char *output;
+
+    enum hl_profile_format format;
+    enum { LAYOUT_KEEP, LAYOUT_FLAT, LAYOUT_NESTED } layout;
+    bool hash_names, trim;
+    uint64_t cold; /* 0 to take it from the profile */
+    uint64_t max_callers;
+    uint64_t max_traces;
+
+    /* The sum so far. */
+    struct hl_profile *profile;
+    struct hl_traces traces;
+    struct hl_remarks remarks;
+};
+
+struct merger {
+    bool (*add)(struct merge *merge, const struct operand *operand, uint64_t weight,
+                struct hl_error *error);
+    bool (*save)(struct merge *merge, struct hl_error *error);
+};
+
+/* By operand kind. */
+extern const struct merger mergers[];
+
+#endif

@@ -1,0 +1,114 @@
+/* The sums behind hotline merge.  A profile is read straight into the sum, so memory goes to the
+   result alone, however many inputs there are. */
+#include "command/merge.h"
+
+#include "formats/profile_reader.h"
+#include "formats/remarks_text.h"
+#include "formats/traces_text.h"
+#include "model/reshape.h"
+#include "support/cli.h"
+#include "support/output.h"
+
+#include <inttypes.h>
+
+static bool add_profile(struct merge *merge, const struct operand *operand, uint64_t weight,
+                        struct hl_error *error)
+{
+    if (!merge->profile)
+        merge->profile = hl_profile_new();
+    struct hl_profile_reader reader = {&operand->input, hl_builder_start(merge->profile, weight),
+                                       .error = error};
+    reader.builder.hash_names = merge->hash_names;
+    bool saturated = merge->profile->saturated;
+    if (!hl_profile_read(&reader))
+        return false;
+    if (merge->profile->saturated && !saturated)
+        hl_note("from %s on, some sums overflow, and stay at %" PRIu64, operand->input.name,
+                UINT64_MAX);
+    return true;
+}
+
+static bool replace_profile(struct merge *merge, struct hl_profile *profile)
+{
+    hl_profile_free(merge->profile);
+    merge->profile = profile;
+    return profile != NULL;
+}
+
+static bool trim(struct merge *merge, uint64_t cold, struct hl_error *error)
+{
+    size_t dropped;
+    if (!replace_profile(merge, hl_profile_trim(merge->profile, cold, &dropped, error)))
+        return false;
+    hl_note("dropped %zu records with totals below %" PRIu64, dropped, cold);
+    return true;
+}
+
+static bool save_profile(struct merge *merge, struct hl_error *error)
+{
+    uint64_t cold = merge->cold;
+    if (merge->trim && cold == 0)
+        cold = hl_profile_summarize(merge->profile).hot_count;
+    bool ok = true;
+    if (merge->profile->context_sensitive && (merge->trim || merge->max_callers != SIZE_MAX))
+        ok = replace_profile(
+            merge, hl_profile_fold_contexts(merge->profile, cold, merge->max_callers, error));
+    if (ok && merge->layout == LAYOUT_FLAT)
+        ok = replace_profile(merge, hl_profile_flatten(merge->profile, error));
+    if (ok && merge->layout == LAYOUT_NESTED)
+        ok = replace_profile(merge, hl_profile_nest(merge->profile, error));
+    return ok && (!merge->trim || trim(merge, cold, error)) &&
+           hl_profile_save(merge->profile, merge->output, merge->format, error);
+}
+
+static bool add_traces(struct merge *merge, const struct operand *operand, uint64_t weight,
+                       struct hl_error *error)
+{
+    size_t first = merge->traces.count;
+    if (!hl_traces_read(&merge->traces, &operand->input, error))
+        return false;
+    hl_traces_scale(&merge->traces, first, weight);
+    return true;
+}
+
+static bool save_traces(struct merge *merge, struct hl_error *error)
+{
+    size_t dropped = hl_traces_sample(&merge->traces, merge->max_traces);
+    if (dropped)
+        hl_note("kept %zu traces, drawn by weight, and dropped %zu; --max-traces keeps more",
+                merge->traces.count, dropped);
+    return hl_traces_save(&merge->traces, merge->output, error);
+}
+
+static bool add_remarks(struct merge *merge, const struct operand *operand, uint64_t weight,
+                        struct hl_error *error)
+{
+    if (weight != 1)
+        return hl_fail(error, "%s: remarks cannot be weighted", operand->input.name);
+    struct hl_remarks remarks = {0};
+    bool ok = operand_read_remarks(operand, &remarks, error);
+    HL_EACH(remark, remarks)
+        hl_remarks_add(&merge->remarks, remark);
+    hl_remarks_free(&remarks);
+    return ok;
+}
+
+static bool save_remarks(struct merge *merge, struct hl_error *error)
+{
+    size_t conflicts = hl_remarks_unite(&merge->remarks);
+    if (conflicts)
+        hl_note("the inputs disagree on %zu call sites, which are inlined; hotline diff lists them",
+                conflicts);
+    struct hl_output output;
+    if (!hl_output_open(&output, merge->output, error))
+        return false;
+    HL_EACH(remark, merge->remarks)
+        hl_remark_write(output.stream, remark);
+    return hl_output_commit(&output, error);
+}
+
+const struct merger mergers[] = {
+    [OPERAND_PROFILE] = {add_profile, save_profile},
+    [OPERAND_TRACES] = {add_traces, save_traces},
+    [OPERAND_REMARKS] = {add_remarks, save_remarks},
+};

@@ -1,0 +1,192 @@
+/* hotline show for a profile: what kind it is, where its counts are, or all about one function. */
+#include "command/show.h"
+
+#include "formats/profile_reader.h"
+#include "model/profile_order.h"
+#include "model/reshape.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void put_location(FILE *stream, struct hl_location location)
+{
+    fprintf(stream, "%" PRIu32, location.offset);
+    if (location.discriminator)
+        fprintf(stream, ".%" PRIu32, location.discriminator);
+}
+
+static void list_context(struct listing *listing, const struct hl_node *node)
+{
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    struct hl_nodes frames = hl_node_context(node);
+    HL_EACH(frame, frames) {
+        if (frame != frames.items) {
+            putc(':', stream);
+            put_location(stream, (*frame)->site);
+            fputs(" @ ", stream);
+        }
+        char *name = readable_name(listing, (*frame)->name);
+        fputs(name, stream);
+        free(name);
+    }
+    fclose(stream);
+    list_word(listing, "context", text);
+    free(text);
+    free(frames.items);
+}
+
+static double sum_of_totals(struct hl_nodes records)
+{
+    double sum = 0;
+    HL_EACH(record, records)
+        sum += (double)(*record)->total;
+    return sum;
+}
+
+static void list_records(struct listing *listing, const char *title, const char *last_column,
+                         struct hl_nodes records, double whole)
+{
+    const char *const columns[] = {"share", "total", "entries", last_column, NULL};
+    size_t rows = list_table(listing, title, columns, records.count);
+    for (size_t i = 0; i < rows; i++) {
+        const struct hl_node *record = records.items[i];
+        list_row(listing);
+        list_share(listing, "share", whole ? (double)record->total / whole : 0);
+        list_number(listing, "total", record->total);
+        list_number(listing, "entries", hl_node_entries(record));
+        if (hl_text_is(hl_text_of(last_column), "context"))
+            list_context(listing, record);
+        else
+            list_name(listing, last_column, record->name);
+    }
+}
+
+static const char *layout_of(const struct hl_profile *profile)
+{
+    if (profile->context_sensitive)
+        return "context-sensitive";
+    HL_EACH(function, profile->root.callees)
+        if ((*function)->callees.count)
+            return "nested";
+    return "flat";
+}
+
+static void list_overview(struct listing *listing, const struct hl_profile *profile,
+                          struct hl_nodes functions)
+{
+    struct hl_nodes records = hl_profile_hottest_records(profile);
+    list_word(listing, "kind", "profile");
+    list_word(listing, "locations", profile->probe_based ? "probes" : "lines");
+    list_word(listing, "counts", profile->exact ? "exact" : "sampled");
+    list_word(listing, "layout", layout_of(profile));
+    list_word(listing, "names", profile->hashed_names ? "md5" : "plain");
+    list_number(listing, "functions", functions.count);
+    list_number(listing, "records", records.count);
+    list_number(listing, "total count", profile->summary.total);
+    list_number(listing, "largest count", profile->summary.max);
+    list_number(listing, "hot count", profile->summary.hot_count);
+    if (profile->saturated)
+        list_flag(listing, "saturated", true);
+    list_records(listing, "hottest functions", "function", functions, sum_of_totals(functions));
+    if (profile->context_sensitive)
+        list_records(listing, "hottest contexts", "context", records, sum_of_totals(records));
+    free(records.items);
+}
+
+static void list_location(struct listing *listing, const struct hl_count *count)
+{
+    list_row(listing);
+    list_number(listing, "offset", count->location.offset);
+    list_number(listing, "discriminator", count->location.discriminator);
+}
+
+static void list_counts(struct listing *listing, const struct hl_node *function)
+{
+    static const char *const columns[] = {"offset", "discrim.", "count", "", NULL};
+    list_table(listing, "counts", columns, function->counts.count);
+    HL_EACH(count, function->counts) {
+        list_location(listing, count);
+        list_number(listing, "count", count->count);
+    }
+}
+
+static void list_targets(struct listing *listing, const char *title, struct hl_counts counts)
+{
+    static const char *const columns[] = {"offset", "discrim.", "count", "target", NULL};
+    size_t rows = 0;
+    HL_EACH(count, counts)
+        rows += count->targets.count;
+    list_table(listing, title, columns, rows);
+    HL_EACH(count, counts) {
+        struct hl_targets targets = hl_hottest_targets(count);
+        HL_EACH(target, targets) {
+            list_location(listing, count);
+            list_number(listing, "count", target->count);
+            list_name(listing, "target", target->name);
+        }
+        free(targets.items);
+    }
+}
+
+/* The counts are summed over the function's contexts, which are listed first. */
+static void list_function(struct listing *listing, const struct hl_profile *profile,
+                          const struct hl_node *function)
+{
+    list_name(listing, "function", function->name);
+    list_number(listing, "total", function->total);
+    list_number(listing, "entries", hl_node_entries(function));
+    if (profile->probe_based)
+        list_number(listing, "checksum", function->checksum);
+
+    struct hl_nodes contexts = hl_profile_hottest_contexts(
+        profile, hl_names_find(&profile->names, hl_text_of(function->name)));
+    list_records(listing, "contexts", "context", contexts, sum_of_totals(contexts));
+    free(contexts.items);
+    listing->top = 0;
+    list_counts(listing, function);
+    list_targets(listing, "calls", function->counts);
+    list_targets(listing, "vtables", function->vtables);
+}
+
+static const struct hl_node *find_function(struct hl_nodes functions, const char *query,
+                                           const char *file, struct hl_error *error)
+{
+    const struct hl_node *found[2] = {NULL, NULL};
+    size_t matches = 0;
+    HL_EACH(function, functions) {
+        if (hl_text_is(hl_text_of((*function)->name), query))
+            return *function;
+        if (is_called((*function)->name, query) && matches++ < HL_LENGTH(found))
+            found[matches - 1] = *function;
+    }
+    if (!found[0])
+        hl_fail(error, "%s: none of its %zu functions is called '%s'", file, functions.count,
+                query);
+    else if (found[1])
+        hl_fail(error, "%s: '%s' could be %zu functions, such as '%s' and '%s'", file, query,
+                matches, found[0]->name, found[1]->name);
+    return found[1] ? NULL : found[0];
+}
+
+bool show_profile(struct listing *listing, const struct operand *operand, const char *function,
+                  struct hl_error *error)
+{
+    struct hl_profile *profile = hl_profile_parse(&operand->input, NULL, error);
+    if (!profile)
+        return false;
+    struct hl_profile *flat = hl_profile_by_function(profile);
+    struct hl_nodes functions = hl_profile_hottest_records(flat);
+    const struct hl_node *found =
+        function ? find_function(functions, function, operand->input.name, error) : NULL;
+    if (found)
+        list_function(listing, profile, found);
+    else if (!function)
+        list_overview(listing, profile, functions);
+    free(functions.items);
+    hl_profile_free(flat);
+    hl_profile_free(profile);
+    return found || !function;
+}
