@@ -18,6 +18,7 @@
 
 #define VERB " inlined into "
 #define SITE " at callsite "
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 struct parser {
     struct hl_remarks *remarks;
@@ -206,6 +207,9 @@ static bool skip_siteless(struct parser *parser, struct hl_text subject, struct 
 static bool read_line(struct parser *parser, struct hl_text line)
 {
     struct hl_text subject, middle;
+    if (contains(line, NO_BREAK_SPACE "inlined") || contains(line, "inlined" NO_BREAK_SPACE) ||
+        contains(line, "callsite" NO_BREAK_SPACE))
+        return FAIL(parser, "the remark has no-break spaces, as if copied from a web page");
     if (!hl_text_take_until(&line, VERB, &subject)) {
         bool damaged = contains(line, "remark: ") &&
                        (contains(line, SITE) || (parser->unterminated && !contains(line, " [-R")));

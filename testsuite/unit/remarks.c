@@ -110,6 +110,8 @@ static void damage_is_named(void **state)
                     "in:2: the remark is cut short: 'at callsite' is missing");
     assert_rewrites("remark: 'a' inlined into 'b' with (hotline=2) at callsite b:1;",
                     "in:1: written in version 2 of the format; this Hotline reads 1");
+    assert_rewrites(GOOD "a\u00a0inlined\u00a0into\u00a0b\n",
+                    "in:2: the remark has no-break spaces, as if copied from a web page");
     assert_rewrites("make: Nothing to be done\n", "in: no inline remark in its 1 lines");
     assert_rewrites("f:1:1\n", "in: expected inline remarks, but this is a sample profile");
 }
