@@ -2,9 +2,10 @@
 # address that the linker followed it.
 
 link_in_order() {
-    local tree=$WORK/$VARIANT/tree
-    ldgen --traces "$TRACES" -o order.ld "$tree/$BINARY"
-    ldgen --traces "$TRACES" --format symbols -o order.txt "$tree/$BINARY"
+    local tree=$WORK/$VARIANT/tree inputs
+    mapfile -t inputs < <(find "$tree" -name '*.o')
+    ldgen --traces "$TRACES" -o order.ld "${inputs[@]}"
+    ldgen --traces "$TRACES" --format symbols -o order.txt "${inputs[@]}"
     rm "$tree/$BINARY"
     (cd "$tree/.." && "$BENCH/workload" "$PROGRAM" rebuild "-Wl,-T,$WORK/$VARIANT/order/order.ld")
     objdump -t "$tree/$BINARY" | awk -f "$BENCH/in-order.awk" - order.txt >summary
