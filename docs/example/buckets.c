@@ -1,6 +1,7 @@
 /* A hash table with open addressing, from a key to the numbers that were seen with it. */
 #include "logq.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A slot holds an index into the items plus one, or zero. */
@@ -23,7 +24,7 @@ static void grow(struct buckets *buckets)
         *find_slot(buckets, buckets->items[i].key) = i + 1;
 }
 
-void add_to_bucket(struct buckets *buckets, struct value key, double number)
+size_t add_to_bucket(struct buckets *buckets, struct value key, double number)
 {
     if (2 * buckets->count >= buckets->slot_count)
         grow(buckets);
@@ -36,6 +37,25 @@ void add_to_bucket(struct buckets *buckets, struct value key, double number)
     if ((bucket->count & (bucket->count - 1)) == 0)
         bucket->numbers = resize(bucket->numbers, 2 * bucket->count + 1, sizeof number);
     bucket->numbers[bucket->count++] = number;
+    return *slot - 1;
+}
+
+static int by_key(const void *a, const void *b)
+{
+    return compare_values(((const struct bucket *)a)->key, ((const struct bucket *)b)->key);
+}
+
+static int by_size(const void *first, const void *second)
+{
+    const struct bucket *a = first, *b = second;
+    return a->count == b->count ? by_key(a, b) : a->count < b->count ? 1 : -1;
+}
+
+/* Nothing can be added afterwards. */
+void sort_buckets(struct buckets *buckets, bool by_count)
+{
+    if (buckets->count)
+        qsort(buckets->items, buckets->count, sizeof *buckets->items, by_count ? by_size : by_key);
 }
 
 /* Quickselect.  It reorders the numbers. */

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -83,14 +84,88 @@ static struct value hour(struct value value, struct arena *arena)
     return format_time(value, "%F %H:00", arena);
 }
 
+static struct value date(struct value value, UNUSED struct arena *arena)
+{
+    return value.type == STRING ? parse_date(value) : nothing;
+}
+
+static struct value duration(struct value value, struct arena *arena)
+{
+    if (value.type == NUMBER)
+        return format_duration(value.number, arena);
+    return value.type == STRING ? parse_duration(value) : nothing;
+}
+
+/* Undoes the escapes of a URL. */
+static struct value decode(struct value value, struct arena *arena)
+{
+    if (value.type != STRING)
+        return nothing;
+    char *text = arena_take(arena, value.length);
+    size_t length = 0;
+    for (size_t i = 0; i < value.length; i++) {
+        const unsigned char *at = (const unsigned char *)value.text + i;
+        if (*at == '%' && i + 2 < value.length && isxdigit(at[1]) && isxdigit(at[2])) {
+            text[length++] = (char)strtol((char[]){at[1], at[2], 0}, NULL, 16);
+            i += 2;
+        } else {
+            text[length++] = (char)(*at == '+' ? ' ' : *at);
+        }
+    }
+    return make_string(text, length);
+}
+
+/* A query string's parameters, as an object. */
+static struct value parameters(struct value value, struct arena *arena)
+{
+    if (value.type != STRING)
+        return nothing;
+    struct value object = {.type = OBJECT};
+    struct member **link = &object.members;
+    const char *end = value.text + value.length;
+    for (const char *at = memchr(value.text, '?', value.length); at && ++at < end;
+         object.length++) {
+        const char *next = memchr(at, '&', (size_t)(end - at)), *stop = next ? next : end;
+        const char *equals = memchr(at, '=', (size_t)(stop - at));
+        *link = arena_take(arena, sizeof **link);
+        **link = (struct member){
+            decode(make_string(at, (size_t)((equals ? equals : stop) - at)), arena),
+            equals ? decode(make_string(equals + 1, (size_t)(stop - equals - 1)), arena) : nothing,
+            NULL};
+        link = &(*link)->next;
+        at = next;
+    }
+    return object;
+}
+
+static struct value browser(struct value value, UNUSED struct arena *arena)
+{
+    static const char *const names[] = {"Bot", "Edg", "Firefox", "Chrome", "Safari", "curl", NULL};
+    for (const char *const *name = names; value.type == STRING && *name; name++)
+        if (memmem(value.text, value.length, *name, strlen(*name)))
+            return make_string(*name, strlen(*name));
+    return nothing;
+}
+
 function *find_function(struct value name)
 {
     static const struct {
         const char *name;
         function *function;
-    } functions[] = {{"day", day},     {"first", first_of},   {"floor", floor_of},
-                     {"hour", hour},   {"length", length_of}, {"lower", lower},
-                     {"route", route}, {"subnet", subnet},    {"type", type_of}};
+    } functions[] = {{"browser", browser},
+                     {"date", date},
+                     {"decode", decode},
+                     {"duration", duration},
+                     {"parameters", parameters},
+                     {"day", day},
+                     {"first", first_of},
+                     {"floor", floor_of},
+                     {"hour", hour},
+                     {"length", length_of},
+                     {"lower", lower},
+                     {"route", route},
+                     {"subnet", subnet},
+                     {"type", type_of}};
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
         if (compare_values(name, make_string(functions[i].name, strlen(functions[i].name))) == 0)
             return functions[i].function;

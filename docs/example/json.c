@@ -137,16 +137,16 @@ static struct value parse_members(struct parser *parser, enum type type, char cl
     while (!accept(parser, closer)) {
         if (result.length++ && !accept(parser, ','))
             expected(parser, "a comma");
-        struct member member = {0};
+        struct member *member = arena_take(&parser->log->arena, sizeof *member);
+        *member = (struct member){0};
         if (type == OBJECT) {
-            member.key = parse_string(parser);
+            member->key = parse_string(parser);
             if (!accept(parser, ':'))
                 expected(parser, "a colon");
         }
-        member.value = parse_value(parser);
-        *link = arena_take(&parser->log->arena, sizeof member);
-        **link = member;
-        link = &(*link)->next;
+        member->value = parse_value(parser);
+        *link = member;
+        link = &member->next;
     }
     parser->depth--;
     return result;
@@ -172,18 +172,11 @@ static struct value parse_value(struct parser *parser)
     }
 }
 
-bool read_record(struct log *log, struct value *record)
+struct value parse_json(struct log *log)
 {
-    arena_reset(&log->arena);
-    while (getline(&log->line, &log->room, log->stream) >= 0) {
-        struct parser parser = {log, log->line, 0};
-        log->line_number++;
-        if (!peek(&parser))
-            continue;
-        *record = parse_value(&parser);
-        if (peek(&parser))
-            expected(&parser, "the end of the line");
-        return true;
-    }
-    return false;
+    struct parser parser = {log, log->line, 0};
+    struct value record = parse_value(&parser);
+    if (peek(&parser))
+        expected(&parser, "the end of the line");
+    return record;
 }

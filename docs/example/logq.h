@@ -1,5 +1,6 @@
-/* logq asks questions of logs that have one JSON object on each line.  It is the program that
-   `make demo` optimises: an ordinary mix of parsing, tree walking, hashing and error handling. */
+/* logq asks questions of logs in JSON lines, logfmt, CSV or a web server's format.  It is the
+   program that `make demo` optimises: an ordinary mix of parsing, tree walking, hashing and error
+   handling. */
 #ifndef LOGQ_H
 #define LOGQ_H
 
@@ -54,16 +55,26 @@ bool is_true(struct value value);
 int compare_values(struct value a, struct value b);
 uint64_t hash_value(struct value value);
 
-/* json.c: the values point into the line and into the arena. */
+/* input.c and json.c: the values point into the line and into the arena. */
 
 struct log {
     FILE *stream;
+    struct value (*parse)(struct log *log);
     char *line;
     size_t room, line_number;
-    struct arena arena;
+    struct value header; /* of CSV */
+    struct arena arena, header_arena;
 };
 
+void choose_input_format(struct log *log, const char *format);
 bool read_record(struct log *log, struct value *record);
+struct value parse_json(struct log *log);
+
+/* dates.c */
+
+struct value parse_date(struct value text);
+struct value parse_duration(struct value text);
+struct value format_duration(double seconds, struct arena *arena);
 
 /* query.c, evaluate.c and functions.c */
 
@@ -99,6 +110,7 @@ struct query {
 struct query *parse_query(const char *text, struct arena *arena);
 struct value evaluate(const struct query *query, struct value record, struct arena *arena);
 function *find_function(struct value name);
+const char *spelling_of(enum operation operation);
 
 /* table.c */
 
@@ -110,6 +122,8 @@ struct table {
 
 void add_cell(struct table *table, struct value value);
 void add_heading(struct table *table, const char *name);
+void add_headings(struct table *table, const char *const *names); /* up to a NULL */
+void sort_rows(struct table *table, const char *heading, size_t limit);
 void print_table(const struct table *table, const char *format);
 
 /* buckets.c: numbers, gathered under keys in order of arrival. */
@@ -126,10 +140,11 @@ struct buckets {
     struct arena arena;
 };
 
-void add_to_bucket(struct buckets *buckets, struct value key, double number);
+size_t add_to_bucket(struct buckets *buckets, struct value key, double number); /* its index */
+void sort_buckets(struct buckets *buckets, bool by_count);
 double percentile(struct bucket *bucket, double percent);
 
-/* reports.c and generate.c */
+/* reports.c, statistics.c, clusters.c, explain.c and generate.c */
 
 struct request {
     struct log log;
@@ -138,10 +153,21 @@ struct request {
     size_t argument_count;
 };
 
+bool next_match(struct request *request, struct value *record);
+struct value argument(struct request *request, size_t index, struct value record);
+
 void select_columns(struct request *request, struct table *table);
 void group_records(struct request *request, struct table *table);
 void draw_histogram(struct request *request, struct table *table);
 void describe_schema(struct request *request, struct table *table);
+void explain_arguments(struct request *request, struct table *table);
+void explain_query(struct query *query, struct table *table);
+void summarise_numbers(struct request *request, struct table *table);
+void correlate_numbers(struct request *request, struct table *table);
+void find_sessions(struct request *request, struct table *table);
+void find_spikes(struct request *request, struct table *table);
+void cross_tabulate(struct request *request, struct table *table);
+void cluster_messages(struct request *request, struct table *table);
 void generate_log(unsigned long count, uint64_t seed);
 
 #endif

@@ -5,22 +5,32 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char usage[] = "usage: logq [-w CONDITION] [-f text|csv|json] [-i LOG] COMMAND\n"
-                            "  select EXPRESSION...  a row for each record\n"
-                            "  group KEY NUMBER      count and percentiles for each key\n"
-                            "  histogram NUMBER      its distribution\n"
-                            "  schema                the fields and their types\n"
-                            "  generate COUNT SEED   make up a log";
+static const char usage[] =
+    "usage: logq [-i LOG] [-t json|logfmt|csv|access] [-w CONDITION]\n"
+    "            [-s COLUMN] [-n ROWS] [-f text|csv|json|markdown|html] COMMAND\n"
+    "  select EXPRESSION...     a row for each record\n"
+    "  group KEY NUMBER         count and percentiles for each key\n"
+    "  cross KEY KEY            counts for each pair of keys\n"
+    "  histogram NUMBER         its distribution\n"
+    "  summary NUMBER...        mean, deviation, skew and range\n"
+    "  correlate NUMBER NUMBER  how well one predicts the other\n"
+    "  sessions KEY TIME        runs of activity\n"
+    "  spikes TIME              minutes that are unusually busy\n"
+    "  cluster MESSAGE          the patterns behind similar messages\n"
+    "  schema                   the fields and their types\n"
+    "  explain EXPRESSION       how it will be evaluated\n"
+    "  generate COUNT SEED      make up a log";
 
 static const struct command {
     const char *name;
     size_t fewest_arguments, most_arguments;
     void (*run)(struct request *request, struct table *table);
-} commands[] = {{"select", 1, SIZE_MAX, select_columns},
-                {"group", 2, 2, group_records},
-                {"histogram", 1, 1, draw_histogram},
-                {"schema", 0, 0, describe_schema},
-                {0}};
+} commands[] = {{"select", 1, SIZE_MAX, select_columns},     {"group", 2, 2, group_records},
+                {"histogram", 1, 1, draw_histogram},         {"cross", 2, 2, cross_tabulate},
+                {"summary", 1, SIZE_MAX, summarise_numbers}, {"correlate", 2, 2, correlate_numbers},
+                {"sessions", 2, 2, find_sessions},           {"spikes", 1, 1, find_spikes},
+                {"cluster", 1, 1, cluster_messages},         {"explain", 1, 1, explain_arguments},
+                {"schema", 0, 0, describe_schema},           {0}};
 
 static const struct command *find_command(const char *name, size_t argument_count)
 {
@@ -34,13 +44,20 @@ static const struct command *find_command(const char *name, size_t argument_coun
 int main(int argc, char **argv)
 {
     struct arena queries = {0};
-    struct request request = {.log.stream = stdin};
-    const char *format = "text";
-    for (int letter; (letter = getopt(argc, argv, "+w:f:i:")) != -1;) {
+    struct request request = {.log = {stdin, parse_json}};
+    const char *format = "text", *order = NULL;
+    size_t limit = SIZE_MAX;
+    for (int letter; (letter = getopt(argc, argv, "+w:f:i:t:s:n:")) != -1;) {
         if (letter == 'w')
             request.where = parse_query(optarg, &queries);
         else if (letter == 'f')
             format = optarg;
+        else if (letter == 't')
+            choose_input_format(&request.log, optarg);
+        else if (letter == 's')
+            order = optarg;
+        else if (letter == 'n')
+            limit = strtoul(optarg, NULL, 10);
         else if (letter != 'i')
             fatal("%s", usage);
         else if (!freopen(optarg, "r", stdin))
@@ -60,6 +77,7 @@ int main(int argc, char **argv)
         request.queries[i] = parse_query(request.arguments[i], &queries);
     struct table table = {0};
     command->run(&request, &table);
+    sort_rows(&table, order, limit);
     print_table(&table, format);
     return 0;
 }

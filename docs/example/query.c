@@ -28,6 +28,14 @@ static const struct infix {
 
 static struct query *parse_expression(struct parser *parser, int precedence);
 
+const char *spelling_of(enum operation operation)
+{
+    const struct infix *infix = infixes;
+    while (infix->spelling && infix->operation != operation)
+        infix++;
+    return infix->spelling;
+}
+
 static _Noreturn void reject(const struct parser *parser, const char *problem)
 {
     fatal("%s\n    %s\n    %*s^", problem, parser->text, (int)(parser->at - parser->text), "");
@@ -74,18 +82,17 @@ static struct query *parse_parenthesised(struct parser *parser)
 
 static struct query *parse_field_or_call(struct parser *parser)
 {
-    struct value name = parse_name(parser);
+    struct query *query = make(parser, (struct query){FIELD, .constant = parse_name(parser)});
     if (accept(parser, "(")) {
-        function *callee = find_function(name);
-        if (!callee)
+        query->operation = CALL;
+        query->function = find_function(query->constant);
+        if (!query->function)
             reject(parser, "no such function");
-        return make(parser,
-                    (struct query){CALL, name, callee, .left = parse_parenthesised(parser)});
+        query->left = parse_parenthesised(parser);
     }
-    struct query *field = make(parser, (struct query){FIELD, .constant = name});
     while (accept(parser, "."))
-        field = make(parser, (struct query){FIELD, parse_name(parser), .left = field});
-    return field;
+        query = make(parser, (struct query){FIELD, parse_name(parser), .left = query});
+    return query;
 }
 
 static struct query *parse_operand(struct parser *parser)

@@ -2,10 +2,9 @@
 #include "logq.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-static bool next_match(struct request *request, struct value *record)
+bool next_match(struct request *request, struct value *record)
 {
     while (read_record(&request->log, record))
         if (!request->where || is_true(evaluate(request->where, *record, &request->log.arena)))
@@ -13,26 +12,9 @@ static bool next_match(struct request *request, struct value *record)
     return false;
 }
 
-static struct value argument(struct request *request, size_t index, struct value record)
+struct value argument(struct request *request, size_t index, struct value record)
 {
     return evaluate(request->queries[index], record, &request->log.arena);
-}
-
-static int by_key(const void *a, const void *b)
-{
-    return compare_values(((const struct bucket *)a)->key, ((const struct bucket *)b)->key);
-}
-
-static int by_count(const void *first, const void *second)
-{
-    const struct bucket *a = first, *b = second;
-    return a->count == b->count ? by_key(a, b) : a->count < b->count ? 1 : -1;
-}
-
-static void sort_buckets(struct buckets *buckets, int (*compare)(const void *, const void *))
-{
-    if (buckets->count)
-        qsort(buckets->items, buckets->count, sizeof *buckets->items, compare);
 }
 
 void select_columns(struct request *request, struct table *table)
@@ -52,10 +34,9 @@ void group_records(struct request *request, struct table *table)
         if (number.type == NUMBER)
             add_to_bucket(&groups, argument(request, 0, record), number.number);
     }
-    sort_buckets(&groups, by_count);
-    const char *headings[] = {request->arguments[0], "count", "median", "p99", "max"};
-    for (size_t i = 0; i < sizeof headings / sizeof *headings; i++)
-        add_heading(table, headings[i]);
+    sort_buckets(&groups, true);
+    add_headings(table,
+                 (const char *[]){request->arguments[0], "count", "median", "p99", "max", NULL});
     for (size_t i = 0; i < groups.count; i++) {
         struct bucket *group = &groups.items[i];
         add_cell(table, group->key);
@@ -80,10 +61,8 @@ void draw_histogram(struct request *request, struct table *table)
         add_to_bucket(&bins, make_number(start), number.number);
         total++;
     }
-    sort_buckets(&bins, by_key);
-    add_heading(table, "from");
-    add_heading(table, "count");
-    add_heading(table, "share");
+    sort_buckets(&bins, false);
+    add_headings(table, (const char *[]){"from", "count", "share", NULL});
     for (size_t i = 0; total && i < bins.count; i++) {
         add_cell(table, bins.items[i].key);
         add_cell(table, make_number((double)bins.items[i].count));
@@ -112,9 +91,7 @@ void describe_schema(struct request *request, struct table *table)
     for (struct value record; next_match(request, &record);)
         if (record.type == OBJECT)
             note_fields(&fields, record, make_string("", 0), &request->log.arena);
-    add_heading(table, "field");
-    add_heading(table, "count");
-    add_heading(table, "type");
+    add_headings(table, (const char *[]){"field", "count", "type", NULL});
     for (size_t i = 0; i < fields.count; i++) {
         struct bucket *field = &fields.items[i];
         double lowest = percentile(field, 0);
@@ -122,5 +99,33 @@ void describe_schema(struct request *request, struct table *table)
         add_cell(table, field->key);
         add_cell(table, make_number((double)field->count));
         add_cell(table, make_string(type, strlen(type)));
+    }
+}
+
+void explain_arguments(struct request *request, struct table *table)
+{
+    add_headings(table, (const char *[]){"step", "operation", "operands", NULL});
+    explain_query(request->queries[0], table);
+}
+
+/* Counts records by two keys: one for the rows, one for the columns. */
+void cross_tabulate(struct request *request, struct table *table)
+{
+    struct buckets rows = {0}, columns = {0};
+    for (struct value record; next_match(request, &record);) {
+        size_t column = add_to_bucket(&columns, argument(request, 1, record), 0);
+        add_to_bucket(&rows, argument(request, 0, record), (double)column);
+    }
+    add_heading(table, request->arguments[0]);
+    for (size_t i = 0; i < columns.count; i++, table->columns++)
+        add_cell(table, columns.items[i].key);
+    sort_buckets(&rows, false);
+    for (size_t i = 0; i < rows.count; i++) {
+        add_cell(table, rows.items[i].key);
+        size_t first = table->cell_count;
+        for (size_t column = 0; column < columns.count; column++)
+            add_cell(table, make_number(0));
+        for (size_t j = 0; j < rows.items[i].count; j++)
+            table->cells[first + (size_t)rows.items[i].numbers[j]].number++;
     }
 }

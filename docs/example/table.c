@@ -1,4 +1,4 @@
-/* Tables, printed as aligned text, CSV or JSON lines. */
+/* Tables, printed as aligned text, CSV, JSON lines, Markdown or HTML. */
 #include "logq.h"
 
 #include <stdlib.h>
@@ -15,6 +15,33 @@ void add_heading(struct table *table, const char *name)
 {
     add_cell(table, make_string(name, strlen(name)));
     table->columns++;
+}
+
+void add_headings(struct table *table, const char *const *names)
+{
+    for (; *names; names++)
+        add_heading(table, *names);
+}
+
+static int descending(const void *a, const void *b, void *column)
+{
+    size_t index = *(size_t *)column;
+    return compare_values(((const struct value *)b)[index], ((const struct value *)a)[index]);
+}
+
+/* Sorts by a column, largest first, unless `heading` is NULL; and keeps `limit` rows. */
+void sort_rows(struct table *table, const char *heading, size_t limit)
+{
+    size_t rows = table->cell_count / table->columns - 1, column = 0;
+    if (heading) {
+        while (compare_values(table->cells[column], make_string(heading, strlen(heading))) != 0)
+            if (++column == table->columns)
+                fatal("no column is called %s", heading);
+        qsort_r(table->cells + table->columns, rows, table->columns * sizeof *table->cells,
+                descending, &column);
+    }
+    if (rows > limit)
+        table->cell_count = (limit + 1) * table->columns;
 }
 
 static void print_json_string(FILE *out, struct value string)
@@ -123,6 +150,39 @@ static void print_json_lines(const struct table *table)
     }
 }
 
+static void print_markdown(const struct table *table)
+{
+    for (size_t i = 0; i < table->cell_count; i++) {
+        char *text = cell_text(table->cells[i]);
+        fputs("| ", stdout);
+        for (const char *c = text; *c; c++)
+            printf("%s%c", strchr("|*_`\\<[", *c) ? "\\" : "", *c == '\n' ? ' ' : *c);
+        fputs((i + 1) % table->columns ? " " : " |\n", stdout);
+        free(text);
+        for (size_t column = 1; i + 1 == table->columns && column <= table->columns; column++)
+            fputs(column < table->columns ? "|---" : "|---|\n", stdout);
+    }
+}
+
+static void print_html(const struct table *table)
+{
+    puts("<table>");
+    for (size_t i = 0; i < table->cell_count; i++) {
+        char *text = cell_text(table->cells[i]);
+        printf("%s<%s%s>", i % table->columns ? "" : "<tr>", i < table->columns ? "th" : "td",
+               table->cells[i].type == NUMBER ? " align=right" : "");
+        for (const char *c = text; *c; c++)
+            if (strchr("<>&\"", *c))
+                printf("&#%d;", *c);
+            else
+                putchar(*c);
+        if ((i + 1) % table->columns == 0)
+            putchar('\n');
+        free(text);
+    }
+    puts("</table>");
+}
+
 void print_table(const struct table *table, const char *format)
 {
     if (strcmp(format, "text") == 0)
@@ -131,6 +191,10 @@ void print_table(const struct table *table, const char *format)
         print_csv(table);
     else if (strcmp(format, "json") == 0)
         print_json_lines(table);
+    else if (strcmp(format, "markdown") == 0)
+        print_markdown(table);
+    else if (strcmp(format, "html") == 0)
+        print_html(table);
     else
-        fatal("the format is text, csv or json, not %s", format);
+        fatal("no output format is called %s", format);
 }
