@@ -104,9 +104,9 @@ static void print_aligned(const struct table *table)
     int *widths = resize(NULL, table->columns, sizeof *widths);
     for (size_t i = 0; i < table->cell_count; i++) {
         texts[i] = cell_text(table->cells[i]);
-        int width = (int)strlen(texts[i]);
-        if (i < table->columns || width > widths[i % table->columns])
-            widths[i % table->columns] = width;
+        int width = (int)strlen(texts[i]), *widest = &widths[i % table->columns];
+        if (i < table->columns || width > *widest)
+            *widest = width;
     }
     for (size_t i = 0; i < table->cell_count; i++) {
         int width = widths[i % table->columns];
