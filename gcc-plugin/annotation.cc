@@ -159,13 +159,12 @@ void load_profile()
     if (!profile)
         fail(problem);
     guide = hl_guide_new(profile);
+    if (!is_link_time()) // by then each unit has looked up its own
+        find_in_profile();
     unsigned covered = 0;
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node) {
-        hl_outline *outline = outline_of(node->decl);
-        if (!is_link_time()) // by then each unit has looked up its own
-            find_in_profile(outline);
-        covered += outline->profile_name != nullptr;
+        covered += outline_of(node->decl)->profile_name != nullptr;
         tally.functions += node->has_gimple_body_p();
     }
     if (is_link_time() && !covered)

@@ -36,10 +36,16 @@ Verdict judge(cgraph_edge *call, hl_site site)
                                                                                : Verdict::hold_back;
 }
 
-// Calls that inlining has just brought in have no sizes yet.
-void measure_calls(cgraph_node *node)
+// What GCC's passes would do between one run of the early inliner and another.
+void tidy_up(cgraph_node *node, unsigned todo)
 {
-    for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+    if (!todo)
+        return;
+    cleanup_tree_cfg(TODO_update_ssa);
+    update_ssa(TODO_update_ssa);
+    execute_update_addresses_taken();
+    cgraph_edge::rebuild_edges();
+    for (cgraph_edge *call : calls_of(node)) {
         ipa_call_summary *summary = ipa_call_summaries->get_create(call);
         summary->call_stmt_size = estimate_num_insns(call->call_stmt, &eni_size_weights);
         summary->call_stmt_time = estimate_num_insns(call->call_stmt, &eni_time_weights);
@@ -50,13 +56,12 @@ void measure_calls(cgraph_node *node)
 }
 
 // GCC's early inliner, cut down to the always_inline functions, whose bodies may hold more calls.
-unsigned inline_mandatory_calls(cgraph_node *node)
+void inline_mandatory_calls(cgraph_node *node)
 {
     int saved = std::exchange(flag_early_inlining, 0);
     unsigned todo = early_inliner(cfun);
     flag_early_inlining = saved;
-    measure_calls(node);
-    return todo;
+    tidy_up(node, todo);
 }
 
 bool inline_advised_calls(cgraph_node *node)
@@ -80,15 +85,13 @@ unsigned replay_early()
     if (!replay || !optimize || is_link_time() || ipa_node_params_sum || seen_error())
         return 0;
     cgraph_node *node = cgraph_node::get(cfun->decl);
-    unsigned todo = inline_mandatory_calls(node);
-    while (inline_advised_calls(node)) {
-        todo |= optimize_inline_calls(cfun->decl);
-        measure_calls(node);
-    }
+    inline_mandatory_calls(node);
+    while (inline_advised_calls(node))
+        tidy_up(node, optimize_inline_calls(cfun->decl));
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if (judge(call, site_of_call(call->call_stmt, node->decl)) == Verdict::hold_back)
             veto(call);
-    return todo;
+    return 0;
 }
 
 // Splitting moves most of a function into a part, and other compilers' remarks know of no parts.

@@ -69,6 +69,7 @@ extern "C" {
 #include <tree-cfg.h>
 #include <tree-cfgcleanup.h>
 #include <tree-into-ssa.h>
+#include <tree-ssa.h>
 #include <gcov-io.h>
 #include <profile.h>
 #include <output.h>

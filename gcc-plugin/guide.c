@@ -115,7 +115,7 @@ static const char *find_similar(struct hl_guide *guide, struct hl_text identity,
     const char *name = names->items[number];
     struct hl_text path = hl_identity_path(hl_text_of(name));
     if (match != HL_MATCH_EXACT && path.length &&
-        (!hl_identity_path(identity).length || is_in_tree(source_root, path)))
+        (!hl_identity_path(identity).length || (source_root && is_in_tree(source_root, path))))
         return NULL;
     return name;
 }
@@ -129,6 +129,14 @@ const char *hl_guide_name_of(struct hl_guide *guide, const char *identity, const
     if (!name)
         name = find_hashed(guide, hl_identity_name(text));
     return name ? name : find_similar(guide, text, source_root);
+}
+
+bool hl_guide_has_samples(const struct hl_guide *guide, const char *profile_name)
+{
+    HL_EACH(record, guide->names[hl_name_number(profile_name)].records)
+        if ((*record)->total)
+            return true;
+    return false;
 }
 
 /* ---- Counts ---- */

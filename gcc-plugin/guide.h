@@ -32,8 +32,12 @@ struct hl_guide *hl_guide_new(struct hl_profile *profile);
 void hl_guide_free(struct hl_guide *guide);
 
 /* What the profile calls the function with this identity, or NULL.  `source_root` tells a static
-   function whose file has moved from its namesake in another file. */
+   function whose file has moved from its namesake in another file; without it, any namesake in a
+   file of the same name will do. */
 const char *hl_guide_name_of(struct hl_guide *guide, const char *identity, const char *source_root);
+
+/* True if the profile has a count above zero under this name of its own. */
+bool hl_guide_has_samples(const struct hl_guide *guide, const char *profile_name);
 
 /* NULL if the outline has no profile name, or the profile no record under it. */
 const struct hl_function_counts *hl_guide_counts(struct hl_guide *guide,

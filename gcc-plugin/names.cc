@@ -99,10 +99,25 @@ std::string clone_name_of(tree function)
     return with_path(function, adopt(hl_section_stem({}, to_text(symbol_of(function)))));
 }
 
-void find_in_profile(hl_outline *outline)
+void find_in_profile()
 {
-    if (guide && !outline->profile_name)
+    std::vector<hl_outline *> statics;
+    bool unit_ran = false, path_is_known = false;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node) {
+        hl_outline *outline = outline_of(node->decl);
         outline->profile_name = hl_guide_name_of(guide, outline->identity, root.c_str());
+        if (is_static(node->decl)) {
+            statics.push_back(outline);
+            path_is_known |= outline->profile_name != nullptr;
+        } else if (outline->profile_name && !DECL_COMDAT(node->decl)) {
+            unit_ran |= hl_guide_has_samples(guide, outline->profile_name);
+        }
+    }
+    // Then this file was profiled under another path, such as that of a copy beside this tree.
+    if (unit_ran && !path_is_known)
+        for (hl_outline *outline : statics)
+            outline->profile_name = hl_guide_name_of(guide, outline->identity, nullptr);
 }
 
 } // namespace hotline

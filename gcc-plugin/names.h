@@ -40,8 +40,8 @@ hl_outline *outline_of(tree function);
 // The identity with a clone's suffix, as remarks name a caller.
 std::string clone_name_of(tree function);
 
-// Gives the outline the name under which the profile knows it.
-void find_in_profile(hl_outline *outline);
+// Gives the unit's outlines the names under which the profile knows them.
+void find_in_profile();
 
 } // namespace hotline
 

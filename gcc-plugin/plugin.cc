@@ -149,14 +149,22 @@ void on_start_of_unit(void *, void *)
     answer_link_time_requirement();
 }
 
+bool is_at(opt_pass_type kind, const char *name)
+{
+    return current_pass->type == kind && current_pass->name && !strcmp(current_pass->name, name);
+}
+
 void on_gate(void *gate, void *)
 {
-    if (current_pass->type != GIMPLE_PASS || !current_pass->name)
+    if (!guide && !replay)
         return;
-    bool has_counts = guide && profile_status_for_fn(cfun) == PROFILE_READ;
-    if ((has_counts && !strcmp(current_pass->name, "profile_estimate")) ||
-        (replay && !strcmp(current_pass->name, "fnsplit") && !may_split_function()))
-        *static_cast<bool *>(gate) = false;
+    bool &runs = *static_cast<bool *>(gate);
+    if (is_at(GIMPLE_PASS, "profile_estimate"))
+        runs &= profile_status_for_fn(cfun) != PROFILE_READ;
+    else if (is_at(GIMPLE_PASS, "fnsplit"))
+        runs &= may_split_function();
+    else if (is_at(IPA_PASS, "inline") && in_lto_p && marks.calls)
+        let_stock_inliner_follow();
 }
 
 void on_end_of_passes(void *, void *)
@@ -197,12 +205,20 @@ bool check_version(const plugin_gcc_version &running)
     return true;
 }
 
-void read_options(const plugin_name_args &plugin)
+// From the command line itself, because GCC 12 cuts short a value that has an "=" in it.
+void read_options()
 {
     hl_error problem;
-    for (int i = 0; i < plugin.argc; i++)
-        if (!hl_settings_set(&settings, plugin.argv[i].key, plugin.argv[i].value, &problem))
+    std::string prefix = plugin_name + std::string("-");
+    for (unsigned i = 0; i < save_decoded_options_count; i++) {
+        const cl_decoded_option &given = save_decoded_options[i];
+        if (given.opt_index != OPT_fplugin_arg_ || !startswith(given.arg, prefix.c_str()))
+            continue;
+        const char *name = given.arg + prefix.size(), *value = strchr(name, '=');
+        if (!hl_settings_set(&settings, std::string(name, strcspn(name, "=")).c_str(),
+                             value ? value + 1 : nullptr, &problem))
             fail(problem);
+    }
     if (!hl_settings_check(&settings, &problem))
         fail(problem);
     if (!option(HL_OPTION_REPLAY) || flag_ltrans)
@@ -224,7 +240,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
     if (!check_version(*version))
         return 1;
     plugin_name = plugin->base_name;
-    read_options(*plugin);
+    read_options();
     if (!check_feedback_flags())
         return 1;
     flag_function_sections = 1;

@@ -51,6 +51,8 @@ void let_stock_inliner_follow()
     stock_can_inline = targetm.target_option.can_inline_p;
     targetm.target_option.can_inline_p = restore_and_ask;
     in_lto_p = false;
+    // With any flag here, the pass manager would first visit bodies that only a compilation has.
+    current_pass->todo_flags_start &= ~TODO_mark_first_instance;
 }
 
 } // namespace hotline

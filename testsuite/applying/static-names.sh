@@ -37,6 +37,9 @@ expect_match "each gets its own counts: hot" '^\.text\.hot\.' "$(section_of x)"
 expect_match "each gets its own counts: cold" '^\.text\.unlikely\.' "$(section_of y)"
 check "their sections differ" test "$(section_of x | sed 's/.*helper//')" != "$(section_of y | sed 's/.*helper//')"
 expect_match "a higher root still matches" '^\.text\.hot\.' "$(section_of x source-root=.)"
+cp -r moved/x moved/copy
+mkdir moved/beside && mv moved/copy moved/beside/x
+expect_match "so does a copy within the same checkout" '^\.text\.hot\.' "$(section_of beside/x)"
 
 sed -i '/^y\/a.c;helper/,/CFGChecksum/d' app.prof
 expect_match "a namesake's counts are not borrowed" '^\.text\.helper' "$(section_of y)"

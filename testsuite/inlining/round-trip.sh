@@ -14,10 +14,10 @@ decisions() {
 
 build plain ""
 for lto in "" -flto; do
-    build recorded "$lto" remarks="recorded$lto.d"
-    build replayed "$lto -g -fchecking" replay="recorded$lto.d" replay-fallback=never \
+    build recorded "$lto" remarks="O=2/recorded$lto.d"
+    build replayed "$lto -g -fchecking" replay="O=2/recorded$lto.d" replay-fallback=never \
         remarks="replayed$lto.d"
-    decisions "recorded$lto.d" >before
+    decisions "O=2/recorded$lto.d" >before
     decisions "replayed$lto.d" >after
     check "there are many decisions $lto" test "$(wc -l <before)" -gt 500
     expect_same_file "all recur, and none is added $lto" before after
