@@ -1,0 +1,143 @@
+#include "analysis/overlap.h"
+
+#include "analysis/matching.h"
+#include "model/profile_order.h"
+#include "model/reshape.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Below this, a difference is the rounding of equal shares. */
+static const double NEGLIGIBLE = 1e-12;
+
+struct side {
+    struct hl_nodes functions;
+    char **keys; /* what the names are matched as */
+    double total;
+};
+
+static double sum_of_counts(const struct hl_node *function)
+{
+    double sum = 0;
+    HL_EACH(count, function->counts)
+        sum += (double)count->count;
+    return sum;
+}
+
+static struct side side_of(const struct hl_profile *flat, bool hash)
+{
+    struct side side = {.functions = hl_profile_records(flat)};
+    side.keys = HL_NEW(char *, side.functions.count);
+    for (size_t i = 0; i < side.functions.count; i++) {
+        const char *name = side.functions.items[i]->name;
+        side.keys[i] =
+            hash ? hl_format("%" PRIu64, hl_guid(hl_text_of(name))) : hl_format("%s", name);
+        side.total += sum_of_counts(side.functions.items[i]);
+    }
+    side.total = fmax(side.total, 1);
+    return side;
+}
+
+static void free_side(struct side *side)
+{
+    for (size_t i = 0; i < side->functions.count; i++)
+        free(side->keys[i]);
+    free(side->keys);
+    free(side->functions.items);
+}
+
+static struct hl_matcher *matcher_of(const struct side *side)
+{
+    struct hl_matcher *matcher = hl_matcher_new();
+    for (size_t i = 0; i < side->functions.count; i++)
+        hl_matcher_add(matcher, hl_text_of(side->keys[i]), i);
+    return matcher;
+}
+
+static size_t best_match(const struct hl_matcher *matcher, const char *key)
+{
+    size_t index;
+    return hl_matcher_find(matcher, hl_text_of(key), &index) > HL_MATCH_AMBIGUOUS ? index
+                                                                                  : SIZE_MAX;
+}
+
+static double common_share(const struct hl_node *a, const struct hl_node *b,
+                           const struct side sides[2])
+{
+    double common = 0;
+    HL_EACH(count, a->counts) {
+        const struct hl_count *other = hl_node_count_at(b, count->location);
+        if (other)
+            common +=
+                fmin((double)count->count / sides[0].total, (double)other->count / sides[1].total);
+    }
+    return common;
+}
+
+static void compare(struct hl_overlap *overlap, const struct hl_node *a, const struct hl_node *b,
+                    const struct side sides[2])
+{
+    struct hl_function_overlap function = {.sides = {a, b}};
+    for (size_t i = 0; i < 2; i++)
+        if (function.sides[i])
+            function.shares[i] = sum_of_counts(function.sides[i]) / sides[i].total;
+    double whole = fmin(function.shares[0], function.shares[1]);
+    if (a && b) {
+        function.edited = a->checksum && b->checksum && a->checksum != b->checksum;
+        if (!function.edited)
+            function.common = overlap->same_locations ? common_share(a, b, sides) : whole;
+        overlap->shared++;
+        overlap->edited += function.edited;
+    } else {
+        overlap->only[b != NULL]++;
+    }
+    overlap->functions += whole;
+    overlap->locations += function.common;
+    function.differs = (function.shares[0] + function.shares[1]) / 2 - function.common;
+    if (function.differs > NEGLIGIBLE)
+        *HL_PUSH(overlap->differences) = function;
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const struct hl_function_overlap *a = left, *b = right;
+    if (a->differs != b->differs)
+        return HL_COMPARE(b->differs, a->differs);
+    return hl_name_compare(a->sides[!a->sides[0]]->name, b->sides[!b->sides[0]]->name);
+}
+
+struct hl_overlap hl_overlap_of(const struct hl_profile *a, const struct hl_profile *b)
+{
+    struct hl_overlap overlap = {{hl_profile_by_function(a), hl_profile_by_function(b)},
+                                 .same_locations = a->probe_based == b->probe_based};
+    struct side sides[2] = {side_of(overlap.flat[0], !a->hashed_names && b->hashed_names),
+                            side_of(overlap.flat[1], a->hashed_names && !b->hashed_names)};
+    struct hl_matcher *in_a = matcher_of(&sides[0]), *in_b = matcher_of(&sides[1]);
+    bool *paired = HL_NEW(bool, sides[1].functions.count);
+    for (size_t i = 0; i < sides[0].functions.count; i++) {
+        size_t j = best_match(in_b, sides[0].keys[i]);
+        bool mutual = j != SIZE_MAX && best_match(in_a, sides[1].keys[j]) == i;
+        if (mutual)
+            paired[j] = true;
+        compare(&overlap, sides[0].functions.items[i], mutual ? sides[1].functions.items[j] : NULL,
+                sides);
+    }
+    for (size_t j = 0; j < sides[1].functions.count; j++)
+        if (!paired[j])
+            compare(&overlap, NULL, sides[1].functions.items[j], sides);
+    HL_SORT(overlap.differences, largest_first);
+    free(paired);
+    hl_matcher_free(in_a);
+    hl_matcher_free(in_b);
+    free_side(&sides[0]);
+    free_side(&sides[1]);
+    return overlap;
+}
+
+void hl_overlap_free(struct hl_overlap *overlap)
+{
+    hl_profile_free(overlap->flat[0]);
+    hl_profile_free(overlap->flat[1]);
+    free(overlap->differences.items);
+}
