@@ -7,6 +7,7 @@ namespace hotline
 {
 
 Decisions decisions;
+std::set<const hl_remark *> remarks_in_dead_code;
 
 std::vector<bool> &matched_remarks()
 {
@@ -26,6 +27,15 @@ hl_advice ask_replay(cgraph_edge *call, hl_site site)
     if (advice.remark && !advice.implied)
         matched_remarks()[advice.remark - replayed_remarks.items] = true;
     return advice;
+}
+
+void settle_dead_call(cgraph_edge *call)
+{
+    hl_replay_each_within(replay, clone_name_of(root_of(call->caller)->decl).c_str(), site_of(call),
+                          [](const hl_remark *remark) {
+                              matched_remarks()[remark - replayed_remarks.items] = true;
+                              remarks_in_dead_code.insert(remark);
+                          });
 }
 
 hl_replay_fallback fallback_in(cgraph_node *root)

@@ -11,6 +11,11 @@ namespace hotline
 hl_advice ask_replay(cgraph_edge *call, hl_site site);
 hl_replay_fallback fallback_in(cgraph_node *root);
 
+// GCC drops a call that cannot run in its context before replay gets to it.  Bottom-up it may have
+// inlined the call first.  Those decisions come to the same code, so they count as carried out.
+void settle_dead_call(cgraph_edge *call);
+extern std::set<const hl_remark *> remarks_in_dead_code;
+
 // Which of the replayed remarks have matched a call.
 std::vector<bool> &matched_remarks();
 

@@ -45,30 +45,6 @@ hl_inline_candidate candidate_of(cgraph_edge *call)
     return {measured(call->count), growth, growth - (goes_away ? size_of(callee) : 0)};
 }
 
-// Going top-down, GCC can tell that some of the callee's calls are dead in this context, and drops
-// them.  Going bottom-up it could not, and inlined them.  So that replay arrives at the same code,
-// GCC is not shown the conditions of the calls that it is to inline.
-void inline_keeping_advised_calls(cgraph_edge *call, bool update_original)
-{
-    cgraph_node *callee = target_of(call);
-    std::string root = clone_name_of(root_of(call->caller)->decl);
-    hl_site outer = site_of(call);
-    std::vector<std::pair<ipa_call_summary *, ipa_predicate *>> hidden;
-    for (cgraph_edge *inner = callee->callees; inner; inner = inner->next_callee) {
-        hl_site site = label_of(inner).site;
-        site.context = hl_context_join(&contexts, outer, site.context);
-        hl_advice advice = hl_replay_advice(replay, root.c_str(), site,
-                                            identity_of(target_of(inner)->decl).c_str());
-        ipa_call_summary *summary = ipa_call_summaries->get(inner);
-        if (summary && advice.inline_it && advice.remark->inliner == HL_INLINER_IPA)
-            hidden.emplace_back(summary, std::exchange(summary->predicate, nullptr));
-    }
-    inline_call(call, update_original, nullptr, nullptr, false);
-    if (call->callee != callee) // it was copied, and the original lives on
-        for (auto [summary, condition] : hidden)
-            summary->predicate = condition;
-}
-
 class Inliner
 {
 public:
@@ -257,10 +233,7 @@ private:
         bool from_copy = inliner == HL_INLINER_REPLAY && copy != untouched.end();
         if (from_copy)
             call->redirect_callee(copy->second);
-        if (inliner == HL_INLINER_REPLAY)
-            inline_keeping_advised_calls(call, !from_copy);
-        else
-            inline_call(call, true, nullptr, nullptr, false);
+        inline_call(call, !from_copy, nullptr, nullptr, false);
         visit(call->callee);
         return true;
     }
@@ -282,6 +255,8 @@ void veto_refused_calls()
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node)
         for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+            if (call->inline_failed == CIF_UNREACHABLE)
+                settle_dead_call(call);
             if (!call->inline_failed || is_mandatory(call))
                 continue;
             hl_advice advice = ask_replay(call, site_of(call));

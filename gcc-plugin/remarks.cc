@@ -139,6 +139,8 @@ unsigned record_inline_trees()
         record_tree(root, false);
         record_tree(root, true);
     }
+    for (const hl_remark *remark : remarks_in_dead_code)
+        hl_remarks_add(&made, remark);
     return 0;
 }
 

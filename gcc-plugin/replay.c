@@ -69,14 +69,11 @@ static void add_remark(struct hl_replay *replay, const struct hl_remark *remark)
     hl_names_add(&replay->callers, bare_name(remark->caller));
     if (remark->inlined)
         hl_names_add(&replay->inlined, bare_name(remark->callee));
-    if (remark->inliner != HL_INLINER_FOREIGN)
-        return;
-
-    /* Hotline's own remarks name every step of a context.  Others may leave steps to the fallback,
-       and then the context has to come about for the remark to mean anything. */
-    if (replay->fallback == HL_FALLBACK_ORIGINAL)
+    if (remark->inlined || remark->inliner == HL_INLINER_FOREIGN)
         for (uint32_t first = 1; first < remark->context.count; first++)
             add_keys(replay, remark, first, false);
+    if (remark->inliner != HL_INLINER_FOREIGN)
+        return;
     hl_names_add(&replay->foreign, bare_name(remark->callee));
     HL_EACH(frame, remark->context)
         hl_names_add(&replay->foreign, bare_name(frame->function));
@@ -236,6 +233,13 @@ static bool is_inherited(const struct hl_replay *replay, const struct hl_remark 
            replay->fallback != HL_FALLBACK_NEVER;
 }
 
+/* Hotline's own remarks name every step of a context.  Others may leave steps to the fallback, and
+   then the context has to come about for the remark to mean anything. */
+static bool implies_its_context(const struct hl_replay *replay, const struct hl_remark *remark)
+{
+    return remark->inliner == HL_INLINER_FOREIGN && replay->fallback == HL_FALLBACK_ORIGINAL;
+}
+
 struct hl_advice hl_replay_advice(const struct hl_replay *replay, const char *root,
                                   struct hl_site site, const char *callee)
 {
@@ -245,7 +249,8 @@ struct hl_advice hl_replay_advice(const struct hl_replay *replay, const char *ro
         const struct key *key = search.key;
         bool whole = key->depth == site.context->depth, implied = key->first > 0;
         if (!reaches_the_caller(key) || !hl_replay_same_function(callee_of(key), callee) ||
-            !(whole || is_inherited(replay, key->remark)))
+            !(whole || is_inherited(replay, key->remark)) ||
+            (implied && !implies_its_context(replay, key->remark)))
             continue;
         bool same_clone = strcmp(key->remark->caller, root) == 0;
         uint64_t rank =
@@ -270,6 +275,18 @@ size_t hl_replay_targets(const struct hl_replay *replay, const char *root, struc
             targets[count++] = remark;
     }
     return count;
+}
+
+void hl_replay_each_within(const struct hl_replay *replay, const char *root, struct hl_site site,
+                           void (*visit)(const struct hl_remark *remark))
+{
+    for (struct search search = search_at(replay, site); find_next(&search);) {
+        const struct hl_remark *remark = search.key->remark;
+        if (search.key->depth == site.context->depth && reaches_the_caller(search.key) &&
+            remark->inlined && remark->inliner != HL_INLINER_FOREIGN &&
+            strcmp(remark->caller, root) == 0)
+            visit(remark);
+    }
 }
 
 bool hl_replay_refuses_later(const struct hl_replay *replay, struct hl_site site,

@@ -36,6 +36,10 @@ struct hl_advice hl_replay_advice(const struct hl_replay *replay, const char *ro
 size_t hl_replay_targets(const struct hl_replay *replay, const char *root, struct hl_site site,
                          const struct hl_remark **targets, size_t room);
 
+/* Visits Hotline's own remarks that inline the call at `site` into `root`, or a call within it. */
+void hl_replay_each_within(const struct hl_replay *replay, const char *root, struct hl_site site,
+                           void (*visit)(const struct hl_remark *remark));
+
 /* True if a remark refuses this call in some longer context.  It must then stay a call until its
    caller has been inlined. */
 bool hl_replay_refuses_later(const struct hl_replay *replay, struct hl_site site,
