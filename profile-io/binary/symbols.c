@@ -115,6 +115,7 @@ static void identify_run(struct hl_symbols *symbols, struct hl_symbol *first, st
         if (path) {
             set_identity(symbols, symbol, path);
             add_static(&run, symbol, path);
+            symbol->has_recorded_path = true;
         }
     }
     char *file = hl_identity_escape_path(first->file);

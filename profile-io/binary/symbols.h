@@ -11,6 +11,7 @@ struct hl_symbol {
     const char *identity;   /* without clone suffixes; from `identities` */
     const char *file;       /* the STT_FILE symbol before a local one, else "" */
     unsigned char binding;  /* STB_GLOBAL, STB_WEAK or STB_LOCAL */
+    bool has_recorded_path; /* its identity is from HL_IDENTITY_SECTION, and no guess */
 };
 
 /* Sorted by address.  Aliases are neighbours, with the best name for the code first. */

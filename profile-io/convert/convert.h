@@ -15,17 +15,18 @@ enum hl_source_map hl_best_source_map(const struct hl_binary *binary);
 struct hl_conversion_counts {
     uint64_t read;
     uint64_t mapped;
-    uint64_t dropped; /* in code without probes or lines, or not a run that this code can make */
+    uint64_t dropped;   /* in code without probes or lines, or not a run that this code can make */
+    uint64_t conflicts; /* records left out because another object has another such function */
 };
 
 /* Adds what ran in `object`, which is `binary`, to `profile`, and adds to `counts`.  All objects of
-   one profile must use the same `map`.  Fails only if the binary is malformed: whether anything was
-   mapped is for the caller to judge. */
+   one profile must use the same `map`.  Fails only if the binary is malformed or stripped: whether
+   anything was mapped is for the caller to judge. */
 bool hl_convert_object(struct hl_profile *profile, const struct hl_object *object,
                        const struct hl_binary *binary, enum hl_source_map map,
                        struct hl_conversion_counts *counts, struct hl_error *error);
 
-/* Call after the last object.  Merges cold calling contexts into their base. */
+/* Call after the last object. */
 void hl_convert_finish(struct hl_profile *profile);
 
 #endif

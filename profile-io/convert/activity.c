@@ -1,0 +1,172 @@
+#include "convert/activity.h"
+
+#include "binary/instructions.h"
+#include "model/profile.h"
+#include "support/addresses.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+struct finder {
+    const struct hl_object *object;
+    const struct hl_binary *binary;
+    const struct hl_symbols *symbols;
+    struct hl_activity activity;
+};
+
+/* Adds the branch if it is a call or a tail call.  `stack` is the one before it. */
+static void add_call(struct finder *finder, const struct hl_instruction *source,
+                     const struct hl_symbol *callee, hl_stack stack, uint64_t count)
+{
+    const struct hl_symbol *caller = hl_symbols_find(finder->symbols, source->address);
+    if (caller != callee || source->kind == HL_INSTRUCTION_CALL)
+        *HL_PUSH(finder->activity) = (struct hl_event){
+            source->address, source->address, caller, callee, count, .stack = stack};
+}
+
+static const struct hl_symbol *symbol_starting_at(const struct finder *finder, uint64_t address)
+{
+    const struct hl_symbol *symbol = hl_symbols_find(finder->symbols, address);
+    return symbol && symbol->address == address ? symbol : NULL;
+}
+
+static bool has_run(const struct hl_branch *branch)
+{
+    return branch->target != HL_OUTSIDE && branch->end != HL_NO_ADDRESS;
+}
+
+static void add_branch(struct finder *finder, const struct hl_branch *branch)
+{
+    const struct hl_symbol *symbol = hl_symbols_find(finder->symbols, branch->target);
+    if (has_run(branch)) {
+        finder->activity.records = hl_saturating_add(finder->activity.records, branch->count);
+        if (symbol && branch->target <= branch->end && branch->end - symbol->address < symbol->size)
+            *HL_PUSH(finder->activity) =
+                (struct hl_event){branch->target, branch->end,   symbol,        NULL,
+                                  branch->count,  branch->count, branch->stack, 0};
+    }
+    if (symbol && symbol->address == branch->target && branch->source != HL_NO_ADDRESS) {
+        struct hl_instruction source = hl_instruction_at(finder->binary, branch->source);
+        bool pushed = source.kind == HL_INSTRUCTION_CALL;
+        add_call(finder, &source, symbol,
+                 pushed ? hl_object_pop(finder->object, branch->stack) : branch->stack,
+                 branch->count);
+    }
+}
+
+/* ---- Plain samples.  Each tells of time and not of a count, so the samples in a machine block are
+   divided by its length. ---- */
+
+struct decoded_function {
+    const struct hl_symbol *symbol;
+    struct hl_instructions code;
+    bool *leaders; /* per instruction, and one more: whether a block starts there */
+};
+
+static struct decoded_function decode(const struct finder *finder, const struct hl_symbol *symbol)
+{
+    struct hl_instructions code = hl_instructions_in(finder->binary, symbol->address, symbol->size);
+    bool *leaders = HL_NEW(bool, code.count + 1);
+    leaders[0] = leaders[code.count] = true;
+    for (size_t i = 0; i < code.count; i++) {
+        enum hl_instruction_kind kind = code.items[i].kind;
+        if (kind == HL_INSTRUCTION_JUMP || kind == HL_INSTRUCTION_RETURN)
+            leaders[i + 1] = true;
+        if (kind == HL_INSTRUCTION_JUMP)
+            leaders[HL_COUNT_BELOW(code, code.items[i].target)] = true;
+    }
+    return (struct decoded_function){symbol, code, leaders};
+}
+
+static int by_stack(const void *left, const void *right)
+{
+    const struct hl_sample *a = left, *b = right;
+    return HL_COMPARE(a->stack, b->stack);
+}
+
+static void add_block(struct finder *finder, const struct hl_symbol *symbol,
+                      struct hl_instructions block, hl_stack stack, uint64_t samples)
+{
+    uint64_t length = 0;
+    HL_EACH(instruction, block)
+        length += instruction->kind != HL_INSTRUCTION_NOP;
+    length = MAX(length, 1);
+    uint64_t weight = MIN(samples, UINT64_MAX / 2 / HL_SAMPLE_WEIGHT) * HL_SAMPLE_WEIGHT;
+    uint64_t count = MAX((weight + length / 2) / length, 1);
+    uint64_t first = block.items[0].address, last = block.items[block.count - 1].address;
+    *HL_PUSH(finder->activity) =
+        (struct hl_event){first, last, symbol, NULL, count, samples, stack, 0};
+
+    HL_EACH(instruction, block) {
+        const struct hl_symbol *callee = symbol_starting_at(finder, instruction->target);
+        if (callee)
+            add_call(finder, instruction, callee, stack, count);
+    }
+}
+
+/* Takes the samples that lie in the same block as the first, and returns the next. */
+static struct hl_sample *take_block(struct finder *finder, const struct decoded_function *function,
+                                    struct hl_sample *samples, struct hl_sample *end)
+{
+    size_t first = HL_COUNT_UP_TO(function->code, samples->address) - 1, last = first;
+    while (!function->leaders[first])
+        first--;
+    while (!function->leaders[last + 1])
+        last++;
+    struct hl_instructions block = {&function->code.items[first], last + 1 - first};
+    struct hl_sample *next = samples + 1;
+    while (next < end && next->address < function->code.items[last].next)
+        next++;
+    hl_sort(samples, next - samples, sizeof *samples, by_stack);
+    uint64_t sum = 0;
+    for (const struct hl_sample *sample = samples; sample < next; sample++) {
+        sum = hl_saturating_add(sum, sample->count);
+        if (sample + 1 == next || sample[1].stack != sample->stack) {
+            add_block(finder, function->symbol, block, sample->stack, sum);
+            sum = 0;
+        }
+    }
+    return next;
+}
+
+static void add_samples(struct finder *finder)
+{
+    HL_ARRAY(struct hl_sample) samples = {0};
+    HL_EACH(sample, finder->object->samples) {
+        finder->activity.records = hl_saturating_add(finder->activity.records, sample->count);
+        if (sample->count && hl_symbols_find(finder->symbols, sample->address))
+            *HL_PUSH(samples) = *sample;
+    }
+    HL_SORT(samples, hl_compare_addresses);
+    struct decoded_function function = {0};
+    for (size_t i = 0; i < samples.count;) {
+        struct hl_sample *sample = &samples.items[i];
+        const struct hl_symbol *symbol = hl_symbols_find(finder->symbols, sample->address);
+        if (symbol != function.symbol) {
+            free(function.code.items);
+            free(function.leaders);
+            function = decode(finder, symbol);
+        }
+        if (function.code.count)
+            i += take_block(finder, &function, sample, samples.items + samples.count) - sample;
+        else
+            i++;
+    }
+    free(function.code.items);
+    free(function.leaders);
+    free(samples.items);
+}
+
+struct hl_activity hl_activity_of(const struct hl_object *object, const struct hl_binary *binary,
+                                  const struct hl_symbols *symbols)
+{
+    struct finder finder = {object, binary, symbols, {0}};
+    HL_EACH(branch, object->branches)
+        if (branch->count)
+            add_branch(&finder, branch);
+    if (!finder.activity.records) {
+        finder.activity.count = 0;
+        add_samples(&finder);
+    }
+    return finder.activity;
+}

@@ -1,0 +1,299 @@
+/* Conversion takes one calling context at a time.  Its runs add to the points that they cover, and
+   each scope that was touched then becomes a record, with a count for every one of its points.
+   Copies of a probe add up, while a line counts as often as its busiest instruction. */
+#include "convert/convert.h"
+
+#include "binary/instructions.h"
+#include "convert/contexts.h"
+#include "support/addresses.h"
+
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* A scope in the context at hand. */
+struct scope_state {
+    struct hl_node *node; /* NULL until it is touched */
+    size_t first_point;   /* in `by_scope` */
+};
+
+struct converter {
+    struct hl_profile *profile;
+    struct hl_conversion_counts *counts;
+    struct hl_code_map map;
+    struct hl_calling_contexts contexts;
+    uint32_t context;
+    const struct hl_point **by_scope; /* the points, by scope and offset */
+    uint64_t *point_counts;
+    struct scope_state *scopes;
+    HL_ARRAY(uint32_t) touched;
+};
+
+enum hl_source_map hl_best_source_map(const struct hl_binary *binary)
+{
+    if (hl_binary_with_section(binary, ".pseudo_probe"))
+        return HL_MAP_PROBES;
+    return hl_binary_with_section(binary, ".debug_line") ? HL_MAP_LINES : HL_MAP_NONE;
+}
+
+static const struct hl_description *description_of(const struct converter *converter,
+                                                   const char *function)
+{
+    return &converter->map.descriptions.items[hl_name_number(function)];
+}
+
+/* The first binary to bring a function into the profile says what its probes mean.  False if this
+   one has another function of that name. */
+static bool describe(struct converter *converter, const char *function)
+{
+    struct hl_profile *profile = converter->profile;
+    const struct hl_description *description = description_of(converter, function);
+    struct hl_function_facts *facts =
+        hl_profile_facts(profile, hl_names_add(&profile->names, hl_text_of(function)));
+    if (facts->checksum)
+        return facts->checksum == description->checksum;
+    facts->checksum = description->checksum;
+
+    struct hl_shapes shapes = {.count = description->shapes.length / sizeof(hl_shape)};
+    if (!shapes.count)
+        return true;
+    shapes.items = memcpy(HL_NEW(hl_shape, shapes.count), description->shapes.start,
+                          description->shapes.length);
+    HL_EACH(shape, shapes)
+        *shape = le16toh(*shape);
+    hl_profile_set_shapes(profile, hl_text_of(function), shapes);
+    free(shapes.items);
+    return true;
+}
+
+static struct hl_node *add_node(struct converter *converter, struct hl_node *caller, uint32_t site,
+                                const char *function)
+{
+    struct hl_location location = {site, 0};
+    return hl_profile_add_node(converter->profile, caller, location, hl_text_of(function));
+}
+
+static struct hl_node *add_inlinee(struct converter *converter, struct hl_node *host,
+                                   const struct hl_scope *scope)
+{
+    struct hl_node *node = add_node(converter, host, scope->site, scope->function);
+    if (converter->profile->probe_based)
+        node->attributes |= HL_WAS_INLINED;
+    else
+        node->role = HL_NODE_INLINEE;
+    return node;
+}
+
+/* Where a function hangs: under a call in `node`, or, if it is a part of it, at `node` itself. */
+struct anchor {
+    struct hl_node *node;
+    uint32_t probe;
+};
+
+static struct hl_node *node_at(struct converter *converter, struct anchor anchor, uint32_t number)
+{
+    const struct hl_scope *scope = &converter->map.scopes.items[number];
+    if (scope->parent != HL_NO_SCOPE)
+        return add_inlinee(converter, node_at(converter, anchor, scope->parent), scope);
+    if (anchor.node->parent && !anchor.probe)
+        return anchor.node;
+    return add_node(converter, anchor.node, anchor.probe, scope->function);
+}
+
+static struct anchor anchor_of_context(struct converter *converter)
+{
+    struct anchor anchor = {&converter->profile->root, 0};
+    for (const struct hl_calling_context *context = &converter->contexts.items[converter->context];
+         context->inner != HL_NO_CONTEXT; context = &converter->contexts.items[context->inner])
+        anchor = (struct anchor){node_at(converter, anchor, context->scope), context->probe};
+    return anchor;
+}
+
+/* What holds a scope that ran has run too. */
+static struct hl_node *touch(struct converter *converter, uint32_t number)
+{
+    struct scope_state *state = &converter->scopes[number];
+    const struct hl_scope *scope = &converter->map.scopes.items[number];
+    if (!state->node) {
+        state->node = scope->parent == HL_NO_SCOPE
+                          ? node_at(converter, anchor_of_context(converter), number)
+                          : add_inlinee(converter, touch(converter, scope->parent), scope);
+        *HL_PUSH(converter->touched) = number;
+    }
+    return state->node;
+}
+
+static void add_run(struct converter *converter, const struct hl_event *run)
+{
+    const struct hl_code_map *map = &converter->map;
+    for (size_t i = HL_COUNT_BELOW(map->points, run->first);
+         i < map->points.count && map->points.items[i].address <= run->last; i++) {
+        touch(converter, map->points.items[i].scope);
+        hl_profile_increase(converter->profile, &converter->point_counts[i], run->count);
+    }
+    converter->counts->mapped = hl_saturating_add(converter->counts->mapped, run->records);
+}
+
+static void add_call(struct converter *converter, const struct hl_event *call)
+{
+    struct hl_profile *profile = converter->profile;
+    const struct hl_code_map *map = &converter->map;
+    const struct hl_point *point = hl_code_map_call(map, call->first);
+    if (!point || (!profile->probe_based && hl_symbol_is_fragment(call->callee)))
+        return;
+    if (profile->probe_based && !describe(converter, map->scopes.items[point->scope].function))
+        return;
+    const char *callee = hl_code_map_function(map, call->callee);
+    hl_profile_add_target(profile, touch(converter, point->scope),
+                          (struct hl_location){point->offset, 0},
+                          hl_text_of(callee ? callee : call->callee->identity), call->count);
+}
+
+/* Moves the counts of a scope's points into its record. */
+static void flush_scope(struct converter *converter, uint32_t number)
+{
+    struct hl_profile *profile = converter->profile;
+    struct scope_state *state = &converter->scopes[number];
+    const char *function = converter->map.scopes.items[number].function;
+    bool probes = profile->probe_based, fits = !probes || describe(converter, function);
+    if (probes && fits)
+        state->node->checksum = description_of(converter, function)->checksum;
+    converter->counts->conflicts += !fits;
+
+    uint64_t count = 0;
+    for (size_t i = state->first_point; i < state[1].first_point; i++) {
+        const struct hl_point *point = converter->by_scope[i];
+        uint64_t *own = &converter->point_counts[point - converter->map.points.items];
+        count = probes ? hl_saturating_add(count, *own) : MAX(count, *own);
+        *own = 0;
+        if (!fits ||
+            (i + 1 < state[1].first_point && converter->by_scope[i + 1]->offset == point->offset))
+            continue;
+        hl_profile_add_count(profile, state->node, (struct hl_location){point->offset, 0}, count);
+        if (probes && point->offset == HL_ENTRY_PROBE)
+            hl_profile_increase(profile, &state->node->head, count);
+        count = 0;
+    }
+    state->node = NULL;
+}
+
+/* No line stands for a function's entry, so the head of a line-based record counts its calls. */
+static void count_entries(struct converter *converter, const struct hl_activity *activity)
+{
+    struct hl_profile *profile = converter->profile;
+    HL_EACH(event, *activity) {
+        if (!event->callee || hl_symbol_is_fragment(event->callee))
+            continue;
+        const char *callee = hl_code_map_function(&converter->map, event->callee);
+        struct hl_node *node =
+            callee ? hl_profile_find_node(profile, &profile->root, (struct hl_location){0},
+                                          hl_text_of(callee))
+                   : NULL;
+        if (node)
+            hl_profile_increase(profile, &node->head, event->count);
+    }
+}
+
+static int by_scope_and_offset(const void *left, const void *right)
+{
+    const struct hl_point *a = *(struct hl_point *const *)left,
+                          *b = *(struct hl_point *const *)right;
+    return a->scope != b->scope ? HL_COMPARE(a->scope, b->scope) : HL_COMPARE(a->offset, b->offset);
+}
+
+static void index_points(struct converter *converter)
+{
+    const struct hl_code_map *map = &converter->map;
+    converter->point_counts = HL_NEW(uint64_t, map->points.count);
+    converter->by_scope = HL_NEW(const struct hl_point *, map->points.count);
+    converter->scopes = HL_NEW(struct scope_state, map->scopes.count + 1);
+    for (size_t i = 0; i < map->points.count; i++) {
+        converter->by_scope[i] = &map->points.items[i];
+        converter->scopes[map->points.items[i].scope + 1].first_point++;
+    }
+    for (size_t i = 0; i < map->scopes.count; i++)
+        converter->scopes[i + 1].first_point += converter->scopes[i].first_point;
+    hl_sort(converter->by_scope, map->points.count, sizeof *converter->by_scope,
+            by_scope_and_offset);
+}
+
+static int by_context(const void *left, const void *right)
+{
+    const struct hl_event *a = left, *b = right;
+    return HL_COMPARE(a->context, b->context);
+}
+
+static void add_events(struct converter *converter, struct hl_activity *activity)
+{
+    HL_SORT(*activity, by_context);
+    HL_EACH(event, *activity) {
+        converter->context = event->context;
+        if (event->context == HL_NO_CONTEXT)
+            continue;
+        (event->callee ? add_call : add_run)(converter, event);
+        if (event + 1 == activity->items + activity->count || event[1].context != event->context)
+            while (converter->touched.count)
+                flush_scope(converter, converter->touched.items[--converter->touched.count]);
+    }
+}
+
+static bool read_lines(struct hl_code_map *map, const struct hl_activity *activity,
+                       struct hl_error *error)
+{
+    bool *wanted = HL_NEW(bool, map->symbols.identities.count);
+    HL_EACH(event, *activity) {
+        if (event->symbol)
+            wanted[hl_name_number(event->symbol->identity)] = true;
+        if (event->callee)
+            wanted[hl_name_number(event->callee->identity)] = true;
+    }
+    bool ok = hl_code_map_read_lines(map, wanted, error);
+    free(wanted);
+    return ok;
+}
+
+static bool convert(struct converter *converter, const struct hl_object *object,
+                    struct hl_error *error)
+{
+    struct hl_code_map *map = &converter->map;
+    bool probes = converter->profile->probe_based;
+    struct hl_activity activity = hl_activity_of(object, map->binary, &map->symbols);
+    bool ok = probes ? hl_code_map_read_probes(map, error) : read_lines(map, &activity, error);
+    if (ok) {
+        converter->contexts = hl_assign_contexts(&activity, object, map, probes);
+        index_points(converter);
+        add_events(converter, &activity);
+        if (!probes)
+            count_entries(converter, &activity);
+        converter->counts->read = hl_saturating_add(converter->counts->read, activity.records);
+        converter->counts->dropped = converter->counts->read - converter->counts->mapped;
+    }
+    free(activity.items);
+    return ok;
+}
+
+bool hl_convert_object(struct hl_profile *profile, const struct hl_object *object,
+                       const struct hl_binary *binary, enum hl_source_map map,
+                       struct hl_conversion_counts *counts, struct hl_error *error)
+{
+    struct converter converter = {.profile = profile, .counts = counts};
+    profile->probe_based = profile->context_sensitive = map == HL_MAP_PROBES;
+    bool ok = hl_can_decode(binary, error) && hl_code_map_init(&converter.map, binary, error);
+    if (ok && !hl_binary_with_section(binary, ".symtab"))
+        ok = hl_fail(error, "%s: its symbols are stripped, and no debug file for it was found",
+                     binary->path);
+    ok = ok && convert(&converter, object, error);
+    hl_code_map_free(&converter.map);
+    free(converter.contexts.items);
+    free(converter.by_scope);
+    free(converter.point_counts);
+    free(converter.scopes);
+    free(converter.touched.items);
+    return ok;
+}
+
+void hl_convert_finish(struct hl_profile *profile)
+{
+    hl_profile_compute_totals(profile);
+}

@@ -1,0 +1,237 @@
+/* Reads DWARF.  The wanted functions are decoded, and each instruction becomes a point: its scope
+   is the innermost inlined body whose ranges hold it, and its offset is its line less the one where
+   that body's function is declared.  A unit's functions are looked at only when one of them is
+   wanted. */
+#include "convert/code_map.h"
+
+#include "binary/instructions.h"
+#include "convert/dwarf_names.h"
+#include "support/addresses.h"
+#include "support/numbering.h"
+
+#include <dwarf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct range {
+    uint64_t address, end;
+    Dwarf_Die die;
+    size_t unit;
+};
+
+struct ranges {
+    struct range *items;
+    size_t count;
+};
+
+struct unit {
+    Dwarf_Die die;      /* has the line table */
+    Dwarf_Die contents; /* the same, unless the DWARF is split */
+    struct ranges functions;
+    bool indexed;
+};
+
+struct reader {
+    struct hl_code_map *map;
+    struct hl_dwarf_names names;
+    HL_ARRAY(struct unit) units;
+    struct ranges unit_ranges;
+    struct hl_numbering *scope_numbers;
+    HL_ARRAY(int) first_lines; /* per scope */
+
+    /* Of the symbol being read. */
+    struct hl_instructions code;
+    uint32_t *scopes; /* per instruction */
+};
+
+/* Code that the linker dropped has ranges at or near 0, where there is none. */
+static void add_ranges(const struct reader *reader, struct ranges *ranges, Dwarf_Die *die,
+                       size_t unit)
+{
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
+        if (start > 1 && start < end && hl_binary_code(reader->map->binary, start).length)
+            *HL_PUSH(*ranges) = (struct range){start, end, *die, unit};
+}
+
+static struct range *range_at(const struct ranges *ranges, uint64_t address)
+{
+    size_t after = HL_COUNT_UP_TO(*ranges, address);
+    return after && address < ranges->items[after - 1].end ? &ranges->items[after - 1] : NULL;
+}
+
+/* .debug_aranges would be quicker, but not all compilers write it. */
+static bool index_units(struct reader *reader, Dwarf *dwarf)
+{
+    Dwarf_Die die, split;
+    uint8_t type;
+    int status;
+    for (Dwarf_CU *unit = NULL;
+         (status = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, &split)) == 0;) {
+        if (type != DW_UT_compile && type != DW_UT_skeleton)
+            continue;
+        add_ranges(reader, &reader->unit_ranges, &die, reader->units.count);
+        *HL_PUSH(reader->units) = (struct unit){.die = die, .contents = split.cu ? split : die};
+    }
+    HL_SORT(reader->unit_ranges, hl_compare_addresses);
+    return status > 0;
+}
+
+struct indexing {
+    struct reader *reader;
+    struct unit *unit;
+};
+
+static int index_function(Dwarf_Die *die, void *data)
+{
+    struct indexing *indexing = data;
+    struct reader *reader = indexing->reader;
+    struct ranges *functions = &indexing->unit->functions;
+    size_t first = functions->count;
+    add_ranges(reader, functions, die, 0);
+    if (functions->count > first)
+        hl_dwarf_names_note(
+            &reader->names, die,
+            hl_symbols_find(&reader->map->symbols, functions->items[first].address));
+    return DWARF_CB_OK;
+}
+
+static struct unit *unit_at(struct reader *reader, uint64_t address)
+{
+    const struct range *range = range_at(&reader->unit_ranges, address);
+    struct unit *unit = range ? &reader->units.items[range->unit] : NULL;
+    if (unit && !unit->indexed) {
+        dwarf_getfuncs(&unit->contents, index_function, &(struct indexing){reader, unit}, 0);
+        HL_SORT(unit->functions, hl_compare_addresses);
+        unit->indexed = true;
+    }
+    return unit;
+}
+
+/* Offsets keep 16 bits, as in LLVM, so a line above the function's first wraps round. */
+static uint32_t offset_in(const struct reader *reader, uint32_t scope, uint64_t line)
+{
+    return (uint16_t)(line - reader->first_lines.items[scope]);
+}
+
+static uint32_t scope_of(struct reader *reader, Dwarf_Die *die, uint32_t parent)
+{
+    struct hl_code_map *map = reader->map;
+    size_t scope = hl_number(&reader->scope_numbers, (struct hl_key){{(uintptr_t)die->addr}});
+    if (scope < map->scopes.count)
+        return scope;
+    Dwarf_Attribute attribute;
+    Dwarf_Word call_line = 0;
+    dwarf_formudata(dwarf_attr(die, DW_AT_call_line, &attribute), &call_line);
+    char *identity = hl_dwarf_identity(&reader->names, die);
+    *HL_PUSH(map->scopes) =
+        (struct hl_scope){hl_names_add(&map->names, hl_text_of(identity)), parent,
+                          parent == HL_NO_SCOPE ? 0 : offset_in(reader, parent, call_line)};
+    free(identity);
+    dwarf_decl_line(die, HL_PUSH(reader->first_lines));
+    return scope;
+}
+
+static void claim_instructions(struct reader *reader, Dwarf_Die *die, uint32_t scope)
+{
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
+        for (size_t i = HL_COUNT_BELOW(reader->code, start);
+             i < reader->code.count && reader->code.items[i].address < end; i++)
+            reader->scopes[i] = scope;
+}
+
+static void read_inlinees(struct reader *reader, Dwarf_Die *parent, uint32_t scope, unsigned depth)
+{
+    Dwarf_Die die;
+    if (depth == HL_MAX_CONTEXT_DEPTH || dwarf_child(parent, &die) != 0)
+        return;
+    do {
+        if (dwarf_tag(&die) == DW_TAG_inlined_subroutine) {
+            uint32_t inlinee = scope_of(reader, &die, scope);
+            claim_instructions(reader, &die, inlinee);
+            read_inlinees(reader, &die, inlinee, depth + 1);
+        } else if (dwarf_tag(&die) == DW_TAG_lexical_block) {
+            read_inlinees(reader, &die, scope, depth + 1);
+        }
+    } while (dwarf_siblingof(&die, &die) == 0);
+}
+
+/* Padding has the line of whatever precedes it, and line 0 means none. */
+static void add_points(struct reader *reader, struct unit *unit)
+{
+    for (size_t i = 0; i < reader->code.count; i++) {
+        const struct hl_instruction *instruction = &reader->code.items[i];
+        int line;
+        if (instruction->kind == HL_INSTRUCTION_NOP ||
+            dwarf_lineno(dwarf_getsrc_die(&unit->die, instruction->address), &line) != 0 || !line)
+            continue;
+        *HL_PUSH(reader->map->points) =
+            (struct hl_point){instruction->address, reader->scopes[i],
+                              offset_in(reader, reader->scopes[i], line), true};
+    }
+}
+
+static void read_symbol(struct reader *reader, const struct hl_symbol *symbol)
+{
+    struct unit *unit = unit_at(reader, symbol->address);
+    struct range *function = unit ? range_at(&unit->functions, symbol->address) : NULL;
+    if (!function)
+        return;
+    reader->code = hl_instructions_in(reader->map->binary, symbol->address, symbol->size);
+    reader->scopes = HL_NEW(uint32_t, reader->code.count);
+    uint32_t scope = scope_of(reader, &function->die, HL_NO_SCOPE);
+    for (size_t i = 0; i < reader->code.count; i++)
+        reader->scopes[i] = scope;
+    read_inlinees(reader, &function->die, scope, 0);
+    add_points(reader, unit);
+    free(reader->scopes);
+    free(reader->code.items);
+}
+
+/* All the units are indexed first, because one may name a function that another has inlined. */
+static void read_symbols(struct reader *reader, const bool *wanted)
+{
+    const struct hl_symbols *symbols = &reader->map->symbols;
+    HL_EACH(symbol, *symbols)
+        if (wanted[hl_name_number(symbol->identity)])
+            unit_at(reader, symbol->address);
+    HL_EACH(symbol, *symbols)
+        if (wanted[hl_name_number(symbol->identity)] &&
+            hl_symbols_find(symbols, symbol->address) == symbol)
+            read_symbol(reader, symbol);
+    HL_SORT(reader->map->points, hl_compare_addresses); /* symbols may overlap */
+}
+
+bool hl_code_map_read_lines(struct hl_code_map *map, const bool *wanted, struct hl_error *error)
+{
+    const struct hl_binary *holder = hl_binary_with_section(map->binary, ".debug_line");
+    if (!holder)
+        return true;
+    /* Opened anew, because libdw finds .dwo and dwz files only from an open file. */
+    int descriptor = open(holder->path, O_RDONLY | O_CLOEXEC);
+    Dwarf *dwarf = descriptor < 0 ? NULL : dwarf_begin(descriptor, DWARF_C_READ);
+    struct reader reader = {.map = map};
+    bool ok = dwarf && index_units(&reader, dwarf);
+    if (ok) {
+        hl_dwarf_names_init(&reader.names, &map->symbols);
+        read_symbols(&reader, wanted);
+        hl_dwarf_names_free(&reader.names);
+    } else {
+        hl_fail(error, "%s: cannot read its debug info: %s", holder->path,
+                descriptor < 0 ? strerror(errno) : dwarf_errmsg(-1));
+    }
+    HL_EACH(unit, reader.units)
+        free(unit->functions.items);
+    free(reader.units.items);
+    free(reader.unit_ranges.items);
+    free(reader.first_lines.items);
+    hl_numbering_free(reader.scope_numbers);
+    dwarf_end(dwarf);
+    if (descriptor >= 0)
+        close(descriptor);
+    return ok;
+}
