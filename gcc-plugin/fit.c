@@ -1,9 +1,11 @@
 #include "fit.h"
 
+#include "analysis/stale.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-enum { UNKNOWN = -1 };
+enum { UNKNOWN = -1, MIN_MATCHED_PERCENT = 40 };
 
 /* Today's checksum if a record has it, and otherwise that of the busiest record. */
 static uint64_t choose_checksum(const struct hl_outline *outline, struct hl_records records)
@@ -18,6 +20,29 @@ static uint64_t choose_checksum(const struct hl_outline *outline, struct hl_reco
     return busiest->checksum;
 }
 
+static void match_stale(struct hl_fit *fit, const struct hl_profile *profile, struct hl_records all)
+{
+    struct hl_records records = {0};
+    HL_EACH(record, all)
+        if ((*record)->checksum == fit->checksum)
+            *HL_PUSH(records) = *record;
+    struct hl_stale_profile old = {hl_profile_shapes(profile, all.items[0]->name), records.items,
+                                   records.count};
+
+    size_t count = fit->outline->probes.count;
+    struct hl_stale_probe *probes = HL_NEW(struct hl_stale_probe, count);
+    for (size_t i = 0; i < count; i++) {
+        const struct hl_probe *probe = &fit->outline->probes.items[i];
+        probes[i] = (struct hl_stale_probe){probe->shape, probe->callee};
+    }
+    fit->old_numbers = HL_NEW(uint32_t, count);
+    fit->matched_probes = hl_stale_match(&old, probes, count, fit->old_numbers);
+    bool enough = fit->matched_probes * 100 >= count * MIN_MATCHED_PERCENT;
+    fit->kind = enough ? HL_FIT_STALE : HL_FIT_LOST;
+    free(probes);
+    free(records.items);
+}
+
 void hl_fit_init(struct hl_fit *fit, const struct hl_outline *outline,
                  const struct hl_profile *profile, struct hl_records records)
 {
@@ -25,7 +50,7 @@ void hl_fit_init(struct hl_fit *fit, const struct hl_outline *outline,
         (struct hl_fit){outline, profile->probe_based ? HL_FIT_CURRENT : HL_FIT_LINES,
                         choose_checksum(outline, records), .matched_probes = outline->probes.count};
     if (profile->probe_based && fit->checksum != outline->checksum)
-        *fit = (struct hl_fit){.outline = outline, .kind = HL_FIT_LOST};
+        match_stale(fit, profile, records);
     fit->exact = profile->exact && fit->kind == HL_FIT_CURRENT;
 }
 
