@@ -20,7 +20,8 @@ static inline bool hl_is_run_alone(const struct hl_branch *branch)
 bool hl_preagg_detect(const struct hl_input *input);
 
 /* Adds the records to `object`.  An address that carries another build id than the object's is
-   outside it.  Fails if the file names build ids and has nothing for this object. */
+   outside it, unless the object has no path, and so stands for any binary.  Fails if the file
+   names build ids and has nothing for this object. */
 bool hl_preagg_read(struct hl_object *object, const struct hl_input *input, struct hl_error *error);
 
 /* Sorted by address, and without calling contexts, which the format lacks. */

@@ -8,23 +8,32 @@
 
 #include <stdio.h>
 
-struct hl_yaml_successor {
-    uint64_t block, count, mispredictions;
-};
+enum { HL_YAML_VERSION = 1 };
 
-struct hl_yaml_call {
-    uint64_t offset;          /* within the block */
-    uint64_t function, entry; /* the callee's id, 0 if unknown, and which of its entry points */
+/* All strings are from the profile's `names`, and NULL if absent.  What describes pseudo-probes is
+   not interpreted, and is kept as YAML text. */
+
+/* A way out of a block: to a successor, or by a call. */
+struct hl_yaml_edge {
+    uint64_t target; /* the id of the successor, or of the callee, which is 0 if unknown */
     uint64_t count, mispredictions;
+
+    /* Only for calls. */
+    uint64_t offset; /* within the block */
+    uint64_t entry;  /* which of the callee's entry points */
+    uint64_t probe, probe_node;
+    const char *indirect;
 };
 
-/* All strings are from `names`, and NULL if absent.  What describes pseudo-probes is not
-   interpreted, and is kept as YAML text. */
+struct hl_yaml_edges {
+    struct hl_yaml_edge *items;
+    size_t count;
+};
+
 struct hl_yaml_block {
     uint64_t id, instructions, hash;
     uint64_t entries, samples;
-    HL_ARRAY(struct hl_yaml_call) calls;
-    HL_ARRAY(struct hl_yaml_successor) successors;
+    struct hl_yaml_edges calls, successors;
     const char *probes;
 };
 
@@ -39,7 +48,7 @@ struct hl_yaml_function {
 struct hl_yaml_header {
     uint64_t version;
     const char *binary, *build_id, *origin, *events;
-    const char *flags; /* such as "lbr, memevent" */
+    const char *flags; /* YAML text, such as "[lbr]" */
     const char *depth_first, *hash_function;
 };
 
@@ -50,11 +59,16 @@ struct hl_yaml_profile {
     const char *probe_descriptions;
     bool saturated; /* some sum stays at UINT64_MAX */
     struct hl_names names;
-    struct hl_numbering *numbers;
+    struct hl_numbering *by_name, *by_id;
 };
 
+/* Fails if profiles with this header cannot be added to those that are there. */
+bool hl_yaml_profile_adopt(struct hl_yaml_profile *profile, struct hl_yaml_header header,
+                           struct hl_error *error);
+
 /* Takes over the function's arrays.  Adds its counts, `weight` times, to those of the function of
-   that name, and fails if that has another id or flow graph. */
+   that name, and fails if that has another id or flow graph.  After a failure here or in the
+   reader, the profile is good only for freeing. */
 bool hl_yaml_profile_add(struct hl_yaml_profile *profile, struct hl_yaml_function *function,
                          uint64_t weight, struct hl_error *error);
 void hl_yaml_function_free(struct hl_yaml_function *function);
@@ -66,7 +80,7 @@ bool hl_yaml_profile_detect(const struct hl_input *input);
 bool hl_yaml_profile_read(struct hl_yaml_profile *profile, const struct hl_input *input,
                           uint64_t weight, struct hl_error *error);
 
-/* Functions come in the order of their ids. */
+/* Functions come in the order of their ids.  Fails on a name that is not UTF-8. */
 bool hl_yaml_profile_write(FILE *stream, const struct hl_yaml_profile *profile,
                            struct hl_error *error);
 bool hl_yaml_profile_save(const struct hl_yaml_profile *profile, const char *path,

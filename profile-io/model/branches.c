@@ -22,6 +22,7 @@ static void free_object(struct hl_object *object)
     hl_numbering_free(object->branch_numbers);
     hl_numbering_free(object->sample_numbers);
     hl_numbering_free(object->frame_numbers);
+    hl_names_free(&object->events);
     free(object->branches.items);
     free(object->samples.items);
     free(object->frames.items);

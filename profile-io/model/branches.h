@@ -4,7 +4,7 @@
 #ifndef HOTLINE_MODEL_BRANCHES_H
 #define HOTLINE_MODEL_BRANCHES_H
 
-#include "support/memory.h"
+#include "support/names.h"
 
 #include <stdint.h>
 
@@ -44,6 +44,7 @@ struct hl_object {
     HL_ARRAY(struct hl_branch) branches;
     HL_ARRAY(struct hl_sample) samples;
     HL_ARRAY(struct hl_frame) frames; /* stack N is frames.items[N - 1] */
+    struct hl_names events;           /* what the samples count, such as "cycles", if known */
     struct hl_numbering *branch_numbers, *sample_numbers, *frame_numbers;
 };
 

@@ -1,0 +1,232 @@
+/* An fdata line is one or two places, each "KIND NAME OFFSET", and then counts.  Kinds 3 to 5 are
+   kinds 0 to 2 once more, in a memory access.  Up to two header lines come first. */
+#include "bolt/fdata.h"
+
+#include "support/lines.h"
+#include "support/output.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PLACE_KINDS = HL_FDATA_LOCAL_SYMBOL + 1 };
+
+static const char rewritten_header[] = "boltedcollection", sampled_header[] = "no_lbr";
+
+struct reader {
+    struct hl_fdata *fdata;
+    struct hl_lines lines;
+    struct hl_error *error;
+    uint64_t weight;
+    bool rewritten, sampled;
+    HL_ARRAY(char) name;
+};
+
+static bool take_blanks(struct hl_text *line)
+{
+    size_t length = line->length;
+    *line = hl_text_trim(*line);
+    return line->length < length;
+}
+
+static bool take_kind(struct hl_text *line, uint64_t *kind)
+{
+    take_blanks(line);
+    return hl_text_take_decimal(line, kind) && *kind < 2 * PLACE_KINDS && take_blanks(line);
+}
+
+static bool take_count(struct hl_text *line, uint64_t weight, uint64_t *count)
+{
+    if (!take_blanks(line) || !hl_text_take_decimal(line, count))
+        return false;
+    if (__builtin_mul_overflow(*count, weight, count))
+        *count = UINT64_MAX;
+    return true;
+}
+
+/* NULL if there is no name. */
+static const char *take_name(struct reader *reader, struct hl_text *line, struct hl_names *names)
+{
+    reader->name.count = 0;
+    while (line->length && *line->start != ' ') {
+        if (line->length > 1)
+            hl_text_take_prefix(line, "\\");
+        *HL_PUSH(reader->name) = *line->start++;
+        line->length--;
+    }
+    struct hl_text name = {reader->name.items, reader->name.count};
+    return name.length && !memchr(name.start, '\0', name.length) ? hl_names_add(names, name) : NULL;
+}
+
+static bool take_place(struct reader *reader, struct hl_text *line, struct hl_fdata_place *place,
+                       bool *is_access)
+{
+    uint64_t kind;
+    if (!take_kind(line, &kind))
+        return false;
+    *is_access = kind >= PLACE_KINDS;
+    place->kind = kind % PLACE_KINDS;
+    place->name = take_name(reader, line, &reader->fdata->names);
+    return place->name && take_blanks(line) && hl_text_take_hex(line, &place->offset) &&
+           hl_text_take_prefix(&(struct hl_text){line->start, line->length}, " ");
+}
+
+static bool read_record(struct reader *reader, struct hl_text line)
+{
+    static const char *const fields[] = {
+        [HL_FDATA_BRANCH] = "a branch: KIND NAME OFFSET KIND NAME OFFSET MISPREDICTIONS COUNT",
+        [HL_FDATA_SAMPLE] = "a sample: KIND NAME OFFSET COUNT",
+        [HL_FDATA_ACCESS] = "a memory access: KIND NAME OFFSET KIND NAME OFFSET COUNT",
+    };
+    struct hl_fdata_record record = {0};
+    bool is_access = false, to_memory;
+    bool ok = take_place(reader, &line, &record.from, &is_access);
+    record.type = is_access ? HL_FDATA_ACCESS : reader->sampled ? HL_FDATA_SAMPLE : HL_FDATA_BRANCH;
+    if (record.type != HL_FDATA_SAMPLE)
+        ok = ok && take_place(reader, &line, &record.to, &to_memory) && to_memory == is_access;
+    if (record.type == HL_FDATA_BRANCH)
+        ok = ok && take_count(&line, reader->weight, &record.mispredictions);
+    if (!ok || !take_count(&line, reader->weight, &record.count) || line.length)
+        return hl_lines_fail(&reader->lines, reader->error, "expected %s", fields[record.type]);
+    hl_fdata_add(reader->fdata, record);
+    return true;
+}
+
+static bool take_sampled_header(struct hl_text *line)
+{
+    struct hl_text rest = *line;
+    if (!hl_text_take_prefix(&rest, sampled_header) || (rest.length && !take_blanks(&rest)))
+        return false;
+    *line = rest;
+    return true;
+}
+
+static void read_headers(struct reader *reader)
+{
+    struct hl_text line;
+    for (struct hl_lines ahead = reader->lines; hl_lines_next(&ahead, &line);
+         reader->lines = ahead) {
+        line = hl_text_trim(line);
+        if (hl_text_is(line, rewritten_header)) {
+            reader->rewritten = true;
+        } else if (take_sampled_header(&line)) {
+            reader->sampled = true;
+            while (take_name(reader, &line, &reader->fdata->events))
+                take_blanks(&line);
+        } else {
+            return;
+        }
+    }
+}
+
+static bool adopt_headers(struct reader *reader)
+{
+    struct hl_fdata *fdata = reader->fdata;
+    if (fdata->count && fdata->sampled != reader->sampled)
+        return hl_fail(reader->error, "%s: this counts %s, but the files before it count %s",
+                       reader->lines.name, reader->sampled ? "samples (no_lbr)" : "branches",
+                       fdata->sampled ? "samples (no_lbr)" : "branches");
+    if (fdata->count && fdata->rewritten != reader->rewritten)
+        return hl_fail(reader->error,
+                       "%s: this %s collected on a binary that BOLT had rewritten (%s), but the "
+                       "files before it %s",
+                       reader->lines.name, reader->rewritten ? "was" : "was not", rewritten_header,
+                       fdata->rewritten ? "were" : "were not");
+    fdata->sampled = reader->sampled;
+    fdata->rewritten = reader->rewritten;
+    return true;
+}
+
+bool hl_fdata_detect(const struct hl_input *input)
+{
+    struct hl_lines lines = hl_lines_of(input);
+    struct hl_text line;
+    uint64_t kind;
+    if (!hl_lines_next(&lines, &line))
+        return false;
+    line = hl_text_trim(line);
+    return hl_text_is(line, rewritten_header) || take_sampled_header(&line) ||
+           (take_kind(&line, &kind) && memchr(line.start, ' ', line.length));
+}
+
+bool hl_fdata_read(struct hl_fdata *fdata, const struct hl_input *input, uint64_t weight,
+                   struct hl_error *error)
+{
+    struct reader reader = {fdata, hl_lines_of(input), error, .weight = weight};
+    read_headers(&reader);
+    bool ok = adopt_headers(&reader);
+    for (struct hl_text line; ok && hl_lines_next(&reader.lines, &line);)
+        ok = read_record(&reader, line);
+    free(reader.name.items);
+    return ok;
+}
+
+static void write_name(FILE *stream, const char *name)
+{
+    for (; *name; name++) {
+        if (*name == ' ' || *name == '\\')
+            putc('\\', stream);
+        putc(*name, stream);
+    }
+}
+
+static void write_place(FILE *stream, const struct hl_fdata_place *place, bool is_access)
+{
+    fprintf(stream, "%u ", place->kind + (is_access ? PLACE_KINDS : 0));
+    write_name(stream, place->name);
+    fprintf(stream, " %" PRIx64 " ", place->offset);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* llvm-bolt needs the headers in this order, though perf2bolt writes them in the other. */
+static void write_headers(FILE *stream, const struct hl_fdata *fdata)
+{
+    if (fdata->sampled) {
+        HL_ARRAY(const char *) events = {0};
+        HL_EACH(event, fdata->events)
+            *HL_PUSH(events) = *event;
+        HL_SORT(events, compare_names);
+        fputs(sampled_header, stream);
+        HL_EACH(event, events) {
+            putc(' ', stream);
+            write_name(stream, *event);
+        }
+        putc('\n', stream);
+        free(events.items);
+    }
+    if (fdata->rewritten)
+        fprintf(stream, "%s\n", rewritten_header);
+}
+
+void hl_fdata_write(FILE *stream, struct hl_fdata *fdata)
+{
+    write_headers(stream, fdata);
+    hl_fdata_sort(fdata);
+    HL_EACH(record, *fdata) {
+        write_place(stream, &record->from, record->type == HL_FDATA_ACCESS);
+        if (record->type != HL_FDATA_SAMPLE)
+            write_place(stream, &record->to, record->type == HL_FDATA_ACCESS);
+        if (record->type == HL_FDATA_BRANCH)
+            fprintf(stream, "%" PRIu64 " ", record->mispredictions);
+        fprintf(stream, "%" PRIu64 "\n", record->count);
+    }
+}
+
+bool hl_fdata_save(struct hl_fdata *fdata, const char *path, struct hl_error *error)
+{
+    HL_EACH(name, fdata->names)
+        if (strchr(*name, '\n'))
+            return hl_fail(error,
+                           "%s: fdata cannot hold the name that starts with '%.*s', which "
+                           "has a line break",
+                           path, (int)strcspn(*name, "\n"), *name);
+    struct hl_output output;
+    if (!hl_output_open(&output, path, error))
+        return false;
+    hl_fdata_write(output.stream, fdata);
+    return hl_output_commit(&output, error);
+}

@@ -1,0 +1,48 @@
+/* A binary as BOLT sees it.  A profile is of use only if it calls each function what BOLT calls it,
+   so this follows BOLT's rules and not those of binary/symbols.h. */
+#ifndef HOTLINE_BOLT_PROGRAM_H
+#define HOTLINE_BOLT_PROGRAM_H
+
+#include "bolt/translation.h"
+#include "support/names.h"
+
+struct hl_bolt_function {
+    uint64_t address, size;
+    uint64_t id;        /* from 1 */
+    const char *name;   /* as in a profile; from `names` */
+    const char *symbol; /* lasts as long as the binary; NULL for an entry of the PLT */
+};
+
+/* A word that the dynamic linker fills in. */
+struct hl_slot {
+    uint64_t address;
+    const char *symbol; /* NULL if it gets `value`, an address in this binary */
+    uint64_t value;
+};
+
+struct hl_bolt_program {
+    const struct hl_binary *binary;
+    HL_ARRAY(struct hl_bolt_function) functions; /* by address */
+    HL_ARRAY(struct hl_slot) slots;              /* by address */
+    HL_ARRAY(uint64_t) inner_entries; /* named or pointed to, inside a function; sorted */
+    struct hl_translation translation;
+    struct hl_names names;
+};
+
+/* Free the program even on failure. */
+bool hl_bolt_program_read(struct hl_bolt_program *program, const struct hl_binary *binary,
+                          struct hl_error *error);
+void hl_bolt_program_free(struct hl_bolt_program *program);
+
+/* The function, or cold part, that holds `address`, or NULL. */
+const struct hl_bolt_function *hl_bolt_function_at(const struct hl_bolt_program *program,
+                                                   uint64_t address);
+
+/* The slot at `address`, or NULL. */
+const struct hl_slot *hl_bolt_slot_at(const struct hl_bolt_program *program, uint64_t address);
+
+/* The two steps of reading, in their order. */
+void hl_bolt_add_symbols(struct hl_bolt_program *program, Elf *elf, Elf_Scn *table);
+void hl_bolt_add_plt(struct hl_bolt_program *program);
+
+#endif
