@@ -19,6 +19,8 @@ static const char help[] =
     "  --inputs LIST         more inputs, one a line, each FILE or N,FILE\n\n"
     "For profiles:\n"
     "  --to FORMAT           " HL_PROFILE_FORMAT_NAMES " (default: text)\n"
+    "  --compress            for extbinary: smaller, but every compilation unpacks all of it\n"
+    "  --cc CC               for afdo: the GCC to read it, or its major version (default: gcc)\n"
     "  --md5                 replace names by their MD5 hashes\n"
     "  --flatten             one record per function, without contexts or inlinees\n"
     "  --nest                turn calling contexts into inlinees\n"
@@ -36,6 +38,8 @@ enum {
     TO,
     FIRST_PROFILE_OPTION,
     MD5 = FIRST_PROFILE_OPTION,
+    COMPRESS,
+    COMPILER,
     FLATTEN,
     NEST,
     MAX_CALLERS,
@@ -48,6 +52,8 @@ static const struct option options[] = {
     {"inputs", required_argument, NULL, INPUTS},
     {"max-traces", required_argument, NULL, MAX_TRACES},
     {"to", required_argument, NULL, TO},
+    {"compress", no_argument, NULL, COMPRESS},
+    {"cc", required_argument, NULL, COMPILER},
     {"md5", no_argument, NULL, MD5},
     {"flatten", no_argument, NULL, FLATTEN},
     {"nest", no_argument, NULL, NEST},
@@ -132,11 +138,16 @@ static int read_option(struct request *request, int option, const char *name)
         request->traces_option = name;
         return read_number(name, 1, &merge->max_traces);
     case TO:
-        if (!hl_profile_format_named(text.start, &merge->format))
-            return hl_usage_error("unknown format '%s'; there are " HL_PROFILE_FORMAT_NAMES,
-                                  optarg);
-        if (merge->format != HL_PROFILE_TEXT) /* which traces and remarks are too */
+        if (!hl_profile_format_named(text.start, &merge->style.format))
+            return hl_usage_error("unknown format '%s'; try " HL_PROFILE_FORMAT_NAMES, optarg);
+        if (merge->style.format != HL_PROFILE_TEXT) /* which traces and remarks are too */
             request->profile_option = name;
+        return HL_EXIT_OK;
+    case COMPRESS:
+        merge->style.compress = true;
+        return HL_EXIT_OK;
+    case COMPILER:
+        merge->style.compiler = optarg;
         return HL_EXIT_OK;
     case MD5:
         merge->hash_names = true;
@@ -213,6 +224,11 @@ static int merge_command(int argc, char **argv)
         return hl_usage_error("no output file; give -o FILE");
     if (request.inputs.count == 0)
         return hl_usage_error("no input files");
+    struct hl_profile_style style = request.merge.style;
+    if (style.compress && style.format != HL_PROFILE_EXTBINARY)
+        return hl_usage_error("--compress needs --to extbinary");
+    if (style.compiler && style.format != HL_PROFILE_AFDO)
+        return hl_usage_error("--cc needs --to afdo");
     return merge_inputs(&request);
 }
 

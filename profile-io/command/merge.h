@@ -9,7 +9,7 @@
 struct merge {
     const char *output;
 
-    enum hl_profile_format format;
+    struct hl_profile_style style;
     enum { LAYOUT_KEEP, LAYOUT_FLAT, LAYOUT_NESTED } layout;
     bool hash_names, trim;
     uint64_t cold; /* 0 to take it from the profile */

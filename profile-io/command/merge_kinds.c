@@ -58,7 +58,7 @@ static bool save_profile(struct merge *merge, struct hl_error *error)
     if (ok && merge->layout == LAYOUT_NESTED)
         ok = replace_profile(merge, hl_profile_nest(merge->profile, error));
     return ok && (!merge->trim || trim(merge, cold, error)) &&
-           hl_profile_save(merge->profile, merge->output, merge->format, error);
+           hl_profile_save_as(merge->profile, merge->output, merge->style, error);
 }
 
 static bool add_traces(struct merge *merge, const struct operand *operand, uint64_t weight,

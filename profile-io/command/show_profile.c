@@ -78,6 +78,7 @@ static void list_overview(struct listing *listing, const struct hl_profile *prof
                           struct hl_nodes functions)
 {
     struct hl_nodes records = hl_profile_hottest_records(profile);
+    struct hl_summary summary = hl_profile_summarize(profile);
     list_word(listing, "kind", "profile");
     list_word(listing, "locations", profile->probe_based ? "probes" : "lines");
     list_word(listing, "counts", profile->exact ? "exact" : "sampled");
@@ -85,9 +86,9 @@ static void list_overview(struct listing *listing, const struct hl_profile *prof
     list_word(listing, "names", profile->hashed_names ? "md5" : "plain");
     list_number(listing, "functions", functions.count);
     list_number(listing, "records", records.count);
-    list_number(listing, "total count", profile->summary.total);
-    list_number(listing, "largest count", profile->summary.max);
-    list_number(listing, "hot count", profile->summary.hot_count);
+    list_number(listing, "total count", summary.total);
+    list_number(listing, "largest count", summary.max);
+    list_number(listing, "hot count", summary.hot_count);
     if (profile->saturated)
         list_flag(listing, "saturated", true);
     list_records(listing, "hottest functions", "function", functions, sum_of_totals(functions));

@@ -1,9 +1,12 @@
 /* Picks the reader for a file, and the writer for a format. */
 #include "formats/profile_file.h"
 
+#include "formats/afdo.h"
+#include "formats/extbinary.h"
 #include "formats/file_kind.h"
 #include "formats/profile_text.h"
 #include "support/output.h"
+#include "support/process.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,16 +16,28 @@ static int by_value(const void *a, const void *b)
     return HL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-bool hl_reader_wants(const struct hl_profile_reader *reader, struct hl_text name)
+uint64_t hl_filter_guid(struct hl_text name)
+{
+    uint64_t guid;
+    return hl_text_to_decimal(name, &guid)
+               ? guid
+               : hl_guid(hl_strip_clone_suffixes(hl_identity_name(name)));
+}
+
+bool hl_reader_wants_guid(const struct hl_profile_reader *reader, uint64_t guid)
 {
     const struct hl_profile_filter *filter = reader->filter;
+    return !filter || (filter->guid_count &&
+                       bsearch(&guid, filter->guids, filter->guid_count, sizeof guid, by_value));
+}
+
+bool hl_reader_wants(const struct hl_profile_reader *reader, struct hl_text name)
+{
     uint64_t guid;
-    if (!filter)
+    if (!reader->filter)
         return true;
-    if (!hl_text_to_decimal(name, &guid))
-        return filter->wanted(name, filter->data);
-    return filter->guid_count &&
-           bsearch(&guid, filter->guids, filter->guid_count, sizeof guid, by_value);
+    return hl_text_to_decimal(name, &guid) ? hl_reader_wants_guid(reader, guid)
+                                           : reader->filter->wanted(name, reader->filter->data);
 }
 
 static bool read_any_format(struct hl_profile_reader *reader)
@@ -32,6 +47,11 @@ static bool read_any_format(struct hl_profile_reader *reader)
     case HL_FILE_PROFILE_TEXT:
     case HL_FILE_OTHER_TEXT: /* the reader can say what is wrong, and where */
         return hl_profile_text_read(reader);
+    case HL_FILE_PROFILE_EXTBINARY:
+    case HL_FILE_PROFILE_BINARY:
+        return hl_extbinary_read(reader);
+    case HL_FILE_PROFILE_AFDO:
+        return hl_afdo_read(reader);
     default:
         return hl_refuse_file(reader->input, kind, "a sample profile", reader->error);
     }
@@ -79,16 +99,55 @@ static bool has_records(const struct hl_profile *profile)
     return false;
 }
 
+static bool write_afdo(const struct hl_profile *profile, const char *compiler, FILE *stream,
+                       struct hl_error *error)
+{
+    uint64_t major;
+    if (!hl_text_to_decimal(hl_text_of(compiler), &major)) {
+        char *command = hl_format("%s -dumpversion", compiler);
+        char *answer = hl_command_output(command, error);
+        struct hl_text version = hl_text_of(answer ? answer : "");
+        bool known = hl_text_take_decimal(&version, &major);
+        free(answer);
+        free(command);
+        if (!known)
+            return hl_fail(
+                error,
+                "each GCC reads its own version of .afdo, and '%s' did not tell which GCC it is",
+                compiler);
+    }
+    return hl_afdo_write(profile, major < UINT16_MAX ? major : UINT16_MAX, stream, error);
+}
+
+static bool write_any_format(const struct hl_profile *profile, struct hl_profile_style style,
+                             FILE *stream, struct hl_error *error)
+{
+    switch (style.format) {
+    case HL_PROFILE_EXTBINARY:
+        hl_extbinary_write(profile, style.compress, stream);
+        return true;
+    case HL_PROFILE_AFDO:
+        return write_afdo(profile, style.compiler ? style.compiler : "gcc", stream, error);
+    default:
+        return hl_profile_text_write(profile, stream, error);
+    }
+}
+
 bool hl_profile_save(const struct hl_profile *profile, const char *path,
                      enum hl_profile_format format, struct hl_error *error)
 {
-    (void)format;
+    return hl_profile_save_as(profile, path, (struct hl_profile_style){.format = format}, error);
+}
+
+bool hl_profile_save_as(const struct hl_profile *profile, const char *path,
+                        struct hl_profile_style style, struct hl_error *error)
+{
     if (!has_records(profile))
         return hl_fail(error, "%s: not written, because the profile is empty", path);
     struct hl_output output;
     if (!hl_output_open(&output, path, error))
         return false;
-    if (hl_profile_text_write(profile, output.stream, error))
+    if (write_any_format(profile, style, output.stream, error))
         return hl_output_commit(&output, error);
     hl_output_discard(&output);
     return hl_fail(error, "%s: %s", path, error->message);
@@ -96,7 +155,9 @@ bool hl_profile_save(const struct hl_profile *profile, const char *path,
 
 bool hl_profile_format_named(const char *name, enum hl_profile_format *format)
 {
-    static const char *const names[] = {[HL_PROFILE_TEXT] = "text"};
+    static const char *const names[] = {[HL_PROFILE_TEXT] = "text",
+                                        [HL_PROFILE_EXTBINARY] = "extbinary",
+                                        [HL_PROFILE_AFDO] = "afdo"};
     for (size_t i = 0; i < HL_LENGTH(names); i++)
         if (strcmp(name, names[i]) == 0) {
             *format = (enum hl_profile_format)i;

@@ -24,5 +24,16 @@ struct hl_profile *hl_profile_parse(const struct hl_input *input,
 
 /* Whether the filter lets through a function, given by its name or by its GUID in decimal. */
 bool hl_reader_wants(const struct hl_profile_reader *reader, struct hl_text name);
+bool hl_reader_wants_guid(const struct hl_profile_reader *reader, uint64_t guid);
+
+/* Tallies a count, and adds it to the node unless that is NULL. */
+static inline struct hl_count *hl_reader_count(struct hl_profile_reader *reader,
+                                               struct hl_node *node, struct hl_location location,
+                                               uint64_t count)
+{
+    if (reader->tally)
+        hl_tally_add(reader->tally, count);
+    return node ? hl_builder_count(&reader->builder, node, location, count) : NULL;
+}
 
 #endif

@@ -216,9 +216,7 @@ static bool read_located_line(struct parser *parser, struct hl_text line, struct
     struct hl_text rest = line;
     uint64_t count;
     if (hl_text_take_decimal(&rest, &count) && (rest.length == 0 || rest.start[0] == ' ')) {
-        if (parser->reader->tally)
-            hl_tally_add(parser->reader->tally, count);
-        struct hl_count *sum = node ? hl_builder_count(builder, node, location, count) : NULL;
+        struct hl_count *sum = hl_reader_count(parser->reader, node, location, count);
         return rest.length == 0 || read_targets(parser, rest, node, sum);
     }
     if (hl_text_take_prefix(&line, "vtables "))

@@ -69,9 +69,11 @@ void hl_profile_free(struct hl_profile *profile)
     free(profile);
 }
 
-static struct hl_node *find_callee(const struct hl_profile *profile, struct callee_key key)
+struct hl_node *hl_profile_find_callee(const struct hl_profile *profile,
+                                       const struct hl_node *caller, struct hl_location site,
+                                       const char *name)
 {
-    const struct hl_node *caller = key.caller;
+    struct callee_key key = {caller, name, site};
     if (caller->callees.count > UNINDEXED_CALLEES) {
         struct hl_callee_entry *entry;
         HASH_FIND(hh, profile->callee_index, &key, sizeof key, entry);
@@ -95,13 +97,13 @@ struct hl_node *hl_profile_find_node(const struct hl_profile *profile, const str
                                      struct hl_location site, struct hl_text name)
 {
     const char *known = hl_names_find(&profile->names, name);
-    return known ? find_callee(profile, (struct callee_key){caller, known, site}) : NULL;
+    return known ? hl_profile_find_callee(profile, caller, site, known) : NULL;
 }
 
 struct hl_node *hl_profile_add_callee(struct hl_profile *profile, struct hl_node *caller,
                                       struct hl_location site, const char *name)
 {
-    struct hl_node *node = find_callee(profile, (struct callee_key){caller, name, site});
+    struct hl_node *node = hl_profile_find_callee(profile, caller, site, name);
     if (node)
         return node;
     node = HL_NEW(struct hl_node, 1);

@@ -87,7 +87,7 @@ struct hl_profile {
     struct hl_summary summary; /* set by hl_profile_load: of the whole file, whatever the filter */
 
     /* What LLVM's binary format says beyond the counts.  Hotline only passes it on. */
-    bool partial, flow_sensitive;
+    bool partial, flow_sensitive, unique_suffixes;
     struct hl_names symbols; /* of the profiled binary */
 
     /* Private. */
@@ -111,6 +111,9 @@ struct hl_node *hl_profile_add_callee(struct hl_profile *profile, struct hl_node
 /* The same node if it is there, or NULL. */
 struct hl_node *hl_profile_find_node(const struct hl_profile *profile, const struct hl_node *caller,
                                      struct hl_location site, struct hl_text name);
+struct hl_node *hl_profile_find_callee(const struct hl_profile *profile,
+                                       const struct hl_node *caller, struct hl_location site,
+                                       const char *name);
 
 /* These add to what is there, and saturate.  They leave the node's total alone. */
 void hl_profile_add_count(struct hl_profile *profile, struct hl_node *node,

@@ -30,6 +30,7 @@ void hl_builder_copy_facts(struct hl_builder *builder, const struct hl_profile *
     profile->saturated |= from->saturated;
     profile->partial |= from->partial;
     profile->flow_sensitive |= from->flow_sensitive;
+    profile->unique_suffixes |= from->unique_suffixes;
     HL_EACH(symbol, from->symbols)
         hl_names_add(&profile->symbols, hl_text_of(*symbol));
     for (size_t i = 0; i < from->facts.count; i++)

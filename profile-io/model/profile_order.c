@@ -142,7 +142,7 @@ struct hl_targets hl_targets_by_name(const struct hl_count *count)
     return sorted_targets(count, by_target_name);
 }
 
-static int by_name(const void *a, const void *b)
+int hl_name_pointer_compare(const void *a, const void *b)
 {
     return hl_name_compare(*(const char *const *)a, *(const char *const *)b);
 }
@@ -153,7 +153,7 @@ const char **hl_profile_shaped_names(const struct hl_profile *profile)
     for (size_t i = 0; i < profile->facts.count; i++)
         if (profile->facts.items[i].shapes.count)
             *HL_PUSH(names) = profile->names.items[i];
-    HL_SORT(names, by_name);
+    HL_SORT(names, hl_name_pointer_compare);
     *HL_PUSH(names) = NULL;
     return names.items;
 }

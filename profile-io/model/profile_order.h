@@ -16,6 +16,7 @@ struct hl_targets {
 
 /* GUIDs by value, and then other names by their bytes. */
 int hl_name_compare(const char *a, const char *b);
+int hl_name_pointer_compare(const void *a, const void *b); /* for HL_SORT */
 
 /* The top-level records, by context.  A context comes right before those that extend it. */
 struct hl_nodes hl_profile_records(const struct hl_profile *profile);

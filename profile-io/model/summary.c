@@ -72,3 +72,28 @@ struct hl_summary hl_profile_summarize(const struct hl_profile *profile)
     hl_tally_free(&tally);
     return summary;
 }
+
+struct hl_stored_summary hl_stored_summary_of(const struct hl_profile *profile)
+{
+    static const uint64_t shares[HL_STORED_CUTOFFS] = {
+        10000,  100000, 200000, 300000, 400000,       500000, 600000, 700000,
+        800000, 900000, 950000, 990000, HL_HOT_SHARE, 999900, 999990, 999999};
+    struct hl_tally tally = {0};
+    hl_tally_add_profile(&tally, profile);
+    struct hl_stored_summary summary = {.fields = {[HL_FIELD_TOTAL] = tally.total,
+                                                   [HL_FIELD_MAX] = tally.max,
+                                                   [HL_FIELD_COUNTS] = tally.counts,
+                                                   [HL_FIELD_CUTOFFS] = HL_STORED_CUTOFFS}};
+    for (size_t i = 0; i < HL_STORED_CUTOFFS; i++)
+        summary.cutoffs[i] = hl_tally_cutoff(&tally, shares[i]);
+    hl_tally_free(&tally);
+
+    const struct hl_node *root = &profile->root;
+    for (const struct hl_node *node = root; node; node = hl_node_next(node, root))
+        if (node->role == HL_NODE_CONTEXT) {
+            summary.fields[HL_FIELD_RECORDS]++;
+            if (node->head > summary.fields[HL_FIELD_MAX_HEAD])
+                summary.fields[HL_FIELD_MAX_HEAD] = node->head;
+        }
+    return summary;
+}

@@ -29,4 +29,23 @@ void hl_tally_free(struct hl_tally *tally);
 /* The summary of what a profile holds now. */
 struct hl_summary hl_profile_summarize(const struct hl_profile *profile);
 
+/* The summary that extbinary and .afdo files hold: these fields, then the cutoffs. */
+enum {
+    HL_FIELD_TOTAL,
+    HL_FIELD_MAX,
+    HL_FIELD_MAX_HEAD,
+    HL_FIELD_COUNTS,
+    HL_FIELD_RECORDS,
+    HL_FIELD_CUTOFFS,
+    HL_SUMMARY_FIELDS,
+    HL_STORED_CUTOFFS = 16
+};
+
+struct hl_stored_summary {
+    uint64_t fields[HL_SUMMARY_FIELDS];
+    struct hl_cutoff cutoffs[HL_STORED_CUTOFFS];
+};
+
+struct hl_stored_summary hl_stored_summary_of(const struct hl_profile *profile);
+
 #endif

@@ -1,0 +1,54 @@
+/* Decoding the pieces of an extbinary profile, in whatever order extbinary_read.c asks for them.
+   A failure marks the cursor that was passed. */
+#ifndef HOTLINE_FORMATS_EXTBINARY_RECORDS_H
+#define HOTLINE_FORMATS_EXTBINARY_RECORDS_H
+
+#include "formats/extbinary.h"
+
+/* Where a record goes.  `depth` counts its frames. */
+struct hl_record_place {
+    struct hl_node *node;
+    size_t depth;
+};
+
+struct hl_decoder {
+    struct hl_profile_reader *reader;
+    uint32_t summary_flags, name_flags, metadata_flags;
+
+    /* A name is copied into the profile only when a record that is read uses it. */
+    struct hl_cursor names;
+    size_t name_count;
+    const unsigned char *indexed_names; /* or else: */
+    HL_ARRAY(size_t) name_offsets;
+    const char **copies;
+    HL_ARRAY(size_t) copied;
+    signed char *wanted; /* 0 until the filter has been asked */
+};
+
+/* Takes `names` to be the name table.  Without `indexed_names`, leaves it at the table's end. */
+void hl_decode_name_table(struct hl_decoder *decoder, struct hl_cursor *names);
+void hl_decoder_free(struct hl_decoder *decoder);
+
+/* Reads the number of a name. */
+size_t hl_decode_name_number(const struct hl_decoder *decoder, struct hl_cursor *cursor);
+bool hl_decoder_wants(struct hl_decoder *decoder, struct hl_cursor *cursor, size_t name);
+
+/* Steps over a context, and gives the number of its leaf's name. */
+size_t hl_decode_leaf(const struct hl_decoder *decoder, struct hl_cursor *cursor);
+
+/* These add the node, as a path if it is new. */
+struct hl_record_place hl_decode_context(struct hl_decoder *decoder, struct hl_cursor *cursor);
+struct hl_record_place hl_decode_function(struct hl_decoder *decoder, struct hl_cursor *cursor,
+                                          size_t name);
+
+/* What follows the name or context number in a top-level record, and in its metadata.  Metadata is
+   stepped over if the node is NULL. */
+void hl_decode_body(struct hl_decoder *decoder, struct hl_cursor *cursor,
+                    struct hl_record_place place, enum hl_node_role role, uint64_t head);
+void hl_decode_metadata(struct hl_decoder *decoder, struct hl_cursor *cursor,
+                        struct hl_record_place place, bool with_inlinees);
+
+/* One function's.  Under a filter, they are kept only if its name has been copied. */
+void hl_decode_shapes(struct hl_decoder *decoder, struct hl_cursor *cursor);
+
+#endif
