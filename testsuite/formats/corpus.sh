@@ -2,7 +2,7 @@
 # Public profiles and remarks give LLVM's verdict and content.
 
 require_corpus
-for file in "$CORPUS"/sample-text/*; do
+for file in "$CORPUS"/sample-{text,binary}/*; do
     if [[ -f $file.expected ]]; then
         hotline merge -o out.prof "$file"
         expect_same_file "${file##*/}" "$file.expected" out.prof
@@ -19,4 +19,12 @@ for file in "$CORPUS"/inline-remarks/*; do
     expect_equal "${file##*/}: decisions and refusals" \
         "$(decisions "$file")" \
         "$(decisions out.remarks)"
+done
+
+require_tool llvm-profdata-22
+for expected in "$CORPUS"/sample-{text,binary}/*.expected; do
+    file=${expected%.expected}
+    hotline merge --to extbinary -o out.bin "$file"
+    expect_same_file "LLVM reads our extbinary of ${file##*/}" "$expected" \
+        <(llvm-profdata-22 merge --sample --text out.bin -o -)
 done
