@@ -1,0 +1,9 @@
+/* GCC's .afdo. */
+#include "profiles.h"
+
+static void try_input(const struct hl_input *input)
+{
+    enum hl_file_kind kind = hl_file_kind_of(input);
+    if (kind == HL_FILE_PROFILE_AFDO)
+        try_profile(input);
+}
