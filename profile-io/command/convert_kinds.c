@@ -1,0 +1,106 @@
+#include "command/convert_kinds.h"
+
+#include "formats/file_kind.h"
+
+#include <inttypes.h>
+
+/* ---- Inputs ---- */
+
+static bool is_perf_data(const struct hl_input *input)
+{
+    return hl_file_kind_of(input) == HL_FILE_PERF_DATA;
+}
+
+static bool is_other_text(const struct hl_input *input)
+{
+    return hl_file_kind_of(input) == HL_FILE_OTHER_TEXT;
+}
+
+/* perf script's text has no mark of its own, so it comes last. */
+static const struct {
+    bool (*detect)(const struct hl_input *input);
+    bool (*read)(struct hl_import *import, const struct hl_input *input, struct hl_error *error);
+} input_kinds[] = {
+    {is_perf_data, hl_perf_data_read},
+    {is_other_text, hl_perf_script_read},
+};
+
+bool read_convert_input(struct conversion *conversion, const char *path, struct hl_error *error)
+{
+    struct hl_input input;
+    if (!hl_input_open(&input, path, error))
+        return false;
+    size_t kind = 0;
+    while (kind < HL_LENGTH(input_kinds) && !input_kinds[kind].detect(&input))
+        kind++;
+    bool ok = kind < HL_LENGTH(input_kinds)
+                  ? input_kinds[kind].read(&conversion->import, &input, error)
+                  : hl_refuse_file(&input, hl_file_kind_of(&input), "samples of addresses", error);
+    hl_input_close(&input);
+    return ok;
+}
+
+/* ---- Outputs ---- */
+
+static bool is_profile_format(const char *name)
+{
+    enum hl_profile_format format;
+    return hl_profile_format_named(name, &format);
+}
+
+/* One profile has one kind of count: probes only if every binary has them. */
+static bool choose_map(const struct conversion *conversion, enum hl_source_map *map,
+                       struct hl_error *error)
+{
+    *map = conversion->lines ? HL_MAP_LINES : HL_MAP_PROBES;
+    HL_EACH(target, conversion->import.targets)
+        if (hl_best_source_map(target->binary) != HL_MAP_PROBES)
+            *map = HL_MAP_LINES;
+    HL_EACH(target, conversion->import.targets) {
+        const struct hl_binary *binary = target->binary;
+        if (hl_best_source_map(binary) == HL_MAP_NONE)
+            return hl_fail(error,
+                           "%s: it has neither probes nor debug info; build it with "
+                           "$(hotline flags probes) or -g, or give --debug-file",
+                           binary->path);
+        if (*map == HL_MAP_LINES && !hl_binary_with_section(binary, ".debug_line"))
+            return hl_fail(error, "%s: it has no debug info, which %s", binary->path,
+                           conversion->lines ? "--lines needs"
+                                             : "is needed because another binary has no probes");
+    }
+    return true;
+}
+
+static bool write_profile(struct conversion *conversion, struct hl_error *error)
+{
+    struct hl_conversion_counts *counts = &conversion->counts;
+    struct hl_profile *profile = hl_profile_new();
+    enum hl_source_map map;
+    bool ok = choose_map(conversion, &map, error);
+    HL_EACH(target, conversion->import.targets)
+        ok = ok && hl_convert_object(profile, target->object, target->binary, map, counts, error);
+    if (ok && !counts->mapped)
+        ok = hl_fail(
+            error, "%s: %" PRIu64 " addresses or runs read, 0 mapped, %" PRIu64 " dropped: %s",
+            conversion->import.targets.items[0].binary->path, counts->read, counts->dropped,
+            map == HL_MAP_PROBES ? "the code that ran has no probes"
+                                 : "the code that ran has no debug info");
+    hl_convert_finish(profile);
+    enum hl_profile_format format;
+    ok = ok && hl_profile_format_named(conversion->format, &format) &&
+         hl_profile_save(profile, conversion->output, format, error);
+    hl_profile_free(profile);
+    return ok;
+}
+
+static const struct output_kind output_kinds[] = {
+    {is_profile_format, write_profile},
+};
+
+const struct output_kind *output_kind_named(const char *format)
+{
+    for (size_t i = 0; i < HL_LENGTH(output_kinds); i++)
+        if (output_kinds[i].has_format(format))
+            return &output_kinds[i];
+    return NULL;
+}

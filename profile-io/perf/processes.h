@@ -1,0 +1,37 @@
+/* What each recorded process had mapped, and so which binary an address belongs to. */
+#ifndef HOTLINE_PERF_PROCESSES_H
+#define HOTLINE_PERF_PROCESSES_H
+
+#include "perf/fields.h"
+#include "perf/import.h"
+
+/* Zero all but the first two. */
+struct hl_processes {
+    struct hl_import *import;
+    const char *build_ids; /* the text of `perf buildid-list`, or "" */
+    HL_ARRAY(struct hl_mapping) mappings;
+    HL_ARRAY(struct hl_task) tasks;
+    struct hl_numbering *task_numbers;
+};
+
+void hl_processes_apply(struct hl_processes *processes, const struct hl_perf_event *event);
+void hl_processes_free(struct hl_processes *processes);
+
+struct hl_located {
+    struct hl_mapped_file *file;
+    const struct hl_import_target *target; /* NULL unless the address is in a target's code */
+    uint64_t address;                      /* at link time; HL_OUTSIDE without a target */
+};
+
+/* For an address in the memory of a process or thread.  If the input has no mappings, addresses are
+   taken as link-time ones. */
+struct hl_located hl_locate(struct hl_processes *processes, uint64_t id,
+                            struct hl_perf_place place);
+
+/* The file that perf calls `path` in that process. */
+struct hl_mapped_file *hl_file_named(struct hl_processes *processes, uint64_t id,
+                                     struct hl_text path);
+
+struct hl_located hl_locate_offset(struct hl_mapped_file *file, uint64_t file_offset);
+
+#endif
