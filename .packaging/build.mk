@@ -57,10 +57,10 @@ TIDY_SOURCES := $(wildcard $(foreach folder,$(LINTED_FOLDERS),\
 	$(folder)/*.c $(folder)/*.cc $(folder)/*/*.c $(folder)/*/*.cc))
 TIDY_SOURCES := $(filter-out testsuite/bench/workloads/%,$(TIDY_SOURCES))
 TIDY_FLAGS.c = -std=c17 $(UNIT_CPPFLAGS)
-TIDY_FLAGS.cc = -std=c++17 -fno-rtti -Igcc-plugin \
-	-isystem $(shell $(GCC) -print-file-name=plugin)/include
+TIDY_FLAGS.cc = -std=gnu++17 -fno-rtti $(PLUGIN_CPPFLAGS)
 
 lint-tidy: $(TIDY_SOURCES:%=$(BUILD)/tidy/%.ok)
+$(BUILD)/tidy/gcc-plugin/instruction_listing.cc.ok: | all
 
 $(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard $(LINTED_FOLDERS:=/*.h) $(LINTED_FOLDERS:=/*/*.h))
 	@mkdir -p $(@D)

@@ -9,7 +9,7 @@ PLUGIN_CXX_SOURCES := $(wildcard gcc-plugin/*.cc)
 RUNTIME_SOURCES := $(wildcard gcc-plugin/runtime/*.c)
 
 GCC_HEADERS = $(shell $(GCC) -print-file-name=plugin)/include
-PLUGIN_CPPFLAGS = $(PROJECT_CPPFLAGS) -isystem $(GCC_HEADERS)
+PLUGIN_CPPFLAGS = $(PROJECT_CPPFLAGS) -isystem $(GCC_HEADERS) -I$(PLUGIN_OBJ)
 PLUGIN_CXXFLAGS := -std=gnu++17 -fPIC -fno-rtti -fno-exceptions -fvisibility=hidden \
 	-ffunction-sections $(filter-out -Wshadow,$(WARNINGS))
 COMPILE_PLUGIN = $(CXX) $(PLUGIN_CPPFLAGS) $(CPPFLAGS) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -MMD -MP
@@ -23,6 +23,13 @@ $(PLUGIN_OBJ)/precompiled.h.gch: gcc-plugin/gcc.h
 
 $(PLUGIN_OBJ)/%.cc.o: gcc-plugin/%.cc $(PLUGIN_OBJ)/precompiled.h.gch
 	$(COMPILE_PLUGIN) -include $(PLUGIN_OBJ)/precompiled.h -c $< -o $@
+
+# The names of the instruction attribute `type`, as strings.
+$(PLUGIN_OBJ)/instruction_listing.cc.o: $(PLUGIN_OBJ)/instruction-types.inc
+$(PLUGIN_OBJ)/instruction-types.inc:
+	@mkdir -p $(@D)
+	sed -Ez 's/.*enum attr_type[^{]*\{([^}]*)\}.*/\1\n/; s/TYPE_(\w+)/"\L\1"/g' \
+		$(GCC_HEADERS)/insn-attr-common.h >$@
 
 # With its own libstdc++ and no exports, it loads into a compiler of any age.
 $(PLUGIN_DIR)/hotline.so: $(patsubst gcc-plugin/%,$(PLUGIN_OBJ)/%.o,$(PLUGIN_CXX_SOURCES)) \

@@ -23,6 +23,7 @@ extern "C" {
 #include "model/plugin_options.h"
 #include "policy.h"
 #include "replay.h"
+#include "sched/listing.h"
 #include "source_root.h"
 #include "support/output.h"
 #include "view.h"
@@ -73,6 +74,9 @@ extern "C" {
 #include <gcov-io.h>
 #include <profile.h>
 #include <output.h>
+#include <insn-config.h>
+#include <insn-attr.h>
+#include <recog.h>
 #include <opts.h>
 #include <stor-layout.h>
 #include <toplev.h>
@@ -134,6 +138,16 @@ inline bool is_virtual_call(const cgraph_edge *call)
     return usable_polymorphic_info_p(call->indirect_info);
 #else
     return call->indirect_info->polymorphic;
+#endif
+}
+
+// The -mtune of the function being compiled.
+inline const char *tuning_name()
+{
+#ifdef ix86_tune_string
+    return ix86_tune_string;
+#else
+    return "default";
 #endif
 }
 

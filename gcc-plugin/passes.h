@@ -64,6 +64,11 @@ void report_decisions();
 // call_labels.cc
 void label_calls();
 
+// instruction_listing.cc
+unsigned start_listing_instructions();
+unsigned finish_listing_instructions();
+void write_instruction_listing();
+
 // lto.cc
 void write_unit_summary();
 void write_partition_summary();

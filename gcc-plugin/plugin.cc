@@ -121,6 +121,8 @@ void place_passes()
                                                 drop_markers, enable_feedback_for_hot_function}));
 
     place(before, "final", on_instructions("*hotline_probes", {write_probes}));
+    place(before, "final", on_instructions("*hotline_listing", {start_listing_instructions}));
+    place(after, "final", on_instructions("*hotline_listed", {finish_listing_instructions}));
     place(after, "final", on_instructions("*hotline_cold_part", {note_cold_part}));
 }
 
@@ -183,6 +185,7 @@ void on_end_of_unit(void *, void *)
         return;
     write_identity_section();
     write_probe_descriptions();
+    write_instruction_listing();
 }
 
 // GCC's own check also compares the directory that it was configured for, which relocated

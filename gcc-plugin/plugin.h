@@ -42,6 +42,9 @@ bool is_link_time();
 void note(const char *format, ...) HL_PRINTF(1, 2);
 [[noreturn]] void fail(const hl_error &problem);
 
+// Writes this compilation's own file in a directory that many compilations share.
+void write_report(const char *directory, const char *suffix, const std::string &text);
+
 inline std::string to_string(hl_text text)
 {
     return {text.start, text.length};

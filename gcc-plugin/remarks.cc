@@ -92,26 +92,6 @@ void record_tree(cgraph_node *node, bool inlined)
     }
 }
 
-void make_directories(const std::string &path)
-{
-    for (size_t end = 0; end != std::string::npos;) {
-        end = path.find('/', end + 1);
-        mkdir(path.substr(0, end).c_str(), ACCESSPERMS);
-    }
-}
-
-// Named after the output, so that compiling again replaces the file and no other compilation does.
-std::string file_name()
-{
-    std::string output = dump_base_name ? dump_base_name : "";
-    std::string key = (IS_ABSOLUTE_PATH(output.c_str()) ? "" : getpwd()) + ("/" + output);
-    if (!is_link_time())
-        key += main_input_filename;
-    return adopt(hl_format("%s/%.100s-%08" PRIx32 ".remarks", option(HL_OPTION_REMARKS),
-                           is_link_time() ? "link" : lbasename(main_input_filename),
-                           uint32_t(hl_guid(to_text(key)))));
-}
-
 } // namespace
 
 void watch_early_inliner()
@@ -148,15 +128,10 @@ void write_remarks()
 {
     if (!option(HL_OPTION_REMARKS) || flag_ltrans)
         return;
-    make_directories(option(HL_OPTION_REMARKS));
-    hl_output output;
-    hl_error problem;
-    if (!hl_output_open(&output, file_name().c_str(), &problem))
-        fail(problem);
-    HL_EACH(remark, made)
-        hl_remark_write(output.stream, remark);
-    if (!hl_output_commit(&output, &problem))
-        fail(problem);
+    write_report(option(HL_OPTION_REMARKS), HL_REMARKS_SUFFIX, capture([](FILE *stream) {
+                     HL_EACH(remark, made)
+                         hl_remark_write(stream, remark);
+                 }));
 }
 
 } // namespace hotline
