@@ -5,16 +5,17 @@
 require_tool llvm-profgen-22 clang-22 ld.lld-22
 read -ra probes <<<"$(hotline flags --cc "$GCC" probes)"
 
-# llvm-profgen finds a function by the GUID of its symbol, so these have no statics.
+# llvm-profgen finds a function by the GUID of its symbol, so these have no statics.  It leaves out
+# inlined code unless there is debug info.
 sed 's/^APART static/APART/; s/^static inline/inline/' "$INPUTS/calls.c" >calls.c
-build_traced by-gcc "$GCC" -O2 "${probes[@]}" calls.c
-build_traced by-clang clang-22 -O2 -fpseudo-probe-for-profiling -Dnoipa=noinline calls.c
+build_traced by-gcc "$GCC" -O2 -g -w "${probes[@]}" calls.c
+build_traced by-clang clang-22 -O2 -g -w -fpseudo-probe-for-profiling -Dnoipa=noinline calls.c
 
 # The symbol of a function that ThinLTO exports is not the name of its probes, so a sentinel leads them.
 printf 'int inner(void);\nint work(void) { return inner(); }\n' >outer.c
 sed 's/^int work/__attribute__((noinline)) static int hidden/; $a int inner(void) { return hidden(); }' \
     calls.c >inner.c
-build_traced renamed clang-22 -O2 -fpseudo-probe-for-profiling -Dnoipa=noinline outer.c inner.c \
+build_traced renamed clang-22 -O2 -g -w -fpseudo-probe-for-profiling -Dnoipa=noinline outer.c inner.c \
     -flto=thin -fuse-ld=lld
 expect_match "ThinLTO renamed a function" 'hidden.*\.llvm\.' "$(nm renamed)"
 
