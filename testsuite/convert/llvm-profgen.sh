@@ -19,15 +19,16 @@ build_traced renamed clang-22 -O2 -g -w -fpseudo-probe-for-profiling -Dnoipa=noi
     -flto=thin -fuse-ld=lld
 expect_match "ThinLTO renamed a function" 'hidden.*\.llvm\.' "$(nm renamed)"
 
-# Per function, as only one of the two tools keeps inline contexts without a call stack.
+# Without a call stack, llvm-profgen nests what was inlined.
 nonzero_counts() {
-    hotline merge --flatten -o - "$1" | count_lines | cut -d' ' -f1,2 | grep -v ' 0$'
+    hotline merge --nest -o - "$1" | count_lines | grep -v ': 0$'
 }
 
 for binary in by-gcc by-clang renamed; do
     sed -i '/^\t/d; s/^ 0x/ 0&/' "$binary.txt"
     llvm-profgen-22 --binary="$binary" --perfscript="$binary.txt" --format=text --output=theirs.prof
     profile_of "$binary" >ours.prof
-    expect_match "$binary: the loop is counted" '^(work|.*hidden.*)\|[0-9]+: 120$' "$(nonzero_counts ours.prof)"
+    expect_match "$binary: the loop is counted" '(work|hidden.*)\|[0-9]+: 120$' \
+        "$(nonzero_counts ours.prof)"
     expect_same_file "$binary: the same counts" <(nonzero_counts theirs.prof) <(nonzero_counts ours.prof)
 done
