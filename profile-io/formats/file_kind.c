@@ -61,18 +61,18 @@ enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
     enum { SNIFFED_BYTES = 512 };
     struct hl_lines lines = hl_lines_of(input);
     struct hl_text text = {input->data, input->size < SNIFFED_BYTES ? input->size : SNIFFED_BYTES};
+    bool binary = text.length && memchr(text.start, '\0', text.length);
+    if (!binary && hl_profile_text_detect(input)) /* whose first name may start like anything */
+        return HL_FILE_PROFILE_TEXT;
     for (size_t i = 0; i < HL_LENGTH(signatures); i++)
         if (hl_text_take_prefix(&text, signatures[i].magic))
             return signatures[i].kind;
-    bool binary = text.length && memchr(text.start, '\0', text.length);
     if (binary && hl_text_take_prefix(&text, "adcg"))
         return gcov_kind(input);
     if (binary)
         return hl_text_take_prefix(&text, "oncg") ? HL_FILE_GCDA : HL_FILE_OTHER_BINARY;
     if (!hl_lines_next(&lines, &text))
         return HL_FILE_EMPTY;
-    if (hl_profile_text_detect(input))
-        return HL_FILE_PROFILE_TEXT;
     if (hl_traces_detect(input))
         return HL_FILE_TRACES;
     return hl_remarks_detect(input) ? HL_FILE_REMARKS : HL_FILE_OTHER_TEXT;

@@ -21,6 +21,7 @@ reads "comments, !Flat and over-indentation" '# a\nf:1:1\n  # b\n    1: 1\n !Fla
 reads "plain names among contexts" 'f:2:0\n[f:1 @ g]:1:0\n' '[f]:2:0\n[f:1 @ g]:1:0'
 reads "a missing checksum is 0" 'f:2:0\ng:1:0\n !CFGChecksum: 5\n' \
     'f:2:0\n !CFGChecksum: 0\ng:1:0\n !CFGChecksum: 5'
+reads "a name that starts like another format" 'PERFILE2:1:0\n' 'PERFILE2:1:0'
 reads "a large offset keeps its discriminator" 'f:1:0\n 70000.0: 1\n' 'f:1:0\n 70000.0: 1'
 
 # refuses NAME INPUT PATTERN
