@@ -80,7 +80,7 @@ static int diff(struct listing *listing, const struct operand operands[2], const
 {
     struct hl_error error;
     enum operand_kind kind = operands[0].kind;
-    if (kind != operands[1].kind || kind == OPERAND_TRACES) {
+    if (kind != operands[1].kind || (kind != OPERAND_PROFILE && kind != OPERAND_REMARKS)) {
         hl_fail(&error, "expected two profiles or two sets of remarks, but %s is %s and %s is %s",
                 operands[0].input.name, operands[0].description, operands[1].input.name,
                 operands[1].description);

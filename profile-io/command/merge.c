@@ -29,6 +29,7 @@ static const char help[] =
     "                        drop what is still below it (default: the profile's hot count)\n\n"
     "For traces:\n"
     "  --max-traces N        keep a sample of at most N, drawn by weight (default: 100)\n\n"
+    "BOLT's fdata and YAML come out in the format that they came in.\n"
     "A directory stands for its *.remarks files.  Where inputs disagree, the call is inlined.";
 
 enum {

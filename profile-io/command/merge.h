@@ -2,6 +2,8 @@
 #ifndef HOTLINE_COMMAND_MERGE_H
 #define HOTLINE_COMMAND_MERGE_H
 
+#include "bolt/fdata.h"
+#include "bolt/yaml_profile.h"
 #include "command/operand.h"
 #include "formats/profile_file.h"
 #include "model/traces.h"
@@ -20,6 +22,8 @@ struct merge {
     struct hl_profile *profile;
     struct hl_traces traces;
     struct hl_remarks remarks;
+    struct hl_fdata fdata;
+    struct hl_yaml_profile bolt_yaml;
 };
 
 struct merger {

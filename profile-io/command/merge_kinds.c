@@ -2,6 +2,7 @@
    result alone, however many inputs there are. */
 #include "command/merge.h"
 
+#include "command/bolt_operands.h"
 #include "formats/profile_reader.h"
 #include "formats/remarks_text.h"
 #include "formats/traces_text.h"
@@ -111,4 +112,7 @@ const struct merger mergers[] = {
     [OPERAND_PROFILE] = {add_profile, save_profile},
     [OPERAND_TRACES] = {add_traces, save_traces},
     [OPERAND_REMARKS] = {add_remarks, save_remarks},
+    [OPERAND_FDATA] = {add_fdata, save_fdata},
+    [OPERAND_BOLT_YAML] = {add_bolt_yaml, save_bolt_yaml},
+    [OPERAND_PREAGG] = {refuse_preagg, NULL},
 };

@@ -17,6 +17,12 @@ bool operand_open(struct operand *operand, const char *path, struct hl_error *er
     operand->description = hl_file_kind_name(kind);
     if (kind == HL_FILE_TRACES) {
         operand->kind = OPERAND_TRACES;
+    } else if (kind == HL_FILE_BOLT_FDATA) {
+        operand->kind = OPERAND_FDATA;
+    } else if (kind == HL_FILE_BOLT_YAML) {
+        operand->kind = OPERAND_BOLT_YAML;
+    } else if (kind == HL_FILE_BOLT_PREAGG) {
+        operand->kind = OPERAND_PREAGG;
     } else if (hl_file_is_profile(kind) || kind == HL_FILE_OTHER_TEXT) {
         operand->kind = OPERAND_PROFILE; /* its reader says which line is wrong */
     } else if (kind != HL_FILE_REMARKS) {

@@ -5,7 +5,14 @@
 #include "formats/file_kind.h"
 #include "model/remarks.h"
 
-enum operand_kind { OPERAND_PROFILE, OPERAND_TRACES, OPERAND_REMARKS };
+enum operand_kind {
+    OPERAND_PROFILE,
+    OPERAND_TRACES,
+    OPERAND_REMARKS,
+    OPERAND_FDATA,
+    OPERAND_BOLT_YAML,
+    OPERAND_PREAGG,
+};
 
 struct operand {
     struct hl_input input; /* only the name, for a directory of remarks */

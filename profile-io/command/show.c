@@ -1,6 +1,7 @@
 /* hotline show: a summary of any file that Hotline reads, and the views of traces and remarks. */
 #include "command/show.h"
 
+#include "command/bolt_operands.h"
 #include "command/commands.h"
 #include "formats/remarks_text.h"
 #include "formats/traces_text.h"
@@ -13,7 +14,7 @@
 
 static const char help[] =
     "Usage: hotline show [OPTION...] FILE\n"
-    "Summarise a profile, a set of traces, or remarks (a file or a directory).\n\n"
+    "Summarise a profile, a set of traces, remarks (a file or a directory), or a file for BOLT.\n\n"
     "  -f, --function NAME  all about one function: its contexts, counts and calls; the traces\n"
     "                       that reach it; or the decisions about calls to it and in it.\n"
     "                       NAME may be demangled, and needs no path if only one function fits\n"
@@ -207,9 +208,9 @@ static int show(struct listing *listing, const char *path, const char *function)
 {
     static bool (*const views[])(struct listing *, const struct operand *, const char *,
                                  struct hl_error *) = {
-        [OPERAND_PROFILE] = show_profile,
-        [OPERAND_TRACES] = show_traces,
-        [OPERAND_REMARKS] = show_remarks,
+        [OPERAND_PROFILE] = show_profile,     [OPERAND_TRACES] = show_traces,
+        [OPERAND_REMARKS] = show_remarks,     [OPERAND_FDATA] = show_fdata,
+        [OPERAND_BOLT_YAML] = show_bolt_yaml, [OPERAND_PREAGG] = show_preagg,
     };
     struct hl_error error;
     struct operand operand;

@@ -1,5 +1,8 @@
 #include "formats/file_kind.h"
 
+#include "bolt/fdata.h"
+#include "bolt/preagg.h"
+#include "bolt/yaml_profile.h"
 #include "formats/profile_text.h"
 #include "formats/remarks_text.h"
 #include "formats/traces_text.h"
@@ -17,6 +20,10 @@ static const struct {
     [HL_FILE_PROFILE_AFDO] = {"a sample profile (GCC's .afdo)", NULL},
     [HL_FILE_TRACES] = {"a set of temporal traces", "ldgen --traces reads it"},
     [HL_FILE_REMARKS] = {"a set of inline remarks", "the plugin's replay= reads it"},
+    [HL_FILE_BOLT_FDATA] = {"a profile for BOLT (fdata)", "llvm-bolt -data reads it"},
+    [HL_FILE_BOLT_YAML] = {"a profile for BOLT (YAML)", "llvm-bolt -data reads it"},
+    [HL_FILE_BOLT_PREAGG] = {"a set of BOLT's pre-aggregated records",
+                             "hotline convert makes a profile of it"},
     [HL_FILE_ELF] = {"an ELF file", NULL},
     [HL_FILE_ARCHIVE] = {"an archive of objects", NULL},
     [HL_FILE_PERF_DATA] = {"a perf.data file", "hotline convert makes a profile of it"},
@@ -75,7 +82,13 @@ enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
         return HL_FILE_EMPTY;
     if (hl_traces_detect(input))
         return HL_FILE_TRACES;
-    return hl_remarks_detect(input) ? HL_FILE_REMARKS : HL_FILE_OTHER_TEXT;
+    if (hl_remarks_detect(input))
+        return HL_FILE_REMARKS;
+    if (hl_fdata_detect(input))
+        return HL_FILE_BOLT_FDATA;
+    if (hl_yaml_profile_detect(input))
+        return HL_FILE_BOLT_YAML;
+    return hl_preagg_detect(input) ? HL_FILE_BOLT_PREAGG : HL_FILE_OTHER_TEXT;
 }
 
 bool hl_file_is_profile(enum hl_file_kind kind)
