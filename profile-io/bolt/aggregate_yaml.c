@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+/* What became of an original block. */
+enum fate { DELETED, KEPT, ENDS_IN_TABLE };
+
 /* A function that the aggregate names. */
 struct subject {
     const struct hl_bolt_function *function;
@@ -14,7 +17,7 @@ struct subject {
     bool has_counts;
     uint64_t entries;
     struct hl_yaml_block *blocks; /* one for each of the part's */
-    bool *ends_in_table;          /* likewise */
+    enum fate *fates;             /* likewise */
 };
 
 struct builder {
@@ -47,11 +50,11 @@ static void find_subjects(struct builder *builder)
         subject->part = hl_translation_part(&program->translation, function->address);
         size_t count = subject->part ? subject->part->blocks.count : 0;
         subject->blocks = HL_NEW(struct hl_yaml_block, count);
-        subject->ends_in_table = HL_NEW(bool, count);
+        subject->fates = HL_NEW(enum fate, count);
     }
 }
 
-static void find_tables(struct builder *builder, const struct hl_part *part)
+static void find_fates(struct builder *builder, const struct hl_part *part)
 {
     const struct hl_bolt_function *function = hl_bolt_function_at(builder->program, part->function);
     const struct hl_bolt_function *code = hl_bolt_function_at(builder->program, part->address);
@@ -59,9 +62,13 @@ static void find_tables(struct builder *builder, const struct hl_part *part)
     for (size_t i = 0; subject && i < part->landmarks.count; i++) {
         const struct hl_landmark *landmark = &part->landmarks.items[i];
         struct hl_yaml_block *block = block_at(subject, landmark->original);
-        if (block && landmark->address - code->address < code->size &&
-            hl_jumps_indirectly(hl_decode(builder->program->binary, landmark->address)))
-            subject->ends_in_table[block - subject->blocks] = true;
+        if (!block || landmark->address - code->address >= code->size)
+            continue;
+        enum fate *fate = &subject->fates[block - subject->blocks];
+        if (hl_jumps_indirectly(hl_decode(builder->program->binary, landmark->address)))
+            *fate = ENDS_IN_TABLE;
+        else if (*fate == DELETED)
+            *fate = KEPT;
     }
 }
 
@@ -125,14 +132,25 @@ static int compare_successors(const void *left, const void *right, void *last)
     return order ? order : HL_COMPARE(a, b);
 }
 
+/* The id of the block that this one falls into, past any padding that BOLT has deleted. */
+static uint64_t fall_through(const struct subject *subject, size_t index)
+{
+    const struct hl_part *part = subject->part;
+    size_t next = index + 1;
+    while (next < part->blocks.count && subject->fates[next] == DELETED)
+        next++;
+    bool falls = subject->fates[index] != ENDS_IN_TABLE && next < part->blocks.count;
+    return falls ? part->blocks.items[next].id : UINT64_MAX;
+}
+
 /* BOLT lists the target of a conditional branch and then the next block, and the targets of a jump
    table by address.  Several records can be one edge, as BOLT may have made a branch of it. */
-static void order_successors(struct hl_yaml_block *block, bool ends_in_table)
+static void order_successors(struct subject *subject, size_t index)
 {
-    struct hl_yaml_edges *edges = &block->successors;
-    uint64_t last = ends_in_table ? UINT64_MAX : block->id + 1;
+    struct hl_yaml_edges *edges = &subject->blocks[index].successors;
     if (edges->count < 2)
         return;
+    uint64_t last = fall_through(subject, index);
     qsort_r(edges->items, edges->count, sizeof *edges->items, compare_successors, &last);
     struct hl_yaml_edge *sum = edges->items;
     for (size_t i = 1; i < edges->count; i++) {
@@ -157,10 +175,10 @@ static struct hl_yaml_function take_function(struct hl_names *names, struct subj
     function.hash = part->hash;
     function.block_count = part->block_count;
     for (size_t i = 0; i < part->blocks.count; i++) {
+        order_successors(subject, i);
         struct hl_yaml_block block = subject->blocks[i];
         block.id = part->blocks.items[i].id;
         block.hash = part->blocks.items[i].hash;
-        order_successors(&block, subject->ends_in_table[i]);
         if (block.entries || block.samples || block.calls.count || block.successors.count)
             *HL_PUSH(function.blocks) = block;
     }
@@ -190,7 +208,7 @@ bool hl_bolt_aggregate_to_yaml(struct hl_yaml_profile *profile, struct hl_fdata 
     struct builder builder = {program, fdata, HL_NEW(struct subject, fdata->names.count)};
     find_subjects(&builder);
     HL_EACH(part, program->translation)
-        find_tables(&builder, part);
+        find_fates(&builder, part);
     hl_fdata_sort(fdata);
     HL_EACH(record, *fdata)
         (fdata->sampled ? add_sample : add_branch)(&builder, record);
@@ -205,7 +223,7 @@ bool hl_bolt_aggregate_to_yaml(struct hl_yaml_profile *profile, struct hl_fdata 
             hl_yaml_function_free(&function);
         }
         free(subject->blocks);
-        free(subject->ends_in_table);
+        free(subject->fates);
     }
     free(builder.subjects);
     return ok;
