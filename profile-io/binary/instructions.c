@@ -27,6 +27,24 @@ static enum hl_instruction_kind kind_of(const ZydisDecodedInstruction *decoded)
     }
 }
 
+static bool goes_on(const ZydisDecodedInstruction *decoded)
+{
+    return decoded->meta.category != ZYDIS_CATEGORY_RET &&
+           decoded->mnemonic != ZYDIS_MNEMONIC_JMP && decoded->mnemonic != ZYDIS_MNEMONIC_UD2 &&
+           decoded->mnemonic != ZYDIS_MNEMONIC_HLT;
+}
+
+/* `base` is what a displacement counts from. */
+static uint64_t reference_of(const ZydisDecodedInstruction *decoded, uint64_t base)
+{
+    enum { ADDRESS_BITS = 32 };
+    if (decoded->raw.disp.size == ADDRESS_BITS)
+        return base + decoded->raw.disp.value;
+    bool loads_address =
+        decoded->mnemonic == ZYDIS_MNEMONIC_MOV && decoded->raw.imm[0].size >= ADDRESS_BITS;
+    return loads_address ? decoded->raw.imm[0].value.u : 0;
+}
+
 struct hl_instruction hl_instruction_at(const struct hl_binary *binary, uint64_t address)
 {
     ZydisDecoder decoder;
@@ -35,10 +53,17 @@ struct hl_instruction hl_instruction_at(const struct hl_binary *binary, uint64_t
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     if (ZYAN_FAILED(
             ZydisDecoderDecodeInstruction(&decoder, NULL, code.start, code.length, &decoded)))
-        return (struct hl_instruction){address, address + 1, 0, HL_INSTRUCTION_INVALID};
+        return (struct hl_instruction){address, address + 1, .kind = HL_INSTRUCTION_INVALID};
     uint64_t next = address + decoded.length;
     uint64_t target = decoded.raw.imm[0].is_relative ? next + decoded.raw.imm[0].value.s : 0;
-    return (struct hl_instruction){address, next, target, kind_of(&decoded)};
+    bool relative = decoded.attributes & ZYDIS_ATTRIB_IS_RELATIVE;
+    return (struct hl_instruction){address,
+                                   next,
+                                   target,
+                                   kind_of(&decoded),
+                                   goes_on(&decoded),
+                                   reference_of(&decoded, relative ? next : 0),
+                                   relative};
 }
 
 struct hl_instructions hl_instructions_in(const struct hl_binary *binary, uint64_t address,

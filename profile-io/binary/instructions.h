@@ -17,7 +17,15 @@ struct hl_instruction {
     uint64_t address, next;
     uint64_t target; /* of a direct call or jump; else 0 */
     enum hl_instruction_kind kind;
+    bool goes_on;       /* the next instruction may follow it */
+    uint64_t reference; /* an absolute or PC-relative address among its operands; else 0 */
+    bool is_pc_relative;
 };
+
+static inline bool hl_jumps_indirectly(struct hl_instruction instruction)
+{
+    return instruction.kind == HL_INSTRUCTION_JUMP && !instruction.target;
+}
 
 /* An HL_ARRAY. */
 struct hl_instructions {

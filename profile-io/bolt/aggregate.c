@@ -72,7 +72,7 @@ static void add_rewritten_run(struct aggregator *aggregator, const struct hl_par
 static bool continues_call(const struct hl_bolt_function *function, const struct hl_boundary *start,
                            const struct hl_branch *run, bool after_return)
 {
-    return start->address == run->target && start->before.flow == HL_CALLS &&
+    return start->address == run->target && start->before.kind == HL_INSTRUCTION_CALL &&
            run->source != HL_NO_ADDRESS && run->source - function->address >= function->size &&
            (after_return || !start->is_entry);
 }
@@ -87,7 +87,7 @@ static bool add_decoded_run(struct aggregator *aggregator, const struct hl_bolt_
     if (first && continues_call(function, &all.items[first - 1], run, after_return))
         first--;
     for (size_t i = first; i < end; i++)
-        if (all.items[i].before.flow >= HL_JUMPS)
+        if (!all.items[i].before.goes_on)
             return false;
     for (size_t i = first; i < end; i++)
         add_edge(aggregator, all.items[i].before.address, all.items[i].address, run->count, 0);
@@ -111,8 +111,9 @@ static bool add_run(struct aggregator *aggregator, const struct hl_branch *run, 
 static bool add_branch(struct aggregator *aggregator, const struct hl_branch *branch)
 {
     const struct hl_bolt_program *program = aggregator->program;
-    bool is_return = branch->source == HL_RUN_AFTER_RETURN ||
-                     hl_decode(program->binary, branch->source).flow == HL_RETURNS;
+    bool is_return =
+        branch->source == HL_RUN_AFTER_RETURN ||
+        hl_instruction_at(program->binary, branch->source).kind == HL_INSTRUCTION_RETURN;
     bool mapped = is_return;
     if (!is_return && !hl_is_run_alone(branch))
         mapped = add_edge(aggregator, branch->source, branch->target, branch->count,
@@ -134,7 +135,7 @@ static void find_boundaries(struct aggregator *aggregator, const struct hl_objec
         if (!function || hl_translation_part(&program->translation, function->address))
             continue;
         ran[function - functions] = true;
-        if (hl_jumps_indirectly(hl_decode(program->binary, branch->source)))
+        if (hl_jumps_indirectly(hl_instruction_at(program->binary, branch->source)))
             *HL_PUSH(labels.local) = branch->target;
     }
     HL_EACH(function, program->functions)

@@ -3,7 +3,7 @@
    lists are in the order of BOLT's flow graph. */
 #include "bolt/aggregate.h"
 
-#include "bolt/decode.h"
+#include "binary/instructions.h"
 
 #include <stdlib.h>
 
@@ -65,7 +65,7 @@ static void find_fates(struct builder *builder, const struct hl_part *part)
         if (!block || landmark->address - code->address >= code->size)
             continue;
         enum fate *fate = &subject->fates[block - subject->blocks];
-        if (hl_jumps_indirectly(hl_decode(builder->program->binary, landmark->address)))
+        if (hl_jumps_indirectly(hl_instruction_at(builder->program->binary, landmark->address)))
             *fate = ENDS_IN_TABLE;
         else if (*fate == DELETED)
             *fate = KEPT;

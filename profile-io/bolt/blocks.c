@@ -74,7 +74,7 @@ void hl_labels_add(struct hl_labels *labels, const struct hl_bolt_program *progr
     HL_ARRAY(uint64_t) data = {0};
     bool jumps_indirectly = false;
     for (uint64_t address = function->address; function->symbol && holds(function, address);) {
-        struct hl_decoded instruction = hl_decode(program->binary, address);
+        struct hl_instruction instruction = hl_instruction_at(program->binary, address);
         if (instruction.target)
             add_label(labels, function, instruction.target);
         else if (instruction.reference && !holds(function, instruction.reference))
@@ -107,21 +107,15 @@ void hl_labels_free(struct hl_labels *labels)
 
 #define CONTAINS(array, address) (HL_COUNT_UP_TO(array, address) > HL_COUNT_BELOW(array, address))
 
-static bool jumps_within(const struct hl_bolt_function *function, struct hl_decoded instruction)
+static bool ends_block(const struct hl_bolt_function *function, struct hl_instruction before,
+                       struct hl_instruction after)
 {
-    return holds(function, instruction.target);
-}
-
-static bool ends_block(const struct hl_bolt_function *function, struct hl_decoded before,
-                       struct hl_decoded after)
-{
-    if (before.flow == HL_GOES_ON || before.flow == HL_CALLS)
-        return false;
+    if (!before.goes_on)
+        return true;
     /* A jump just past the end stands for __builtin_unreachable, and BOLT deletes it. */
-    if (before.flow == HL_MAY_JUMP && before.target == function->address + function->size)
+    if (before.kind != HL_INSTRUCTION_JUMP || before.target == function->address + function->size)
         return false;
-    return before.flow != HL_MAY_JUMP || after.flow != HL_JUMPS ||
-           !jumps_within(function, before) || !jumps_within(function, after);
+    return after.goes_on || !holds(function, before.target) || !holds(function, after.target);
 }
 
 struct hl_boundaries hl_boundaries_of(const struct hl_bolt_program *program,
@@ -129,10 +123,10 @@ struct hl_boundaries hl_boundaries_of(const struct hl_bolt_program *program,
                                       const struct hl_labels *labels)
 {
     struct hl_boundaries boundaries = {0};
-    struct hl_decoded before = hl_decode(program->binary, function->address);
+    struct hl_instruction before = hl_instruction_at(program->binary, function->address);
     while (function->symbol && holds(function, before.next)) {
         uint64_t address = before.next;
-        struct hl_decoded instruction = hl_decode(program->binary, address);
+        struct hl_instruction instruction = hl_instruction_at(program->binary, address);
         bool is_entry =
             CONTAINS(labels->entries, address) || CONTAINS(program->inner_entries, address);
         if (is_entry || CONTAINS(labels->local, address) ||

@@ -3,13 +3,13 @@
 #ifndef HOTLINE_BOLT_BLOCKS_H
 #define HOTLINE_BOLT_BLOCKS_H
 
-#include "bolt/decode.h"
+#include "binary/instructions.h"
 #include "bolt/program.h"
 
 struct hl_boundary {
-    uint64_t address;         /* of a block other than the first */
-    struct hl_decoded before; /* the last instruction of the block before it */
-    bool is_entry;            /* other functions or data lead here */
+    uint64_t address;             /* of a block other than the first */
+    struct hl_instruction before; /* the last instruction of the block before it */
+    bool is_entry;                /* other functions or data lead here */
 };
 
 struct hl_boundaries {

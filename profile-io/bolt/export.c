@@ -1,10 +1,10 @@
 #include "bolt/export.h"
 
+#include "binary/instructions.h"
 #include "bolt/aggregate.h"
 #include "bolt/preagg.h"
 #include "support/output.h"
 
-#include <gelf.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -67,16 +67,6 @@ static bool save_yaml(struct hl_fdata *fdata, const struct hl_bolt_program *prog
     return ok;
 }
 
-static bool check_machine(const struct hl_object *object, const struct hl_binary *binary,
-                          struct hl_error *error)
-{
-    GElf_Ehdr header;
-    return !object->branches.count ||
-           (gelf_getehdr(binary->elf, &header) && header.e_machine == EM_X86_64) ||
-           hl_fail(error, "%s: this is not for x86-64; write preagg, and give that to perf2bolt",
-                   binary->path);
-}
-
 bool hl_bolt_export(const struct hl_object *object, const struct hl_binary *binary,
                     enum hl_bolt_format format, const char *path,
                     struct hl_conversion_counts *counts, struct hl_error *error)
@@ -85,7 +75,7 @@ bool hl_bolt_export(const struct hl_object *object, const struct hl_binary *bina
         return export_preagg(object, binary, path, counts, error);
     struct hl_bolt_program program;
     struct hl_fdata fdata = {0};
-    bool ok = hl_bolt_program_read(&program, binary, error) && check_machine(object, binary, error);
+    bool ok = hl_bolt_program_read(&program, binary, error) && hl_can_decode(binary, error);
     if (ok)
         hl_bolt_aggregate(&fdata, object, &program, counts);
     counts->mapped = fdata.count ? counts->mapped : 0;

@@ -2,7 +2,7 @@
    one more function of whatever starts a PLT section and is not such an entry. */
 #include "bolt/program.h"
 
-#include "bolt/decode.h"
+#include "binary/instructions.h"
 #include "support/addresses.h"
 
 #include <gelf.h>
@@ -24,9 +24,9 @@ static void add_function(struct hl_bolt_program *program, uint64_t address, uint
 /* `symbols` is the program before any entry was added. */
 static const char *callee_of(const struct hl_bolt_program *symbols, uint64_t entry, uint64_t size)
 {
-    struct hl_decoded instruction = hl_decode(symbols->binary, entry);
+    struct hl_instruction instruction = hl_instruction_at(symbols->binary, entry);
     while (!hl_jumps_indirectly(instruction) && instruction.next - entry < size)
-        instruction = hl_decode(symbols->binary, instruction.next);
+        instruction = hl_instruction_at(symbols->binary, instruction.next);
     const struct hl_slot *slot =
         hl_jumps_indirectly(instruction) ? hl_bolt_slot_at(symbols, instruction.reference) : NULL;
     if (!slot || slot->symbol)

@@ -12,8 +12,9 @@
 static const char help[] =
     "Usage: hotline convert --binary BINARY [OPTION...] -o FILE INPUT...\n"
     "Turn samples of addresses into a profile.  An input is a perf.data file or the text of\n"
-    "'perf script --show-mmap-events', with branch stacks, call stacks or neither; '-' is\n"
-    "standard input or output.  The binary needs probes, or else debug info.\n\n"
+    "'perf script --show-mmap-events', with branch stacks, call stacks or neither, or BOLT's\n"
+    "pre-aggregated records; '-' is standard input or output.  The binary needs probes, or else\n"
+    "debug info, unless the output is for BOLT.\n\n"
     "  --binary BINARY       the program that was sampled; give it again for each library\n"
     "  --debug-file FILE     the last binary's symbols and debug info, if they are not found\n"
     "                        by build id or debug link (see also $HOTLINE_DEBUG_PATH)\n"

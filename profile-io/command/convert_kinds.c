@@ -1,5 +1,6 @@
 #include "command/convert_kinds.h"
 
+#include "bolt/preagg.h"
 #include "formats/file_kind.h"
 
 #include <inttypes.h>
@@ -16,12 +17,45 @@ static bool is_other_text(const struct hl_input *input)
     return hl_file_kind_of(input) == HL_FILE_OTHER_TEXT;
 }
 
+static bool is_preagg(const struct hl_input *input)
+{
+    return hl_file_kind_of(input) == HL_FILE_BOLT_PREAGG;
+}
+
+/* Adds the object's records to the counts of samples, or takes them away. */
+static void count_records(struct hl_import *import, const struct hl_object *object, int sign)
+{
+    uint64_t inside = 0;
+    HL_EACH(branch, object->branches)
+        inside += branch->source != HL_OUTSIDE || branch->target != HL_OUTSIDE;
+    HL_EACH(sample, object->samples)
+        inside += sample->address != HL_OUTSIDE;
+    import->samples += sign * (object->branches.count + object->samples.count);
+    import->samples_inside += sign * inside;
+}
+
+/* The samples behind the records are not known, so each distinct record counts as one. */
+static bool read_preagg(struct hl_import *import, const struct hl_input *input,
+                        struct hl_error *error)
+{
+    if (import->targets.count > 1)
+        return hl_fail(error, "%s: pre-aggregated records are converted for one --binary at a time",
+                       input->name);
+    struct hl_object *object = import->targets.items[0].object;
+    import->saw_mappings = true;
+    count_records(import, object, -1);
+    bool ok = hl_preagg_read(object, input, error);
+    count_records(import, object, 1);
+    return ok;
+}
+
 /* perf script's text has no mark of its own, so it comes last. */
 static const struct {
     bool (*detect)(const struct hl_input *input);
     bool (*read)(struct hl_import *import, const struct hl_input *input, struct hl_error *error);
 } input_kinds[] = {
     {is_perf_data, hl_perf_data_read},
+    {is_preagg, read_preagg},
     {is_other_text, hl_perf_script_read},
 };
 
@@ -93,8 +127,30 @@ static bool write_profile(struct conversion *conversion, struct hl_error *error)
     return ok;
 }
 
+static bool is_bolt_format(const char *name)
+{
+    enum hl_bolt_format format;
+    return hl_bolt_format_named(name, &format);
+}
+
+static bool write_for_bolt(struct conversion *conversion, struct hl_error *error)
+{
+    const struct hl_import *import = &conversion->import;
+    if (import->targets.count > 1)
+        return hl_fail(error, "%s: a file for BOLT is about one binary; give --binary once",
+                       conversion->output);
+    const struct hl_import_target *target = import->targets.items;
+    HL_EACH(event, import->events)
+        hl_names_add(&target->object->events, hl_text_of(*event));
+    enum hl_bolt_format format;
+    return hl_bolt_format_named(conversion->format, &format) &&
+           hl_bolt_export(target->object, target->binary, format, conversion->output,
+                          &conversion->counts, error);
+}
+
 static const struct output_kind output_kinds[] = {
     {is_profile_format, write_profile},
+    {is_bolt_format, write_for_bolt},
 };
 
 const struct output_kind *output_kind_named(const char *format)

@@ -2,11 +2,12 @@
 #ifndef HOTLINE_COMMAND_CONVERT_KINDS_H
 #define HOTLINE_COMMAND_CONVERT_KINDS_H
 
+#include "bolt/export.h"
 #include "convert/convert.h"
 #include "formats/profile_file.h"
 #include "perf/import.h"
 
-#define CONVERT_FORMAT_NAMES HL_PROFILE_FORMAT_NAMES
+#define CONVERT_FORMAT_NAMES HL_PROFILE_FORMAT_NAMES ", " HL_BOLT_FORMAT_NAMES
 
 struct conversion {
     struct hl_import import;

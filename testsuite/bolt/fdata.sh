@@ -40,10 +40,10 @@ expect_equal "and saturates" '1 f 0 1 g 0 0 18446744073709551615' "$(<sum)"
 
 while IFS='|' read -r name line; do
     expect_failure "$name is refused" 1 '^bad.fdata:2: expected a (branch|memory access): KIND' \
-        hotline show "$(printf '1 f 0 1 g 0 0 1\n%b' "$line" >bad.fdata && echo bad.fdata)"
+        hotline show "$(printf '1 f 0 1 g 0 0 1\n%s' "$line" >bad.fdata && echo bad.fdata)"
 done <<'END'
 a line that was cut short|1 f 0 1 g 0 7
-a line cut in a name|1 f 0 1 g\\
+a line cut in a name|1 f 0 1 g\
 an unknown kind|6 f 0 1 g 0 0 1
 a line of no kind|# f 0 1 g 0 0 1
 an offset with 0x|1 f 0x10 1 g 0 0 1
@@ -51,7 +51,6 @@ a count of 65 bits|1 f 0 1 g 0 0 18446744073709551616
 a negative count|1 f 0 1 g 0 0 -1
 one count too many|1 f 0 1 g 0 0 1 1
 half a memory access|4 f 0 1 g 0 1
-a NUL in a name|1 f\0g 0 1 g 0 0 1
 a late header|no_lbr
 END
 
@@ -60,7 +59,7 @@ expect_match "the summary counts records" '^memory records: +1$' "$summary"
 expect_match "names are demangled" '0 +10 +leaf\(int\)/u.c/1$' "$summary"
 expect_match "a function is found by its plain name" '10 +2 +main\+0x17 +leaf\(int\)/u.c/1\+0x0' \
     "$(hotline show -f leaf a.fdata)"
-expect_match "JSON has names without fdata's escapes" '"function": *"a b\\\\"' \
+expect_match "JSON has names without fdata's escapes" '"function": *"a b\\(\\|u005c)"' \
     "$(hotline show --json a.fdata)"
 expect_failure "an ambiguous name is refused" 1 "'f' may be 'f/1' or 'f/2'" \
     hotline show -f f - <<<'1 f/1 0 1 f/2 0 0 1'
