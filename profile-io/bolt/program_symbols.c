@@ -94,7 +94,8 @@ static void add_symbol(struct walk *walk, const struct symbol *symbol)
     uint64_t address = symbol->entry.st_value;
     size_t count = program->functions.count;
     if (count && is_label(walk, symbol)) {
-        if (type_of(symbol) == STT_FUNC && symbol->entry.st_size)
+        if (address != program->functions.items[count - 1].address &&
+            strncmp(symbol->name, ".L", 2) != 0)
             *HL_PUSH(program->inner_entries) = address;
         return;
     }

@@ -4,10 +4,23 @@ source "$TESTSUITE/lib/bolt.sh"
 
 id=0123456789abcdef
 "$GCC" "$SRCDIR/inputs/blocks.s" -Wl,-q,--build-id=0x$id -o program
+"$GCC" "$SRCDIR/inputs/blocks.s" -Wa,-L -Wl,-q,--discard-none,--build-id=0x$id -o labelled
 
-# records BINARY: replaces each @label on standard input by its address.
+address_of() {
+    echo "0x$(nm "$1" | awk -v name="$2" '$3 == name { print $1 }')"
+}
+
+# records BINARY: replaces each @label on standard input by its address.  Local labels are looked up
+# in the copy that has them, and move along with main.
 records() {
-    sed "$(nm "$1" | awk 'tolower($2) == "t" { print "s/@" $3 "\\b/" $1 "/g" }')"
+    local name script='' moved=$(($(address_of "$1" main) - $(address_of labelled main)))
+    for name in main first second; do
+        script+=$(printf 's/@%s/%x/g;' $name "$(address_of "$1" $name)")
+    done
+    for name in again back more loop finish; do
+        script+=$(printf 's/@%s/%x/g;' $name $(($(address_of labelled .L$name) + moved)))
+    done
+    sed "$script"
 }
 
 convert() {
@@ -76,17 +89,15 @@ expect_failure "a cold part without a function" 1 'belongs to function 3 of 0' n
 require_tool llvm-bolt-22
 perf2bolt program again.txt -o theirs.fdata
 expect_equal "perf2bolt makes the same of our text" "$(sort expected)" "$(sort theirs.fdata)"
+objcopy --redefine-sym .Lback=back labelled named
+perf2bolt named again.txt -o theirs.fdata
+expect_equal "and a symbol within a function starts a block for both" "$(sort theirs.fdata)" \
+    "$(hotline convert --binary named --to fdata -o - again.txt | sort)"
 
-# BOLT moves the labels along with the code.  In the translation, a fall comes from the start of its
-# block, so that it sorts before the calls and the taken branch.
+# In the translation, a fall comes from the start of its block, so that it sorts before the calls
+# and the taken branch.
 optimise program all.fdata rewritten --enable-bat -reorder-blocks=none >log
-main=$(nm rewritten | awk '$3 == "main" { print $1 }')
-for label in again back more loop finish; do
-    read -r from to < <(nm program | awk -v l=$label '$3 == l { a = $1 } $3 == "main" { m = $1 }
-                                                       END { print m, a }')
-    printf 's/@%s\\b/%x/g\n' $label $((0x$main + 0x$to - 0x$from))
-done >moved.sed
-sed -f moved.sed <<'END' | records rewritten >rewritten.txt
+records rewritten >rewritten.txt <<'END'
 T X:0 @main @again 1
 B @back @first 9 0
 B @again @second 9 0

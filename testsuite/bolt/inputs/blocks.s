@@ -1,17 +1,22 @@
 # A program whose every branch has a label, so that a test can write its records by hand.  The
-# block at `again` has two calls and two successors.
+# block at .Lagain has two calls and two successors.
 	.text
 	.globl	main
 	.type	main, @function
 main:	push	%rbx
 	mov	$9, %ebx
-again:	call	second
-back:	call	first
-more:	dec	%ebx
-loop:	jnz	again
-leave:	xor	%eax, %eax
+.Lagain:
+	call	second
+.Lback:
+	call	first
+.Lmore:
+	dec	%ebx
+.Lloop:
+	jnz	.Lagain
+	xor	%eax, %eax
 	pop	%rbx
-finish:	ret
+.Lfinish:
+	ret
 	.size	main, . - main
 
 	.type	first, @function
