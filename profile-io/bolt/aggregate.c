@@ -8,7 +8,6 @@
 #include "support/addresses.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct aggregator {
     struct hl_fdata *fdata;
@@ -123,7 +122,7 @@ static bool add_branch(struct aggregator *aggregator, const struct hl_branch *br
     return add_run(aggregator, branch, is_return);
 }
 
-/* Only what ran is decoded, along with the cold parts, which may jump back into it. */
+/* Blocks are needed only for what ran, but any function may jump into that. */
 static void find_boundaries(struct aggregator *aggregator, const struct hl_object *object)
 {
     const struct hl_bolt_program *program = aggregator->program;
@@ -138,9 +137,8 @@ static void find_boundaries(struct aggregator *aggregator, const struct hl_objec
         if (hl_jumps_indirectly(hl_instruction_at(program->binary, branch->source)))
             *HL_PUSH(labels.local) = branch->target;
     }
-    HL_EACH(function, program->functions)
-        if (ran[function - functions] || (function->symbol && strstr(function->symbol, ".cold")))
-            hl_labels_add(&labels, program, function);
+    for (size_t i = 0; object->branches.count && i < program->functions.count; i++)
+        hl_labels_add(&labels, program, &functions[i]);
     hl_labels_sort(&labels);
     for (size_t i = 0; i < program->functions.count; i++)
         if (ran[i])

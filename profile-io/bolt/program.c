@@ -46,7 +46,8 @@ bool hl_bolt_program_read(struct hl_bolt_program *program, const struct hl_binar
     hl_bolt_add_symbols(program, holder->elf, hl_section_next(holder->elf, NULL, ".symtab"));
 
     GElf_Shdr header;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(binary->elf, section));)
+    bool dynamic = hl_section_next(binary->elf, NULL, ".dynamic");
+    for (Elf_Scn *section = NULL; dynamic && (section = elf_nextscn(binary->elf, section));)
         if (gelf_getshdr(section, &header) && header.sh_type == SHT_RELA &&
             (header.sh_flags & SHF_ALLOC))
             read_slots(program, section, &header);
