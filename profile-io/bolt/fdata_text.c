@@ -22,10 +22,12 @@ struct reader {
     HL_ARRAY(char) name;
 };
 
+/* A tab is part of a name. */
 static bool take_blanks(struct hl_text *line)
 {
     size_t length = line->length;
-    *line = hl_text_trim(*line);
+    while (hl_text_take_prefix(line, " "))
+        continue;
     return line->length < length;
 }
 

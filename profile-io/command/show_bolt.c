@@ -72,7 +72,8 @@ static const struct heat *choose(const struct heat *heats, size_t count, const c
                                  const struct operand *operand, struct hl_error *error)
 {
     const struct heat *chosen = NULL, *other = NULL;
-    for (const struct heat *heat = heats; heat < heats + count; heat++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct heat *heat = &heats[i];
         if (!heat->name)
             continue;
         if (strcmp(heat->name, query) == 0)

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # LLVM's own test files give what merge-fdata gives.
 require_corpus
+# shellcheck source=../lib/bolt.sh
 source "$TESTSUITE/lib/bolt.sh"
 
 for file in "$CORPUS"/bolt-fdata/*.fdata; do

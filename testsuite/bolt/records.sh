@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Pre-aggregated records of each kind, written by hand, and the fdata that they make.
+# shellcheck source=../lib/bolt.sh
 source "$TESTSUITE/lib/bolt.sh"
 
 id=0123456789abcdef

@@ -68,7 +68,7 @@ hotline merge -o ba b.yaml a.yaml
 expect_match "successors are matched by block" \
     'succ: \[\{bid: 1, cnt: 12\}, \{bid: 2, cnt: 4, mis: 1\}, \{bid: 3, cnt: 4, mis: 1\}\]' "$(<ab)"
 expect_same_file "the order of the inputs does not matter" ab ba
-expect_equal "nor does it that they were concatenated" "$(<ab)" "$(cat ?.yaml | hotline merge -o - -)"
+expect_equal "nor does it that they were concatenated" "$(<ab)" "$(cat a.yaml b.yaml | hotline merge -o - -)"
 
 while IFS='|' read -r name edit message; do
     sed "$edit" a.yaml >bad.yaml

@@ -1,5 +1,6 @@
 # Our files for BOLT say what perf2bolt's say, before and after BOLT has rewritten the program, and
 # BOLT optimises with them.
+# shellcheck source=../../lib/bolt.sh
 source "$BENCH/../lib/bolt.sh"
 
 differing_lines() {
@@ -43,6 +44,7 @@ misordered_blocks() {
 }
 
 check_bolt() {
+    cd "$WORK/bolt" || exit
     cp "$(binary_of relocatable)" plain
     "$BENCH/workload" "$PROGRAM" measure "$PWD/plain" | result >expected
     compare_fdata plain
@@ -69,4 +71,4 @@ check_bolt() {
 
 "$BENCH/build" "$PROGRAM" relocatable
 mkdir -p "$WORK/bolt"
-(cd "$WORK/bolt"; check_bolt)
+(check_bolt)
