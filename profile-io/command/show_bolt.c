@@ -231,23 +231,24 @@ bool show_bolt_yaml(struct listing *listing, const struct operand *operand, cons
                     struct hl_error *error)
 {
     struct hl_yaml_profile profile = {0};
-    HL_ARRAY(struct heat) heats = {0};
     bool ok = hl_yaml_profile_read(&profile, &operand->input, 1, error);
+    size_t count = 0;
+    struct heat *heats = HL_NEW(struct heat, profile.functions.count);
     HL_EACH(each, profile.functions)
-        *HL_PUSH(heats) = (struct heat){each->name, total_of(each), each->entries};
+        heats[count++] = (struct heat){each->name, total_of(each), each->entries};
     const struct heat *chosen =
-        ok && function ? choose(heats.items, heats.count, function, operand, error) : NULL;
+        ok && function ? choose(heats, count, function, operand, error) : NULL;
     if (chosen) {
         list_heat(listing, chosen);
         listing->top = 0;
-        list_yaml_function(listing, &profile, &profile.functions.items[chosen - heats.items]);
+        list_yaml_function(listing, &profile, &profile.functions.items[chosen - heats]);
     } else if (ok && !function) {
         list_word(listing, "kind", "bolt-yaml");
         list_word(listing, "binary", profile.header.binary);
         list_word(listing, "flags", profile.header.flags);
-        list_hottest(listing, heats.items, heats.count);
+        list_hottest(listing, heats, count);
     }
-    free(heats.items);
+    free(heats);
     hl_yaml_profile_free(&profile);
     return function ? chosen != NULL : ok;
 }
