@@ -8,8 +8,9 @@
        probe: ULEB128 number, u8 flags, u64 address or SLEB128 delta, [ULEB128 discriminator]
 
    The plugin starts each piece with an address.  Clang counts from the function's symbol, or from
-   the one that a leading sentinel names by its GUID.  All pieces and clones of a function share
-   their scopes here, so that their probes add up. */
+   the one that a leading sentinel names by its GUID.  BOLT, when it has moved the probes along with
+   the code, counts on from the piece before.  All pieces and clones of a function share their
+   scopes here, so that their probes add up. */
 #include "convert/code_map.h"
 
 #include "binary/section.h"
@@ -37,6 +38,7 @@ struct reader {
     HL_ARRAY(struct named_guid) functions;
     HL_ARRAY(struct placed_guid) symbols; /* filled when first needed */
     struct hl_numbering *scope_numbers;
+    bool rewritten; /* by BOLT */
 
     /* Of the piece being read. */
     uint64_t guid, address;
@@ -145,7 +147,8 @@ static void read_body(struct reader *reader, uint32_t parent, uint32_t site, uns
         hl_cursor_fail(cursor, "inlining is more than %d deep", HL_MAX_CONTEXT_DEPTH);
     if (parent == HL_NO_SCOPE) {
         reader->guid = guid;
-        reader->state = UNPLACED;
+        if (!reader->rewritten)
+            reader->state = UNPLACED;
     }
     size_t scope = hl_number(&reader->scope_numbers, (struct hl_key){{guid, parent, site}});
     if (scope == reader->map->scopes.count)
@@ -189,7 +192,8 @@ static int compare_points(const void *left, const void *right)
 
 bool hl_code_map_read_probes(struct hl_code_map *map, struct hl_error *error)
 {
-    struct reader reader = {.map = map};
+    struct reader reader = {map,
+                            .rewritten = hl_binary_with_section(map->binary, ".note.bolt_info")};
     bool ok = read_sections(&reader, ".pseudo_probe_desc", read_description, error);
     HL_SORT(reader.functions, hl_compare_addresses);
     ok = ok && read_sections(&reader, HL_SHAPE_SECTION, read_shapes, error) &&
