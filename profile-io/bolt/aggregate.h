@@ -15,8 +15,9 @@ void hl_bolt_aggregate(struct hl_fdata *fdata, const struct hl_object *object,
                        const struct hl_bolt_program *program, struct hl_conversion_counts *counts);
 
 /* Fills an empty `profile` from such an aggregate of a rewritten binary, which it sorts.  Only the
-   functions that BOLT rewrote get blocks. */
+   functions that BOLT rewrote get blocks; `counts` tells how many others ran. */
 bool hl_bolt_aggregate_to_yaml(struct hl_yaml_profile *profile, struct hl_fdata *fdata,
-                               const struct hl_bolt_program *program, struct hl_error *error);
+                               const struct hl_bolt_program *program,
+                               struct hl_conversion_counts *counts, struct hl_error *error);
 
 #endif

@@ -203,7 +203,8 @@ static struct hl_yaml_header header_of(struct hl_names *names, const struct hl_f
 }
 
 bool hl_bolt_aggregate_to_yaml(struct hl_yaml_profile *profile, struct hl_fdata *fdata,
-                               const struct hl_bolt_program *program, struct hl_error *error)
+                               const struct hl_bolt_program *program,
+                               struct hl_conversion_counts *counts, struct hl_error *error)
 {
     struct builder builder = {program, fdata, HL_NEW(struct subject, fdata->names.count)};
     find_subjects(&builder);
@@ -218,6 +219,7 @@ bool hl_bolt_aggregate_to_yaml(struct hl_yaml_profile *profile, struct hl_fdata 
     for (size_t i = 0; i < fdata->names.count; i++) {
         struct subject *subject = &builder.subjects[i];
         if (subject->function && subject->has_counts) {
+            counts->without_blocks += !subject->part && subject->function->symbol;
             struct hl_yaml_function function = take_function(&profile->names, subject);
             ok = ok && hl_yaml_profile_add(profile, &function, 1, error);
             hl_yaml_function_free(&function);

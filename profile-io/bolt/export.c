@@ -53,7 +53,7 @@ static bool export_preagg(const struct hl_object *object, const struct hl_binary
 }
 
 static bool save_yaml(struct hl_fdata *fdata, const struct hl_bolt_program *program,
-                      const char *path, struct hl_error *error)
+                      const char *path, struct hl_conversion_counts *counts, struct hl_error *error)
 {
     if (!program->translation.present)
         return hl_fail(error,
@@ -61,7 +61,7 @@ static bool save_yaml(struct hl_fdata *fdata, const struct hl_bolt_program *prog
                        "--enable-bat has; write fdata, and llvm-bolt -w makes YAML of that",
                        program->binary->path);
     struct hl_yaml_profile profile = {0};
-    bool ok = hl_bolt_aggregate_to_yaml(&profile, fdata, program, error) &&
+    bool ok = hl_bolt_aggregate_to_yaml(&profile, fdata, program, counts, error) &&
               hl_yaml_profile_save(&profile, path, error);
     hl_yaml_profile_free(&profile);
     return ok;
@@ -80,7 +80,7 @@ bool hl_bolt_export(const struct hl_object *object, const struct hl_binary *bina
         hl_bolt_aggregate(&fdata, object, &program, counts);
     counts->mapped = fdata.count ? counts->mapped : 0;
     ok = ok && check_mapped(binary, counts, error) &&
-         (format == HL_BOLT_YAML ? save_yaml(&fdata, &program, path, error)
+         (format == HL_BOLT_YAML ? save_yaml(&fdata, &program, path, counts, error)
                                  : hl_fdata_save(&fdata, path, error));
     hl_fdata_free(&fdata);
     hl_bolt_program_free(&program);

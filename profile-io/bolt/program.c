@@ -5,6 +5,7 @@
 
 #include <gelf.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 static void read_slots(struct hl_bolt_program *program, Elf_Scn *section, const GElf_Shdr *header)
 {
@@ -44,6 +45,8 @@ bool hl_bolt_program_read(struct hl_bolt_program *program, const struct hl_binar
                        "translated to those of the original",
                        binary->path);
     hl_bolt_add_symbols(program, holder->elf, hl_section_next(holder->elf, NULL, ".symtab"));
+    HL_EACH(function, program->functions)
+        function->size = MIN(function->size, hl_binary_code(binary, function->address).length);
 
     GElf_Shdr header;
     bool dynamic = hl_section_next(binary->elf, NULL, ".dynamic");

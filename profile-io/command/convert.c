@@ -144,6 +144,10 @@ static int convert(struct conversion *conversion, char **inputs)
     hl_note("%" PRIu64 " samples read, %" PRIu64 " in the binary; of their %" PRIu64
             " addresses or runs, %" PRIu64 " mapped and %" PRIu64 " dropped",
             import->samples, import->samples_inside, counts->read, counts->mapped, counts->dropped);
+    if (counts->without_blocks)
+        hl_note("%" PRIu64 " functions that ran have no blocks, as BOLT left them alone; fdata "
+                "has them, and llvm-bolt -lite=0 rewrites more",
+                counts->without_blocks);
     if (counts->conflicts)
         hl_note("%" PRIu64
                 " records left out: an earlier binary has other functions of their names",

@@ -17,6 +17,7 @@ struct hl_conversion_counts {
     uint64_t mapped;
     uint64_t dropped;   /* in code without probes or lines, or not a run that this code can make */
     uint64_t conflicts; /* records left out because another object has another such function */
+    uint64_t without_blocks; /* functions in YAML for BOLT that it had not rewritten */
 };
 
 /* Adds what ran in `object`, which is `binary`, to `profile`, and adds to `counts`.  All objects of

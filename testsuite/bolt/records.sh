@@ -75,6 +75,11 @@ strip -o stripped program
 expect_failure "a stripped binary" 1 '^stripped: this is stripped' \
     hotline convert --binary stripped --to fdata -o out all.txt
 
+sed 's/size\tsecond, .*/size second, 1 << 62/' "$SRCDIR/inputs/blocks.s" >endless.s
+"$GCC" endless.s -Wl,-q,--build-id=0x$id -o endless
+expect_equal "a function ends with the code, whatever its size" "$(<expected)" \
+    "$(hotline convert --binary endless --to fdata -o - all.txt)"
+
 # note BYTES: converts with a translation that has those tables.
 note() {
     printf %b "$1" >tables
