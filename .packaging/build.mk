@@ -32,11 +32,15 @@ install: all
 	install -D -t '$(INSTALL_ROOT)/bin' $(BUILD)/bin/hotline $(BUILD)/bin/ldgen
 	install -D -m 644 -t '$(INSTALLED_PLUGIN_DIR)' $(PLUGIN_DIR)/hotline.so \
 		$(PLUGIN_DIR)/libhotline-rt.a
+	install -D -m 644 -t '$(INSTALL_ROOT)/include' profile-io/hotline.h
+	install -D -m 644 -t '$(INSTALL_ROOT)/lib' $(LIBRARY)
+	sed 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(LIBRARY_LIBS)|' .packaging/hotline.pc.in >$(BUILD)/hotline.pc
+	install -D -m 644 -t '$(INSTALL_ROOT)/lib/pkgconfig' $(BUILD)/hotline.pc
 	install -D -m 644 -t '$(INSTALL_ROOT)/share/doc/hotline' README.md COPYING
 	install -D -m 644 -t '$(INSTALL_ROOT)/share/doc/hotline/docs' docs/*.md
 
 # The compiler tests and the tests' inputs are laid out for what they test, and are left alone.
-LINTED_FOLDERS := profile-io gcc-plugin ldgen docs testsuite/unit testsuite/bench
+LINTED_FOLDERS := profile-io gcc-plugin ldgen docs $(addprefix testsuite/,unit bench fuzz)
 LINTED_SOURCES = $(shell find $(LINTED_FOLDERS) -name '*.[ch]' -o -name '*.cc')
 SCRIPTS = $(shell find testsuite docs -name '*.sh'; \
 	grep -rlE '^\#!/bin/(ba)?sh' --exclude='*.sh' .ci .packaging testsuite docs)

@@ -56,7 +56,8 @@ std::string take_instruction_text()
     fflush(asm_out_file);
     hl_text rest = {overheard + overheard_used, overheard_size - overheard_used}, line;
     overheard_used = overheard_size;
-    hl_text_take_until(&rest, ASM_APP_OFF, &line);
+    while (hl_text_take_until(&rest, ASM_APP_OFF, &line))
+        continue;
     std::string text;
     while (hl_text_take_until(&rest, "\n", &line)) {
         std::string code = to_string(line);

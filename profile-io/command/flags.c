@@ -4,11 +4,12 @@
 #include "command/commands.h"
 #include "command/flag_words.h"
 #include "command/installation.h"
+#include "formats/remarks_text.h"
 #include "model/plugin_options.h"
 #include "support/cli.h"
+#include "support/directory.h"
 #include "support/input.h"
 
-#include <dirent.h>
 #include <getopt.h>
 #include <md5.h>
 #include <stdio.h>
@@ -49,37 +50,21 @@ static bool hash_file(MD5_CTX *hash, const char *path, struct hl_error *error)
     return true;
 }
 
-static bool hash_directory(MD5_CTX *hash, const char *path, struct hl_error *error)
-{
-    struct dirent **entries;
-    int count = scandir(path, &entries, NULL, alphasort);
-    if (count < 0)
-        return hl_fail_errno(error, "cannot read %s", path);
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        char *file = hl_format("%s/%s", path, entries[i]->d_name);
-        struct stat status;
-        if (ok && stat(file, &status) == 0 && S_ISREG(status.st_mode))
-            ok = hash_file(hash, file, error);
-        free(file);
-        free(entries[i]);
-    }
-    free(entries);
-    return ok;
-}
-
 static bool hash_input(MD5_CTX *hash, enum hl_option_id id, const char *path,
                        struct hl_error *error)
 {
     struct stat status;
     if (stat(path, &status) != 0)
         return hl_fail_errno(error, "cannot read %s", path);
-    if (S_ISDIR(status.st_mode) && id == HL_OPTION_REPLAY)
-        return hash_directory(hash, path, error);
-    if (!S_ISREG(status.st_mode))
+    if (!S_ISREG(status.st_mode) && !(S_ISDIR(status.st_mode) && id == HL_OPTION_REPLAY))
         return hl_fail(error, "%s is not a regular file, which '%s' needs for every compilation",
                        path, hl_plugin_options[id].name);
-    return hash_file(hash, path, error);
+    hl_paths files = {0};
+    bool ok = hl_list_files(&files, path, HL_REMARKS_SUFFIX, error);
+    HL_EACH(file, files)
+        ok = ok && hash_file(hash, *file, error);
+    hl_paths_free(&files);
+    return ok;
 }
 
 /* Links stay unresolved, so that the flags are the same before and after a directory is made. */

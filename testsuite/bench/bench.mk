@@ -24,8 +24,11 @@ $(BUILD)/tools/count-pages.so: PROJECT_LDFLAGS += -shared
 $(BUILD)/tools/count-pages.so: $(call objects,testsuite/bench/count-pages.c)
 	$(LINK)
 
-.PHONY: bench tools
+.PHONY: bench bench-sched tools
 tools: $(BUILD)/tools/compare-times $(BUILD)/tools/count-pages.so
 bench: all tools
 	@BUILD='$(BUILD)' GCC='$(GCC)' PROGRAMS='$(PROGRAMS)' VARIANTS='$(VARIANTS)' \
 		ROUNDS='$(ROUNDS)' SLICE='$(SLICE)' testsuite/bench/run
+
+bench-sched: all
+	@BUILD='$(BUILD)' GCC='$(GCC)' testsuite/bench/sched

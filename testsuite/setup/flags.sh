@@ -28,9 +28,9 @@ check "new content gives new flags" test "$before" != "$(flags profile=a.prof)"
 before=$(flags remarks=decisions)
 mkdir decisions
 expect_equal "making the output directory changes nothing" "$before" "$(flags remarks=decisions)"
-echo 'f inlined into main at callsite main:1' >decisions/one
+echo 'f inlined into main at callsite main:1' >decisions/one.remarks
 before=$(flags replay=decisions)
-echo 'g inlined into main at callsite main:2' >decisions/two
+echo 'g inlined into main at callsite main:2' >decisions/two.remarks
 check "a new file of remarks gives new flags" test "$before" != "$(flags replay=decisions)"
 
 for name in 'with space' "it's \"quoted\" \\ \$HOME *" 'naïve,comma'; do

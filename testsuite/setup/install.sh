@@ -27,3 +27,10 @@ check "its functions lie in the script's order" \
     awk -f "$TESTSUITE/bench/in-order.awk" <(objdump -t optimised) order.txt
 check_not "and that check can fail" \
     awk -f "$TESTSUITE/bench/in-order.awk" <(objdump -t optimised) <(tac order.txt)
+
+require_tool pkg-config
+# shellcheck disable=SC2016 # these are Markdown's backquotes
+sed -n '/^```c$/,/^```$/{/```/!p}' "$TESTSUITE/../docs/library.md" >library-example.c
+"$GCC" library-example.c $(PKG_CONFIG_PATH=stage/opt/h/lib/pkgconfig pkg-config --cflags --libs hotline)
+expect_match "the manual's example works with the installed library" '^[1-9][0-9]* read_record$' \
+    "$(./a.out logq.prof)"
