@@ -1,69 +1,101 @@
-/* ldgen: reads the program and its traces, matches their names, orders, and writes the order. */
-#include "options.h"
+/* ldgen: reads the program, matches the names of traces and a profile, orders, and writes. */
+#include "evidence.h"
 #include "order.h"
 #include "summary.h"
 
-#include "formats/traces_text.h"
 #include "support/cli.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-static bool read_program(const struct options *options, struct program *program,
-                         struct hl_error *error)
+/* From this many pages on, starting at a page boundary gains more than its padding costs. */
+enum { PAGES_WORTH_ALIGNING = 16 };
+
+struct job {
+    const struct options *options;
+    struct program program;
+    struct hl_traces traces, held_out;
+    struct resolved_profile profile;
+    struct layout layout;
+    struct hl_error error;
+};
+
+static bool read_program(struct job *job)
 {
+    const struct options *options = job->options;
+    struct program *program = &job->program;
+    program->wants_data = options->order_data && options->format != FORMAT_SYMBOLS;
+    program->wants_contents = options->compress;
     if (options->sizes)
-        return read_sizes(program, options->sizes, error);
+        return read_sizes(program, options->sizes, &job->error);
     HL_EACH(path, options->inputs)
-        if (!read_elf_file(program, *path, error))
+        if (!read_input(program, *path, options->inputs.count == 1, &job->error))
             return false;
-    if (program->definitions.count)
-        return true;
-    return hl_fail(error, "ldgen: the inputs define no functions%s",
-                   program->bytecode_objects ? ": they hold only LTO bytecode" : "");
+    report_inputs(program);
+    return program->definitions.count ||
+           hl_fail(&job->error, "ldgen: the inputs define no functions");
 }
 
-/* Leaves traces of units. */
-static bool read_traces(const struct options *options, const struct program *program,
-                        struct hl_traces *traces, struct hl_error *error)
+static bool read_evidence(struct job *job)
 {
-    HL_EACH(path, options->traces)
-        if (!hl_traces_load(traces, *path, error))
-            return false;
-    if (!traces->names.count)
-        return hl_fail(error, "ldgen: the traces name no function");
-    hl_traces_fold(traces);
+    const struct options *options = job->options;
+    return (!options->traces.count || load_traces(options, &options->traces, "traced",
+                                                  &job->program, &job->traces, &job->error)) &&
+           (!options->held_out.count || load_traces(options, &options->held_out, "held-out",
+                                                    &job->program, &job->held_out, &job->error)) &&
+           (!options->profile ||
+            load_profile(options->profile, &job->program, &job->profile, &job->error));
+}
 
-    struct resolution resolution = resolve(program, &traces->names);
-    resolve_traces(program, &resolution, traces);
-    bool matched = report_matching(&resolution, "traced");
-    resolution_free(&resolution);
-    hl_names_free(&traces->names);
-    if (!matched)
-        return hl_fail(error, "ldgen: no traced name was found; are these the program's traces?");
-    return traces->count || hl_fail(error, "ldgen: every trace of this program has weight 0");
+/* Start-up code comes first, then what else is hot, then what never ran. */
+static bool order(struct job *job)
+{
+    const struct partition_settings *settings = &job->options->settings;
+    const struct program *program = &job->program;
+    struct layout *layout = &job->layout;
+    if (job->traces.count)
+        order_by_traces(program, &job->traces, settings, &layout->code);
+    if (program_size(program, &layout->code) >= PAGES_WORTH_ALIGNING * settings->page_size)
+        layout->alignment = settings->page_size;
+    if (job->profile.profile)
+        order_by_calls(program, job->profile.profile, &job->profile.resolution, settings->page_size,
+                       &layout->code);
+    if (program->references.count)
+        order_data(program, &job->traces, &layout->code, settings, &layout->data);
+    if (job->options->compress)
+        order_by_content(program, &layout->code);
+    return layout->code.count ||
+           hl_fail(&job->error, "ldgen: nothing to order: no function here has a count");
+}
+
+static bool write_results(struct job *job)
+{
+    const struct options *options = job->options;
+    if (options->output &&
+        !write_layout(&job->program, &job->layout, options->format, options->output, &job->error))
+        return false;
+    report_layout(&job->program, &job->layout, options->format);
+    if (job->traces.count)
+        report_pages(&job->program, &job->layout.code, &job->traces, options->settings.page_size);
+    if (options->evaluate)
+        print_evaluation(&job->program, &job->layout.code,
+                         job->held_out.count ? &job->held_out : &job->traces,
+                         options->settings.page_size);
+    return true;
 }
 
 static int run(const struct options *options)
 {
-    struct hl_error error;
-    struct program program;
-    struct hl_traces traces = {0};
-    unit_list order = {0};
-    program_init(&program);
-    bool ok =
-        read_program(options, &program, &error) && read_traces(options, &program, &traces, &error);
-    if (ok) {
-        order_by_traces(&program, &traces, &options->settings, &order);
-        ok = write_order(&program, &order, options->format, options->output, &error);
-    }
-    if (ok) {
-        report_order(&program, &order);
-        report_pages(&program, &order, &traces, options->settings.page_size);
-    }
-    free(order.items);
-    hl_traces_free(&traces);
-    program_free(&program);
-    return ok ? HL_EXIT_OK : hl_report(&error);
+    struct job job = {.options = options};
+    program_init(&job.program);
+    bool ok = read_program(&job) && read_evidence(&job) && order(&job) && write_results(&job);
+    free(job.layout.code.items);
+    free(job.layout.data.items);
+    resolved_profile_free(&job.profile);
+    hl_traces_free(&job.held_out);
+    hl_traces_free(&job.traces);
+    program_free(&job.program);
+    return ok ? HL_EXIT_OK : hl_report(&job.error);
 }
 
 int main(int argc, char **argv)
@@ -74,5 +106,9 @@ int main(int argc, char **argv)
     if (status == OPTIONS_PARSED)
         status = run(&options);
     options_free(&options);
+    if (status == HL_EXIT_OK && (fflush(stdout) != 0 || ferror(stdout))) {
+        hl_note("cannot write to standard output");
+        return HL_EXIT_FAILURE;
+    }
     return status;
 }

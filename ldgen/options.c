@@ -9,19 +9,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_JOBS = 1024, MIN_PAGE_SIZE = 256, MAX_PAGE_SIZE = 1 << 30 };
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/libiberty.h>
+
+enum { MAX_JOBS = 1024, MAX_ATTEMPTS = 1024, MIN_PAGE_SIZE = 256, MAX_PAGE_SIZE = 1 << 30 };
 
 static const char help[] =
-    "Usage: ldgen [OPTION...] -o FILE (OBJECT... | ARCHIVE... | --sizes TSV)\n"
-    "Orders functions so that a program touches few pages.\n"
+    "Usage: ldgen [OPTION...] -o FILE (OBJECT... | ARCHIVE... | LINKED-BINARY | --sizes TSV)\n"
+    "Orders functions so that a program touches few pages.  Give it the inputs of the link or,\n"
+    "under LTO, the previous link's binary.  @FILE reads arguments from a file.\n"
     "\n"
+    "What to order by:\n"
     "  --traces FILE      temporal traces, from 'hotline trace'; may be repeated\n"
-    "  --sizes TSV        name<TAB>size[<TAB>alignment] on each line, in place of objects\n"
+    "  --weight LABEL=N   gives each trace with that label the weight N; 0 leaves it out\n"
+    "  --profile FILE     clusters the hot functions that no trace names by their calls\n"
+    "  --compress         orders all other code by content, for a smaller compressed binary\n"
+    "  --no-data          leaves read-only data where it is\n"
+    "  --sizes TSV        name<TAB>size[<TAB>alignment] on each line, in place of ELF input\n"
+    "\n"
+    "Output:\n"
     "  -o, --output FILE  where the order goes; - is standard output\n"
     "  --format FORMAT    script (default): for GNU ld, as -Wl,-T,FILE\n"
+    "                     ordering-file: for --section-ordering-file of GNU ld 2.44 and later\n"
+    "                     gold: for gold's --section-ordering-file\n"
     "                     symbols: one name a line, for lld's --symbol-ordering-file\n"
+    "  --evaluate         prints the pages touched in the original order, in this one and at best\n"
+    "  --held-out FILE    evaluates on these traces, which the order is not made from\n"
+    "\n"
+    "Tuning:\n"
     "  --page-size BYTES  the page to optimise for (default 65536)\n"
-    "  --jobs N           threads (default: all cores); the output is the same\n"
+    "  --cost NAME        root (default), entropy or gini\n"
+    "  --attempts N       at each cut (default: 8, and fewer for very large traces)\n"
+    "  -j, --jobs N       threads (default: all cores); the output is the same\n"
     "  -h, --help, --version\n"
     "\n"
     "Example:\n"
@@ -29,14 +48,32 @@ static const char help[] =
     "  gcc -Wl,-T,order.ld *.o -o app\n";
 
 static const struct option long_options[] = {{"traces", required_argument, NULL, 't'},
+                                             {"weight", required_argument, NULL, 'w'},
+                                             {"profile", required_argument, NULL, 'P'},
+                                             {"compress", no_argument, NULL, 'z'},
+                                             {"no-data", no_argument, NULL, 'D'},
                                              {"sizes", required_argument, NULL, 's'},
                                              {"output", required_argument, NULL, 'o'},
                                              {"format", required_argument, NULL, 'f'},
+                                             {"evaluate", no_argument, NULL, 'e'},
+                                             {"held-out", required_argument, NULL, 'H'},
                                              {"page-size", required_argument, NULL, 'p'},
+                                             {"cost", required_argument, NULL, 'c'},
+                                             {"attempts", required_argument, NULL, 'a'},
                                              {"jobs", required_argument, NULL, 'j'},
                                              {"help", no_argument, NULL, 'h'},
                                              {"version", no_argument, NULL, 'V'},
                                              {NULL, 0, NULL, 0}};
+
+/* A link's response file may hold -l, -L and -Wl, which have no bearing on the order. */
+static const char short_options[] = "o:j:hl:L:W:";
+
+static const char *const format_names[FORMAT_COUNT] = {[FORMAT_SCRIPT] = "script",
+                                                       [FORMAT_ORDERING_FILE] = "ordering-file",
+                                                       [FORMAT_GOLD] = "gold",
+                                                       [FORMAT_SYMBOLS] = "symbols"};
+static const char *const cost_names[COST_COUNT] = {
+    [COST_ROOT] = "root", [COST_ENTROPY] = "entropy", [COST_GINI] = "gini"};
 
 static unsigned count_cores(void)
 {
@@ -44,40 +81,98 @@ static unsigned count_cores(void)
     return sched_getaffinity(0, sizeof cores, &cores) ? 1 : CPU_COUNT(&cores);
 }
 
-static bool parse_number(const char *text, uint64_t low, uint64_t high, uint64_t *value)
+/* `count` if it is none of them. */
+static size_t find_name(const char *name, const char *const *names, size_t count)
 {
-    return hl_text_to_decimal(hl_text_of(text), value) && *value >= low && *value <= high;
+    size_t i = 0;
+    while (i < count && strcmp(name, names[i]) != 0)
+        i++;
+    return i;
+}
+
+static int parse_count(const char *option, const char *text, unsigned limit, unsigned *count)
+{
+    uint64_t value;
+    if (!hl_text_to_decimal(hl_text_of(text), &value) || value < 1 || value > limit)
+        return hl_usage_error("%s takes a number from 1 to %u, not '%s'", option, limit, text);
+    *count = value;
+    return OPTIONS_PARSED;
+}
+
+static int parse_page_size(const char *text, uint64_t *size)
+{
+    if (!hl_text_to_decimal(hl_text_of(text), size) || *size < MIN_PAGE_SIZE ||
+        *size > MAX_PAGE_SIZE || *size & (*size - 1))
+        return hl_usage_error("--page-size takes a power of two from %d to %d, not '%s'",
+                              MIN_PAGE_SIZE, MAX_PAGE_SIZE, text);
+    return OPTIONS_PARSED;
+}
+
+static int parse_weight(const char *text, struct label_weight *setting)
+{
+    const char *equals = strrchr(text, '=');
+    if (!equals || equals == text || !hl_text_to_decimal(hl_text_of(equals + 1), &setting->weight))
+        return hl_usage_error("--weight takes LABEL=N, with a whole number, not '%s'", text);
+    setting->label = (struct hl_text){text, equals - text};
+    return OPTIONS_PARSED;
+}
+
+static int set_once(const char *option, const char **setting, const char *value)
+{
+    if (*setting)
+        return hl_usage_error("%s can be given only once", option);
+    *setting = value;
+    return OPTIONS_PARSED;
 }
 
 static int apply_option(struct options *options, int option, const char *value)
 {
-    uint64_t number;
+    struct partition_settings *settings = &options->settings;
     switch (option) {
     case 't':
         *HL_PUSH(options->traces) = value;
-        break;
+        return OPTIONS_PARSED;
+    case 'H':
+        *HL_PUSH(options->held_out) = value;
+        options->evaluate = true;
+        return OPTIONS_PARSED;
+    case 'e':
+        options->evaluate = true;
+        return OPTIONS_PARSED;
+    case 'z':
+        options->compress = true;
+        return OPTIONS_PARSED;
+    case 'D':
+        options->order_data = false;
+        return OPTIONS_PARSED;
+    case 'w':
+        return parse_weight(value, HL_PUSH(options->weights));
+    case 'P':
+        return set_once("--profile", &options->profile, value);
     case 's':
-        options->sizes = value;
-        break;
+        return set_once("--sizes", &options->sizes, value);
     case 'o':
-        options->output = value;
-        break;
+        return set_once("-o", &options->output, value);
     case 'f':
-        if (strcmp(value, "script") != 0 && strcmp(value, "symbols") != 0)
-            return hl_usage_error("unknown format '%s'", value);
-        options->format = strcmp(value, "script") ? FORMAT_SYMBOLS : FORMAT_SCRIPT;
-        break;
+        options->format = find_name(value, format_names, FORMAT_COUNT);
+        return options->format < FORMAT_COUNT ? OPTIONS_PARSED
+                                              : hl_usage_error("unknown format '%s'", value);
+    case 'c':
+        settings->cost = find_name(value, cost_names, COST_COUNT);
+        return settings->cost < COST_COUNT ? OPTIONS_PARSED
+                                           : hl_usage_error("unknown cost '%s'", value);
     case 'p':
-        if (!parse_number(value, MIN_PAGE_SIZE, MAX_PAGE_SIZE, &number) || number & (number - 1))
-            return hl_usage_error("--page-size takes a power of two from %d to %d, not '%s'",
-                                  MIN_PAGE_SIZE, MAX_PAGE_SIZE, value);
-        options->settings.page_size = number;
-        break;
+        return parse_page_size(value, &settings->page_size);
+    case 'a':
+        return parse_count("--attempts", value, MAX_ATTEMPTS, &settings->attempts);
     case 'j':
-        if (!parse_number(value, 1, MAX_JOBS, &number))
-            return hl_usage_error("--jobs takes a number from 1 to %d, not '%s'", MAX_JOBS, value);
-        options->settings.jobs = number;
-        break;
+        return parse_count("--jobs", value, MAX_JOBS, &settings->jobs);
+    case 'l':
+        hl_note("not reading -l%s; to order a static library's code, give its path", value);
+        return OPTIONS_PARSED;
+    case 'L':
+    case 'W':
+        return OPTIONS_PARSED;
     case 'h':
         fputs(help, stdout);
         return HL_EXIT_OK;
@@ -87,35 +182,46 @@ static int apply_option(struct options *options, int option, const char *value)
     default:
         return hl_usage_hint();
     }
+}
+
+static int check_options(const struct options *options)
+{
+    if (!options->traces.count && !options->profile && !options->compress)
+        return hl_usage_error("nothing to order by: give --traces, --profile or --compress");
+    if (!options->output && !options->evaluate)
+        return hl_usage_error("no output file: give -o FILE");
+    if (!options->sizes == !options->inputs.count)
+        return hl_usage_error("give either the inputs of the link, its binary, or --sizes");
+    if (options->evaluate && !options->traces.count && !options->held_out.count)
+        return hl_usage_error("--evaluate needs --traces or --held-out");
+    if (options->evaluate && options->output && !strcmp(options->output, "-"))
+        return hl_usage_error("--evaluate and '-o -' would both write to standard output");
+    if (options->weights.count && !options->traces.count)
+        return hl_usage_error("--weight needs --traces");
+    if (options->compress && options->sizes)
+        return hl_usage_error("--compress needs the code, which --sizes does not give");
     return OPTIONS_PARSED;
 }
 
 int parse_options(struct options *options, int argc, char **argv)
 {
-    *options = (struct options){.settings = {.cost = COST_POWER,
-                                             .page_size = HL_DEFAULT_PAGE_SIZE,
-                                             .leaf_size = 2048,
-                                             .rounds = 20,
-                                             .jobs = count_cores()}};
-    for (int option; (option = getopt_long(argc, argv, "o:j:h", long_options, NULL)) != -1;) {
+    *options = (struct options){
+        .settings = {.page_size = HL_DEFAULT_PAGE_SIZE, .jobs = count_cores()}, .order_data = true};
+    expandargv(&argc, &argv);
+    for (int option; (option = getopt_long(argc, argv, short_options, long_options, NULL)) != -1;) {
         int status = apply_option(options, option, optarg);
         if (status != OPTIONS_PARSED)
             return status;
     }
     while (optind < argc)
         *HL_PUSH(options->inputs) = argv[optind++];
-
-    if (!options->traces.count)
-        return hl_usage_error("nothing to order by: give --traces");
-    if (!options->output)
-        return hl_usage_error("no output file: give -o FILE");
-    if (!options->sizes == !options->inputs.count)
-        return hl_usage_error("give either the objects and archives of the link, or --sizes");
-    return OPTIONS_PARSED;
+    return check_options(options);
 }
 
 void options_free(struct options *options)
 {
     free(options->traces.items);
+    free(options->held_out.items);
     free(options->inputs.items);
+    free(options->weights.items);
 }

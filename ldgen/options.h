@@ -5,12 +5,20 @@
 #include "partition.h"
 #include "write.h"
 
+typedef HL_ARRAY(const char *) path_list;
+
+struct label_weight {
+    struct hl_text label;
+    uint64_t weight;
+};
+
 struct options {
-    HL_ARRAY(const char *) traces;
-    HL_ARRAY(const char *) inputs;
-    const char *sizes, *output;
+    path_list traces, held_out, inputs;
+    HL_ARRAY(struct label_weight) weights;
+    const char *profile, *sizes, *output;
     enum format format;
     struct partition_settings settings;
+    bool order_data, compress, evaluate;
 };
 
 enum { OPTIONS_PARSED = -1 };

@@ -10,10 +10,17 @@
 #include <string.h>
 
 /* Below this many items, a thread costs more than it saves. */
-enum { ITEMS_PER_THREAD = 512 };
+enum { ITEMS_PER_THREAD = 256 };
+
+/* Within this fraction of a page, items keep the order they have. */
+enum { LEAVES_PER_PAGE = 4 };
+
+/* Each attempt costs in proportion to the edges.  More than eight gain next to nothing. */
+enum { MAX_ATTEMPTS = 8, EDGE_BUDGET = 4 << 20 };
 
 struct task {
     struct graph graph;
+    uint64_t address;
     uint32_t *order;
     const struct partition_settings *settings;
     sem_t *idle_cores;
@@ -70,13 +77,6 @@ static struct graph take_side(const struct graph *whole, const bool *right, bool
     return half;
 }
 
-/* Near the middle, and between pages if there are several. */
-static uint64_t left_size_of(uint64_t size, uint64_t page_size)
-{
-    uint64_t pages = (size + page_size / 2) / page_size;
-    return pages > 1 ? pages / 2 * page_size : size / 2;
-}
-
 static void *run(void *argument);
 
 /* A thread that waits lends its core to the others. */
@@ -95,36 +95,56 @@ static void run_both(struct task *left, struct task *right)
         run(right);
 }
 
+static uint64_t size_of(const struct graph *graph)
+{
+    uint64_t size = 0;
+    for (size_t i = 0; i < graph->item_count; i++)
+        size += graph->items[i].size;
+    return size;
+}
+
 static void *run(void *argument)
 {
     struct task *task = argument;
     struct graph *graph = &task->graph;
-    uint64_t size = 0;
-    for (size_t i = 0; i < graph->item_count; i++) {
-        size += graph->items[i].size;
-        task->order[i] = graph->items[i].id;
-    }
-    if (graph->item_count <= 2 || size <= task->settings->leaf_size) {
+    uint64_t size = size_of(graph);
+    if (graph->item_count <= 2 || size <= task->settings->page_size / LEAVES_PER_PAGE) {
+        for (size_t i = 0; i < graph->item_count; i++)
+            task->order[i] = graph->items[i].id;
         graph_free(graph);
         return NULL;
     }
 
     bool *on_right = HL_NEW(bool, graph->item_count);
-    bisect(graph, task->settings, left_size_of(size, task->settings->page_size), on_right);
+    bisect(graph, task->settings, task->address, size, on_right);
     struct task left = *task, right = *task;
     left.graph = take_side(graph, on_right, false);
     right.graph = take_side(graph, on_right, true);
     right.order += left.graph.item_count;
+    right.address += size_of(&left.graph);
     free(on_right);
     graph_free(graph);
     run_both(&left, &right);
     return NULL;
 }
 
-void partition(struct graph *graph, const struct partition_settings *settings, uint32_t *order)
+static unsigned quick_attempts(const struct graph *graph)
 {
+    size_t edges = 1;
+    for (size_t i = 0; i < graph->item_count; i++)
+        edges += graph->items[i].degree;
+    size_t attempts = EDGE_BUDGET / edges;
+    return attempts < 1 ? 1 : attempts > MAX_ATTEMPTS ? MAX_ATTEMPTS : attempts;
+}
+
+void partition(struct graph *graph, const struct partition_settings *settings, uint64_t address,
+               uint32_t *order)
+{
+    struct partition_settings chosen = *settings;
+    if (!chosen.attempts)
+        chosen.attempts = quick_attempts(graph);
     sem_t idle_cores;
-    sem_init(&idle_cores, 0, settings->jobs - 1);
-    run(&(struct task){*graph, order, settings, &idle_cores});
+    sem_init(&idle_cores, 0, chosen.jobs - 1);
+    run(&(struct task){*graph, address, order, &chosen, &idle_cores});
     sem_destroy(&idle_cores);
 }

@@ -10,6 +10,7 @@
 struct item {
     uint32_t id, size;
     uint32_t degree; /* how many edges are its own */
+    float mass;      /* how much it counts in its utility nodes; above zero */
 };
 
 /* Utility nodes are numbered in chains of `chain_length`.  Each node of a chain includes the one
@@ -22,23 +23,25 @@ struct graph {
     size_t utility_count, chain_length;
 };
 
-/* What it costs that a fraction p of a half belongs to a utility node, per byte of the half. */
+/* What it costs, per byte of a half, that a share p of its mass belongs to a utility node. */
 enum cost {
+    COST_ROOT,    /* the fourth root of p: even a little costs much, as it does on a page */
     COST_ENTROPY, /* -p log p */
     COST_GINI,    /* p (1 - p) */
-    COST_POWER,   /* a root of p: even a little costs much, as it does on a page */
+    COST_COUNT
 };
 
 struct partition_settings {
     enum cost cost;
-    uint64_t page_size; /* cuts fall on its multiples */
-    uint64_t leaf_size; /* no more than this many bytes are left in the order they have */
-    unsigned rounds;    /* of improvement, at most, for each cut */
+    uint64_t page_size; /* cuts fall exactly on its multiples, where the sizes allow */
+    unsigned attempts;  /* at each cut between pages; 0 for as many as are quick */
     unsigned jobs;      /* threads; they do not change the result */
 };
 
-/* Writes the items' ids to `order`, and releases the graph. */
-void partition(struct graph *graph, const struct partition_settings *settings, uint32_t *order);
+/* Writes the items' ids to `order`, for a layout that starts at `address`, and releases the graph.
+ */
+void partition(struct graph *graph, const struct partition_settings *settings, uint64_t address,
+               uint32_t *order);
 
 void graph_free(struct graph *graph);
 

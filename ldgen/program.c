@@ -21,6 +21,12 @@ void program_free(struct program *program)
     free(program->objects.items);
     free(program->units.items);
     free(program->definitions.items);
+    free(program->addresses.items);
+    free(program->contents.items);
+    free(program->references.items);
+    free(program->external_data.items);
+    hl_names_free(&program->externals);
+    hl_names_free(&program->files);
     hl_names_free(&program->groups);
     obstack_free(&program->strings, NULL);
 }
@@ -39,17 +45,58 @@ const char *program_keep_identity(struct program *program, struct hl_text path, 
     return program_keep(program, name);
 }
 
+uint32_t program_add_unit(struct program *program, struct unit unit, const char *contents)
+{
+    if (program->wants_contents)
+        *HL_PUSH(program->contents) =
+            contents ? program_keep(program, (struct hl_text){contents, unit.size}) : NULL;
+    *HL_PUSH(program->units) = unit;
+    return program->units.count - 1;
+}
+
+bool *program_mark(const struct program *program, const unit_list *order)
+{
+    bool *marks = HL_NEW(bool, program->units.count);
+    HL_EACH(unit, *order)
+        marks[*unit] = true;
+    return marks;
+}
+
+uint64_t program_size(const struct program *program, const unit_list *units)
+{
+    uint64_t size = 0;
+    HL_EACH(unit, *units)
+        size += program->units.items[*unit].size;
+    return size;
+}
+
+int program_compare_units(const struct program *program, uint32_t a, uint32_t b)
+{
+    int order = 0;
+    if (program->objects.count) {
+        const struct object *x = &program->objects.items[program->units.items[a].object];
+        const struct object *y = &program->objects.items[program->units.items[b].object];
+        order = strcmp(x->archive ? x->archive : "", y->archive ? y->archive : "");
+        order = order ? order : strcmp(x->name, y->name);
+    }
+    return order ? order : HL_COMPARE(a, b);
+}
+
+bool section_is_in(const char *section, const char *family)
+{
+    size_t length = strlen(family);
+    return !strncmp(section, family, length) && (!section[length] || section[length] == '.');
+}
+
 /* ld's own script gathers these, in this order, before all other code. */
 static const char *const gathered[] = {".text.unlikely", ".text.exit", ".text.startup",
                                        ".text.hot"};
 
 static size_t gathering_of(const struct unit *unit)
 {
-    for (size_t i = 0; unit->section && i < HL_LENGTH(gathered); i++) {
-        struct hl_text rest = hl_text_of(unit->section);
-        if (hl_text_take_prefix(&rest, gathered[i]) && (!rest.length || rest.start[0] == '.'))
+    for (size_t i = 0; unit->section && i < HL_LENGTH(gathered); i++)
+        if (section_is_in(unit->section, gathered[i]))
             return i;
-    }
     return HL_LENGTH(gathered);
 }
 
@@ -64,12 +111,17 @@ struct hl_extent *program_lay_out(const struct program *program, const unit_list
 {
     const struct unit *units = program->units.items;
     struct hl_extent *extents = HL_NEW(struct hl_extent, program->units.count);
+    if (program->addresses.count && !order->count) {
+        for (size_t i = 0; i < program->units.count; i++)
+            extents[i] = (struct hl_extent){program->addresses.items[i], units[i].size};
+        return extents;
+    }
     uint64_t address = 0;
     HL_EACH(unit, *order)
         place(&units[*unit], &extents[*unit], &address);
     for (size_t gathering = 0; gathering <= HL_LENGTH(gathered); gathering++)
         for (size_t i = 0; i < program->units.count; i++)
-            if (!extents[i].size && gathering_of(&units[i]) == gathering)
+            if (!extents[i].size && !units[i].data && gathering_of(&units[i]) == gathering)
                 place(&units[i], &extents[i], &address);
     return extents;
 }

@@ -32,10 +32,12 @@ static bool read_line(struct program *program, const struct hl_lines *lines, str
         return hl_lines_fail(lines, error, "the alignment is not a power of two up to %u",
                              MAX_ALIGNMENT);
 
-    const char *identity = program_keep(program, name);
-    *HL_PUSH(program->definitions) = (struct definition){identity, program->units.count};
-    *HL_PUSH(program->units) =
-        (struct unit){.symbol = identity, .size = size, .alignment = alignment ? alignment : 1};
+    struct unit unit = {.symbol = program_keep(program, name),
+                        .size = size,
+                        .alignment = alignment ? alignment : 1,
+                        .first_definition = program->definitions.count};
+    *HL_PUSH(program->definitions) =
+        (struct definition){unit.symbol, program_add_unit(program, unit, NULL)};
     return true;
 }
 

@@ -23,9 +23,14 @@ static struct spelling spelling_of(const char *identity)
     return (struct spelling){{identity, length}, {identity + length, whole.length - length}};
 }
 
+struct hl_text source_function(const char *identity)
+{
+    return spelling_of(identity).function;
+}
+
 static struct hl_text bare_name(const char *identity)
 {
-    return hl_identity_name(spelling_of(identity).function);
+    return hl_identity_name(source_function(identity));
 }
 
 static bool is_cold(struct spelling spelling)
@@ -63,7 +68,7 @@ struct families {
 
 static void add_member(struct families *families, const char *identity, uint32_t definition)
 {
-    struct hl_text function = spelling_of(identity).function;
+    struct hl_text function = source_function(identity);
     uint32_t family = hl_name_number(hl_names_add(&families->functions, function));
     if (family == families->members.count) {
         HL_PUSH(families->members);
@@ -146,10 +151,7 @@ static int compare_links(const void *left, const void *right, void *context)
     const struct link *a = left, *b = right;
     const struct unit *x = &program->units.items[a->unit], *y = &program->units.items[b->unit];
     int order = a->clone != b->clone ? a->clone - b->clone : strcmp(x->symbol, y->symbol);
-    if (!order && x->section && y->section)
-        order =
-            strcmp(program->objects.items[x->object].name, program->objects.items[y->object].name);
-    return order ? order : HL_COMPARE(a->unit, b->unit);
+    return order ? order : program_compare_units(program, a->unit, b->unit);
 }
 
 static void index_links(const struct program *program, struct resolution *resolution)
@@ -188,8 +190,8 @@ void resolution_free(struct resolution *resolution)
     free(resolution->first_link);
 }
 
-/* A trace holds the functions of one executable or library.  If most of them are here, the others
-   were here too. */
+/* A trace holds the functions of one executable or library.  If a third of them are here, the
+   others were here too. */
 static void explain_missing(struct resolution *resolution, const struct hl_trace *trace)
 {
     size_t matched = 0;
@@ -199,6 +201,15 @@ static void explain_missing(struct resolution *resolution, const struct hl_trace
         HL_EACH(name, trace->functions)
             if (resolution->fates[*name] == FATE_FOREIGN)
                 resolution->fates[*name] = FATE_GONE;
+}
+
+void resolve_as_one_program(struct resolution *resolution)
+{
+    struct hl_trace all = {0};
+    for (size_t name = 0; name < resolution->names->count; name++)
+        *HL_PUSH(all.functions) = name;
+    explain_missing(resolution, &all);
+    hl_trace_free(&all);
 }
 
 /* A trace of source functions cannot tell which clones ran, so it stands for them all.  A trace of

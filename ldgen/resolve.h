@@ -10,7 +10,7 @@ enum fate {
     FATE_AMBIGUOUS,  /* several static functions fit equally well */
     FATE_OTHER_PATH, /* a function of that name is here, but from an unrelated file */
     FATE_MISSPELT,   /* demangled, or with Mach-O's underscore */
-    FATE_GONE,       /* its source file is here, or it is among names that are: inlined or stale */
+    FATE_GONE,       /* it came with names that are here: inlined or stale */
     FATE_FOREIGN,    /* nothing like it is here */
     FATE_COUNT
 };
@@ -34,6 +34,12 @@ static inline bool is_matched(const struct resolution *resolution, uint32_t name
 {
     return resolution->fates[name] <= FATE_RENAMED;
 }
+
+/* The identity without its clone suffixes. */
+struct hl_text source_function(const char *identity);
+
+/* Settles the fates of the names that were not found, given that all come from one program. */
+void resolve_as_one_program(struct resolution *resolution);
 
 /* Rewrites each trace from names to units, each unit once, and settles the fates of the names that
    were not found.  Traces that are left empty are dropped. */

@@ -5,10 +5,13 @@
    differently than ldgen was given it, so only as much of its end is used as tells it apart. */
 #include "statements.h"
 
-#include "model/identity.h"
+#include "guess.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Nothing escapes these within quotes. */
+#define UNQUOTABLE "\"\r\n"
 
 /* How often each name has been seen. */
 struct tally {
@@ -16,13 +19,30 @@ struct tally {
     HL_ARRAY(uint32_t) counts;
 };
 
-struct writer {
-    FILE *stream;
-    const struct program *program;
+struct census {
     struct tally sections;
-    struct tally path_tails;
-    const char *refused; /* the first name that could not be spelled */
+    struct tally path_tails; /* of distinct objects: ld cannot tell same-named members apart */
 };
+
+void speller_refuse(struct speller *speller, const char *name)
+{
+    if (!speller->failed)
+        hl_fail(speller->error, "this format cannot hold the name '%s'", name);
+    speller->failed = true;
+}
+
+void spell_pattern(struct speller *speller, const char *name, const char *forbidden)
+{
+    if (strpbrk(name, forbidden))
+        speller_refuse(speller, name);
+    for (const char *c = name; *c; c++)
+        if (*c == '*' || *c == '?' || *c == '[')
+            fprintf(speller->stream, "[%c]", *c);
+        else if (*c == '\\')
+            fputs("[\\\\]", speller->stream);
+        else
+            fputc_unlocked(*c, speller->stream);
+}
 
 static uint32_t *tally_of(struct tally *tally, const char *name)
 {
@@ -36,16 +56,17 @@ static void tally_free(struct tally *tally)
     free(tally->counts.items);
 }
 
+/* The file on disk that holds the object. */
 static const char *file_of(const struct object *object)
 {
-    return object->archive ? object->archive : object->name;
+    return object->archive && !object->thin ? object->archive : object->name;
 }
 
 /* Tails are tallied with the member, since two archives of one name rarely share those too. */
-static uint32_t *tally_of_tail(struct writer *writer, const struct object *object, const char *tail)
+static uint32_t *tally_of_tail(struct tally *tally, const struct object *object, const char *tail)
 {
-    char *key = hl_format("%s:%s", tail, object->archive ? object->name : "");
-    uint32_t *count = tally_of(&writer->path_tails, key);
+    char *key = hl_format("%s:%s", tail, file_of(object) == object->name ? "" : object->name);
+    uint32_t *count = tally_of(tally, key);
     free(key);
     return count;
 }
@@ -56,104 +77,87 @@ static const char *next_tail(const char *tail)
     return slash ? slash + 1 : NULL;
 }
 
-static void take_census(struct writer *writer)
+static struct census take_census(const struct program *program, bool of_data)
 {
-    HL_EACH(unit, writer->program->units)
-        if (unit->section)
-            ++*tally_of(&writer->sections, unit->section);
-    HL_EACH(object, writer->program->objects)
-        for (const char *tail = file_of(object); tail; tail = next_tail(tail))
-            ++*tally_of_tail(writer, object, tail);
+    struct census census = {0};
+    struct tally objects = {0};
+    HL_EACH(unit, program->units)
+        if (unit->section && unit->data == of_data)
+            ++*tally_of(&census.sections, unit->section);
+    HL_EACH(object, program->objects)
+        if (++*tally_of_tail(&objects, object, file_of(object)) == 1)
+            for (const char *tail = file_of(object); tail; tail = next_tail(tail))
+                ++*tally_of_tail(&census.path_tails, object, tail);
+    tally_free(&objects);
+    return census;
 }
 
-/* Quotes do not stop globbing, and nothing escapes a quote. */
-static void put_literal(struct writer *writer, const char *name)
+static void put_section(struct speller *speller, const char *section)
 {
-    if (strpbrk(name, "\"\r\n") && !writer->refused)
-        writer->refused = name;
-    for (const char *c = name; *c; c++)
-        if (*c == '*' || *c == '?' || *c == '[')
-            fprintf(writer->stream, "[%c]", *c);
-        else if (*c == '\\')
-            fputs("[\\\\]", writer->stream);
-        else
-            fputc_unlocked(*c, writer->stream);
+    fputc('"', speller->stream);
+    spell_pattern(speller, section, UNQUOTABLE);
+    fputc('"', speller->stream);
 }
 
 /* ld loads a file whose name has no wildcard, but not one written as "ARCHIVE:MEMBER" or ":FILE".
  */
-static void put_file_statement(struct writer *writer, const struct unit *unit, const char *tail,
-                               bool in_any_folder)
+static void put_file_statement(struct speller *speller, const struct unit *unit, const char *folder,
+                               const char *tail)
 {
-    const struct object *object = &writer->program->objects.items[unit->object];
-    fputs(object->archive ? "\"" : "\":", writer->stream);
-    fputs(in_any_folder ? "*/" : "", writer->stream);
-    put_literal(writer, tail);
-    if (object->archive) {
-        fputc(':', writer->stream);
-        put_literal(writer, object->name);
+    const struct object *object = &speller->program->objects.items[unit->object];
+    fprintf(speller->stream, "\"%s%s", object->thin ? "*:" : object->archive ? "" : ":", folder);
+    spell_pattern(speller, tail, UNQUOTABLE);
+    if (file_of(object) != object->name) {
+        fputc(':', speller->stream);
+        spell_pattern(speller, object->name, UNQUOTABLE);
     }
-    fputs("\"(\"", writer->stream);
-    put_literal(writer, unit->section);
-    fputs("\")", writer->stream);
+    fputs("\"(", speller->stream);
+    put_section(speller, unit->section);
+    fputc(')', speller->stream);
 }
 
-static void put_qualified(struct writer *writer, const struct unit *unit)
+static void put_qualified(struct speller *speller, struct census *census, const struct unit *unit)
 {
-    const struct object *object = &writer->program->objects.items[unit->object];
+    const struct object *object = &speller->program->objects.items[unit->object];
     const char *shortest = NULL;
     for (const char *tail = file_of(object); tail; tail = next_tail(tail))
-        if (*tally_of_tail(writer, object, tail) == 1)
+        if (*tally_of_tail(&census->path_tails, object, tail) == 1)
             shortest = tail;
-    put_file_statement(writer, unit, shortest ? shortest : file_of(object), false);
+    put_file_statement(speller, unit, "", shortest ? shortest : file_of(object));
     if (shortest) {
-        fputc(' ', writer->stream);
-        put_file_statement(writer, unit, shortest, true);
+        fputc(' ', speller->stream);
+        put_file_statement(speller, unit, "*/", shortest);
     }
 }
 
-static void put_known(struct writer *writer, const struct unit *unit)
+static void put_unqualified(struct speller *speller, const char *const *sections, size_t count)
 {
-    if (unit->catch_all || *tally_of(&writer->sections, unit->section) > 1) {
-        put_qualified(writer, unit);
-        return;
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? " " : "*(", speller->stream);
+        put_section(speller, sections[i]);
     }
-    fputs("*(\"", writer->stream);
-    put_literal(writer, unit->section);
-    fputs("\")", writer->stream);
+    fputc(')', speller->stream);
 }
 
-/* Every section that the plugin or -ffunction-sections may have given the symbol. */
-static void put_guesses(struct writer *writer, const struct unit *unit)
+void spell_statements(struct speller *speller, const unit_list *units)
 {
-    static const char *const prefixes[] = {"", "hot.", "startup.", "exit.", "unlikely."};
-    struct hl_text identity = hl_text_of(unit->symbol);
-    char *stem = hl_section_stem(hl_identity_path(identity), hl_identity_name(identity));
-    fputs("*(", writer->stream);
-    for (size_t i = 0; i < HL_LENGTH(prefixes); i++) {
-        fprintf(writer->stream, "%s\".text.%s", i ? " " : "", prefixes[i]);
-        put_literal(writer, stem);
-        fputc('"', writer->stream);
-    }
-    fputc(')', writer->stream);
-    if (writer->refused == stem)
-        writer->refused = unit->symbol;
-    free(stem);
-}
-
-bool write_statements(FILE *stream, const struct program *program, const unit_list *order,
-                      struct hl_error *error)
-{
-    struct writer writer = {.stream = stream, .program = program};
-    take_census(&writer);
-    HL_EACH(number, *order) {
+    const struct program *program = speller->program;
+    struct census census =
+        take_census(program, units->count && program->units.items[units->items[0]].data);
+    HL_EACH(number, *units) {
         const struct unit *unit = &program->units.items[*number];
-        fputs("    ", stream);
-        (unit->section ? put_known : put_guesses)(&writer, unit);
-        fputc('\n', stream);
+        fputs("    ", speller->stream);
+        if (!unit->section) {
+            struct hl_names guesses = guess_sections(program, unit);
+            put_unqualified(speller, guesses.items, guesses.count);
+            hl_names_free(&guesses);
+        } else if (unit->catch_all || *tally_of(&census.sections, unit->section) > 1) {
+            put_qualified(speller, &census, unit);
+        } else {
+            put_unqualified(speller, &unit->section, 1);
+        }
+        fputc('\n', speller->stream);
     }
-    tally_free(&writer.sections);
-    tally_free(&writer.path_tails);
-    return !writer.refused ||
-           hl_fail(error, "a linker script cannot hold the name '%s'", writer.refused);
+    tally_free(&census.sections);
+    tally_free(&census.path_tails);
 }

@@ -1,4 +1,4 @@
-/* The input section statements of GNU ld's script language. */
+/* Spells names and units for linkers. */
 #ifndef LDGEN_STATEMENTS_H
 #define LDGEN_STATEMENTS_H
 
@@ -6,9 +6,20 @@
 
 #include <stdio.h>
 
-/* Writes a line for each unit that selects it and no other.  Refuses, by name, what the language
-   cannot spell. */
-bool write_statements(FILE *stream, const struct program *program, const unit_list *order,
-                      struct hl_error *error);
+/* Remembers the first name that could not be spelled. */
+struct speller {
+    FILE *stream;
+    const struct program *program;
+    struct hl_error *error;
+    bool failed;
+};
+
+void speller_refuse(struct speller *speller, const char *name);
+
+/* Writes a glob that matches only `name`, which is refused if it has a `forbidden` character. */
+void spell_pattern(struct speller *speller, const char *name, const char *forbidden);
+
+/* Writes for each unit a line of GNU ld's script language that selects it and no other. */
+void spell_statements(struct speller *speller, const unit_list *units);
 
 #endif

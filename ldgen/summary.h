@@ -3,16 +3,22 @@
 #define LDGEN_SUMMARY_H
 
 #include "resolve.h"
+#include "write.h"
 
 /* Says how many of the names were matched, and why the others were not.  `kind` is "traced" or
    "profiled".  False if none was. */
 bool report_matching(const struct resolution *resolution, const char *kind);
 
-/* Says what was ordered, and what kept the order from being better. */
-void report_order(const struct program *program, const unit_list *order);
+/* Says which inputs were of no use, and why. */
+void report_inputs(const struct program *program);
 
-/* The traces hold units. */
+/* Says what was ordered, and what kept the order from being better. */
+void report_layout(const struct program *program, const struct layout *layout, enum format format);
+
+/* In both the traces hold units.  The second prints a table on standard output. */
 void report_pages(const struct program *program, const unit_list *order,
                   const struct hl_traces *traces, uint64_t page_size);
+void print_evaluation(const struct program *program, const unit_list *order,
+                      const struct hl_traces *traces, uint64_t page_size);
 
 #endif

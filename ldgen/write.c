@@ -1,45 +1,114 @@
-/* The output formats. */
+/* The output formats.  Three linkers have an option for a file that orders sections, and no two of
+   them read the same syntax. */
 #include "write.h"
 
-#include "model/identity.h"
+#include "guess.h"
 #include "statements.h"
 #include "support/output.h"
 
 #include <string.h>
 
 /* INSERT adds to the linker's own script, so one file serves every kind of link. */
-static bool write_script(FILE *stream, const struct program *program, const unit_list *order,
-                         struct hl_error *error)
+static void write_inserted(struct speller *speller, const char *section, const unit_list *units,
+                           uint64_t alignment)
 {
-    fputs("/* Written by ldgen.  Link with -Wl,-T,FILE, before any other script. */\n"
-          "SECTIONS\n{\n  .text.ordered :\n  {\n",
-          stream);
-    bool ok = write_statements(stream, program, order, error);
-    fputs("  }\n}\nINSERT BEFORE .text;\n", stream);
-    return ok;
+    fprintf(speller->stream, "SECTIONS\n{\n  %s.ordered :", section);
+    if (alignment)
+        fprintf(speller->stream, " ALIGN(%ju)", (uintmax_t)alignment);
+    fputs("\n  {\n", speller->stream);
+    spell_statements(speller, units);
+    fprintf(speller->stream, "  }\n}\nINSERT BEFORE %s;\n", section);
 }
 
-static bool write_symbols(FILE *stream, const struct program *program, const unit_list *order,
-                          struct hl_error *error)
+static void write_script(struct speller *speller, const struct layout *layout)
 {
-    HL_EACH(number, *order) {
-        const char *symbol = program->units.items[*number].symbol;
-        if (*symbol == '#' || strpbrk(symbol, "\r\n"))
-            return hl_fail(error, "a list of symbols cannot hold the name '%s'", symbol);
-        fputs_unlocked(symbol, stream);
-        fputc_unlocked('\n', stream);
+    fputs("/* Written by ldgen.  Link with -Wl,-T,FILE, before any other script. */\n",
+          speller->stream);
+    write_inserted(speller, ".text", &layout->code, layout->alignment);
+    if (layout->data.count)
+        write_inserted(speller, ".rodata", &layout->data, 0);
+}
+
+static void write_ordering(struct speller *speller, const char *section, const unit_list *units)
+{
+    fprintf(speller->stream, "%s :\n{\n", section);
+    spell_statements(speller, units);
+    fputs("}\n", speller->stream);
+}
+
+static void write_ordering_file(struct speller *speller, const struct layout *layout)
+{
+    fputs("/* Written by ldgen.  Link with -Wl,--section-ordering-file,FILE. */\n",
+          speller->stream);
+    write_ordering(speller, ".text", &layout->code);
+    if (layout->data.count)
+        write_ordering(speller, ".rodata", &layout->data);
+}
+
+static void write_gold_line(struct speller *speller, struct hl_names *written, const char *section)
+{
+    if (hl_names_find(written, hl_text_of(section)))
+        return;
+    hl_names_add(written, hl_text_of(section));
+    spell_pattern(speller, section, "\r\n");
+    fputc('\n', speller->stream);
+}
+
+/* gold cannot be told an object, so a catch-all section would bring those of all the others. */
+static void write_gold_list(struct speller *speller, const unit_list *units)
+{
+    struct hl_names written = {0};
+    HL_EACH(number, *units) {
+        const struct unit *unit = &speller->program->units.items[*number];
+        if (!unit->section) {
+            struct hl_names guesses = guess_sections(speller->program, unit);
+            HL_EACH(section, guesses)
+                write_gold_line(speller, &written, *section);
+            hl_names_free(&guesses);
+        } else if (!unit->catch_all) {
+            write_gold_line(speller, &written, unit->section);
+        }
     }
-    return true;
+    hl_names_free(&written);
 }
 
-bool write_order(const struct program *program, const unit_list *order, enum format format,
-                 const char *path, struct hl_error *error)
+static void write_gold(struct speller *speller, const struct layout *layout)
 {
+    write_gold_list(speller, &layout->code);
+    write_gold_list(speller, &layout->data);
+}
+
+/* lld moves every symbol of a name at once, and warns if it is listed again. */
+static void write_symbols(struct speller *speller, const struct layout *layout)
+{
+    struct hl_names locals = {0};
+    HL_EACH(number, layout->code) {
+        const struct unit *unit = &speller->program->units.items[*number];
+        size_t known = locals.count;
+        if (unit->local && hl_name_number(hl_names_add(&locals, hl_text_of(unit->symbol))) < known)
+            continue;
+        if (*unit->symbol == '#' || strpbrk(unit->symbol, "\r\n"))
+            speller_refuse(speller, unit->symbol);
+        fputs_unlocked(unit->symbol, speller->stream);
+        fputc_unlocked('\n', speller->stream);
+    }
+    hl_names_free(&locals);
+}
+
+bool write_layout(const struct program *program, const struct layout *layout, enum format format,
+                  const char *path, struct hl_error *error)
+{
+    static void (*const writers[FORMAT_COUNT])(struct speller *, const struct layout *) = {
+        [FORMAT_SCRIPT] = write_script,
+        [FORMAT_ORDERING_FILE] = write_ordering_file,
+        [FORMAT_GOLD] = write_gold,
+        [FORMAT_SYMBOLS] = write_symbols};
     struct hl_output output;
     if (!hl_output_open(&output, path, error))
         return false;
-    if (format == FORMAT_SCRIPT ? write_script(output.stream, program, order, error)
-                                : write_symbols(output.stream, program, order, error))
+    struct speller speller = {.stream = output.stream, .program = program, .error = error};
+    writers[format](&speller, layout);
+    if (!speller.failed)
         return hl_output_commit(&output, error);
     hl_output_discard(&output);
     return hl_fail(error, "%s: %s", path, error->message);

@@ -4,9 +4,14 @@
 
 #include "program.h"
 
-enum format { FORMAT_SCRIPT, FORMAT_SYMBOLS };
+enum format { FORMAT_SCRIPT, FORMAT_ORDERING_FILE, FORMAT_GOLD, FORMAT_SYMBOLS, FORMAT_COUNT };
 
-bool write_order(const struct program *program, const unit_list *order, enum format format,
-                 const char *path, struct hl_error *error);
+struct layout {
+    unit_list code, data;
+    uint64_t alignment; /* that the code should start at; 0 if it is not worth the padding */
+};
+
+bool write_layout(const struct program *program, const struct layout *layout, enum format format,
+                  const char *path, struct hl_error *error);
 
 #endif

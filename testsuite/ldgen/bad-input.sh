@@ -45,7 +45,7 @@ expect_equal 'failures keep the old output' old "$(<out)"
 expect_failure 'an output that cannot be written' 1 'no/out' ldgen --traces good.traces -o no/out a.o
 
 for usage in '' '-o out a.o' '--traces good.traces a.o' '--traces good.traces -o out' --nonsense \
-    '--traces good.traces -o out a.o '{'--sizes sizes','--jobs 0','--format x','--page-size 1000'}; do
+    '--traces good.traces -o out a.o '{'--sizes sizes','--jobs 0','--format x','--page-size 1000','--cost x','--weight 3','--weight a=-1'}; do
     # shellcheck disable=SC2086
     expect_failure "the usage '$usage'" 2 "ldgen --help" ldgen $usage
 done

@@ -1,5 +1,6 @@
 /* The partitioner finds groups that were planted in a graph. */
 #include "partition.h"
+#include "select.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -21,7 +22,7 @@ static struct graph planted_graph(void)
     uint32_t room[GROUPS] = {0}, last[GROUPS] = {0};
     for (uint32_t id = 0; id < ITEMS; id++) {
         uint32_t group = graph.edges[id] = group_of(id);
-        graph.items[id] = (struct item){.id = id, .size = 16 + id % 5 * 16, .degree = 1};
+        graph.items[id] = (struct item){.id = id, .size = 16 + id % 5 * 16, .degree = 1, .mass = 1};
         graph.weights[group] = 1;
         room[group] += graph.items[id].size;
         last[group] = id;
@@ -34,13 +35,12 @@ static struct graph planted_graph(void)
 static void each_cost_gives_each_group_its_page(void **state)
 {
     (void)state;
-    for (enum cost cost = COST_ENTROPY; cost <= COST_POWER; cost++) {
+    for (enum cost cost = 0; cost < COST_COUNT; cost++) {
         struct graph graph = planted_graph();
-        struct partition_settings settings = {
-            .cost = cost, .page_size = PAGE, .leaf_size = 64, .rounds = 20, .jobs = 2};
+        struct partition_settings settings = {.cost = cost, .page_size = PAGE, .jobs = 2};
         uint32_t order[ITEMS], changes = 0;
         bool placed[ITEMS] = {0};
-        partition(&graph, &settings, order);
+        partition(&graph, &settings, 0, order);
         for (size_t i = 0; i < ITEMS; i++) {
             assert_false(placed[order[i]]);
             placed[order[i]] = true;
@@ -50,8 +50,30 @@ static void each_cost_gives_each_group_its_page(void **state)
     }
 }
 
+static void selection_fills_the_room_with_the_cheapest_that_fit(void **state)
+{
+    (void)state;
+    struct offer offers[] = {offer_of(2, 0, 30),  offer_of(-1, 1, 50), offer_of(0.5F, 2, 60),
+                             offer_of(-7, 3, 10), offer_of(3, 4, 20),  offer_of(4, 5, 10),
+                             offer_of(4, 6, 10)};
+    uint64_t room = 100;
+    assert_int_equal(select_cheapest(offers, HL_LENGTH(offers), &room), 2);
+    assert_int_equal(room, 40);
+    assert_int_equal(item_of(offers[2]), 2);
+
+    room = 100;
+    unsigned chosen = 0;
+    for (size_t i = select_to_fill(offers, HL_LENGTH(offers), &room); i--;)
+        chosen |= 1U << item_of(offers[i]);
+    assert_int_equal(chosen, 1U << 3 | 1U << 1 | 1U << 0 | 1U << 5);
+    assert_int_equal(room, 0);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_cost_gives_each_group_its_page)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_cost_gives_each_group_its_page),
+        cmocka_unit_test(selection_fills_the_room_with_the_cheapest_that_fit),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

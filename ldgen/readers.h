@@ -1,0 +1,16 @@
+/* The readers behind read_input. */
+#ifndef LDGEN_READERS_H
+#define LDGEN_READERS_H
+
+#include "object_file.h"
+
+/* `label` is what messages call the object. */
+bool read_object(struct program *program, Elf *elf, struct object object, const char *label,
+                 struct hl_error *error);
+
+/* For an object whose sections have their units. */
+bool read_references(struct program *program, const struct object_file *file);
+
+bool read_binary(struct program *program, const char *path, struct hl_error *error);
+
+#endif
