@@ -19,8 +19,7 @@ unsigned twin(unsigned x)
 #else
 unsigned twin(unsigned x);
 
-APART unsigned odd(unsigned x) __asm__("\"odd name\"");
-unsigned odd(unsigned x)
+APART unsigned odd(unsigned x)
 {
     return x & 4 ? mix(x) : x;
 }
@@ -75,6 +74,16 @@ static APART unsigned recurse(unsigned x, unsigned depth)
     return twin(x) ^ x;
 }
 
+/* Laid out for the wrong case, so that BOLT has something to mend. */
+static APART unsigned misjudged(unsigned x, unsigned round)
+{
+    if (__builtin_expect(round % 16 == 0, 1))
+        x = mix(x) + twin(x);
+    else
+        x = twin(x) * 3;
+    return mix(x) + round;
+}
+
 static int compare(const void *left, const void *right)
 {
     return memcmp(left, right, 1 + (*(const unsigned *)left & 3));
@@ -86,7 +95,7 @@ int main(int argc, char **argv)
     for (unsigned i = 0; i < rounds; i++) {
         unsigned kind = i % 7, sorted[] = {x, i, x ^ i};
         qsort(sorted, 3, sizeof *sorted, compare);
-        x = recurse(threaded(table(x + i, kind == 2 ? 1 : kind)), i % 3);
+        x = recurse(threaded(table(misjudged(x, i), kind == 2 ? 1 : kind)), i % 3);
     }
     printf("%u\n", x);
     return 0;
