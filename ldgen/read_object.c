@@ -135,6 +135,8 @@ static void define(struct program *program, const struct symbol *symbol, struct 
 static bool read_definitions(struct program *program, const struct object_file *file)
 {
     struct origins origins = {.from_plugin = hl_section_next(file->elf, NULL, HL_IDENTITY_SECTION)};
+    char *object_name =
+        hl_identity_escape_path(basename(program->objects.items[program->objects.count - 1].name));
     bool ok = hl_statics_read(&origins.statics, file->elf, file->label, file->error);
     HL_EACH(symbol, file->symbols)
         if (!origins.from_plugin && is_function(symbol) && is_external(symbol))
@@ -145,8 +147,12 @@ static bool read_definitions(struct program *program, const struct object_file *
             origins.source = hl_identity_escape_path(symbol->name);
         } else if (is_function(symbol) && symbol->section->unit != NO_UNIT) {
             define(program, symbol, path_of(&origins, symbol));
+            /* If an object names no source file, GNU ld puts the object's name in its place. */
+            if (!origins.source && !origins.from_plugin && !is_external(symbol))
+                define(program, symbol, hl_text_of(object_name));
         }
     }
+    free(object_name);
     free(origins.source);
     free(origins.statics.items);
     hl_names_free(&origins.externals);

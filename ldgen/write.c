@@ -9,24 +9,25 @@
 #include <string.h>
 
 /* INSERT adds to the linker's own script, so one file serves every kind of link. */
-static void write_inserted(struct speller *speller, const char *section, const unit_list *units,
-                           uint64_t alignment)
+static void write_inserted(struct speller *speller, const char *section, const char *place,
+                           const unit_list *units, uint64_t alignment)
 {
-    fprintf(speller->stream, "SECTIONS\n{\n  %s.ordered :", section);
+    fprintf(speller->stream, "SECTIONS\n{\n  %s :", section);
     if (alignment)
         fprintf(speller->stream, " ALIGN(%ju)", (uintmax_t)alignment);
     fputs("\n  {\n", speller->stream);
     spell_statements(speller, units);
-    fprintf(speller->stream, "  }\n}\nINSERT BEFORE %s;\n", section);
+    fprintf(speller->stream, "  }\n}\nINSERT %s;\n", place);
 }
 
 static void write_script(struct speller *speller, const struct layout *layout)
 {
     fputs("/* Written by ldgen.  Link with -Wl,-T,FILE, before any other script. */\n",
           speller->stream);
-    write_inserted(speller, ".text", &layout->code, layout->alignment);
+    write_inserted(speller, ".text.ordered", "BEFORE .text", &layout->code, layout->alignment);
+    /* Before .rodata would be before its segment starts, and so in the executable one. */
     if (layout->data.count)
-        write_inserted(speller, ".rodata", &layout->data, 0);
+        write_inserted(speller, ".rodata.ordered", "AFTER .rodata", &layout->data, 0);
 }
 
 static void write_ordering(struct speller *speller, const char *section, const unit_list *units)

@@ -63,6 +63,7 @@ echo 'const int elsewhere[4] = {9, 10, 11, 12}, other[4] = {1};' >tables.c
 "$GCC" -O2 -fPIC -fno-inline -ffunction-sections -fdata-sections -c data.c tables.c
 link data.o tables.o -- --traces <(traces 1:first,second)
 expect_equal 'data is ordered as its users are' 'elsewhere near' "$(symbols_in out.so .rodata.ordered)"
+expect_no_match 'and is not made executable' '\.text.*\.rodata' "$(readelf -lW out.so)"
 for mode in -pie -static; do
     "$GCC" $mode -Wl,-T,order.ld data.o tables.o -o app
     check "ordered data is intact with $mode" ./app

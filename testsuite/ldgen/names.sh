@@ -56,6 +56,9 @@ expect_equal 'and by archive and member' 'init in_m init in_yu init in_u' \
 expect_equal 'a bare name needs a single fit' 'g' "$(link 'init,g' x/u.o y/u.o clones.o)"
 expect_match 'and the summary says so' '1 ambiguous.*init' "$(<summary)"
 
+for file in v w; do { assembly .text.init init local; assembly .text.init in_$file; } | as -o $file.o; done
+expect_equal 'ld names a stripped object for its statics' 'init in_w' "$(link 'w.o;init' v.o w.o)"
+
 odd=('a*' 'a?' 'a[b]' 'a(b);#c' 'é <x>@' ab)
 for name in "${odd[@]}"; do assembly ".text.$name" "${name//[;@]/}"; done | as -o odd.o
 expect_equal 'names are not patterns' 'é <x> a[b] a* a(b)#c a?' \
