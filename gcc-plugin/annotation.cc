@@ -99,6 +99,15 @@ void set_counts(const Outlined &function, const hl_function_counts &counts)
     compute_function_frequency();
 }
 
+// With the unit's first function that has counts.
+void start_feedback()
+{
+    thresholds = {gcov_type(std::ceil(guide->warm_count)), gcov_type(std::ceil(guide->hot_count))};
+    set_profile_summary(gcov_type(double(guide->profile->summary.max) * guide->unit));
+    set_threshold_for(current_pass);
+    keep_new_warnings_harmless();
+}
+
 void count_fit(const hl_fit &fit)
 {
     bool is_stale = fit.kind == HL_FIT_STALE || fit.kind == HL_FIT_LOST;
@@ -116,13 +125,24 @@ void count_fit(const hl_fit &fit)
     tally.matched_probes += fit.kind == HL_FIT_LOST ? 0 : fit.matched_probes;
 }
 
-// The static guess keeps the function's shape, and says that it is never entered.
-void mark_as_never_run(cgraph_node *node)
+// The absence of samples says that a function is rare only if there were many to be had.
+bool is_rare(const hl_outline *outline)
+{
+    const uint64_t long_recording = 200000;
+    if (guide->profile->exact || guide->profile->summary.total < long_recording ||
+        !is_on(HL_OPTION_UNSAMPLED) || !outline->probes.count || has_attribute(cfun->decl, "hot"))
+        return false;
+    const hl_function_counts *counts = hl_guide_counts(guide, outline);
+    return !counts || (!counts->ran && counts->fit.kind != HL_FIT_LOST);
+}
+
+// The static guess keeps the function's shape, and says that it is never or hardly ever entered.
+void mark_as_unused(cgraph_node *node, bool certainly)
 {
     basic_block block;
     FOR_ALL_BB_FN(block, cfun)
         if (block->count.initialized_p() && !(block->count == profile_count::zero()))
-            block->count = block->count.global0();
+            block->count = certainly ? block->count.global0() : block->count.global0adjusted();
     node->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
     profile_status_for_fn(cfun) = PROFILE_READ;
 }
@@ -139,7 +159,9 @@ void settle(cgraph_node *node)
             if (each->header && each->header->count.nonzero_p())
                 estimate_trips_from_counts(each);
     } else if (never_ran.count(outline_of(node->decl))) {
-        mark_as_never_run(node);
+        mark_as_unused(node, true);
+    } else if (is_rare(outline_of(node->decl))) {
+        mark_as_unused(node, false);
     }
     update_max_bb_count();
     if (profile_status_for_fn(cfun) == PROFILE_READ)
@@ -184,10 +206,8 @@ void annotate(const Outlined &function)
 
     const hl_function_counts *counts = hl_guide_counts(guide, function.outline);
     if (counts) {
-        if (!profile_info) {
-            set_profile_summary(gcov_type(double(guide->profile->summary.max) * guide->unit));
-            set_hot_threshold();
-        }
+        if (!profile_info)
+            start_feedback();
         count_fit(counts->fit);
         if (counts->ran)
             return set_counts(function, *counts);
@@ -199,22 +219,6 @@ void annotate(const Outlined &function)
     for (size_t i = 0; i < before.size(); i++) // GCC will guess again, knowing more
         if (function.edges[i])
             function.edges[i]->probability = before[i];
-}
-
-// GCC compiles whatever is not hot for size.  Samples miss much that runs, so with them nearly
-// all of a sampled function counts as hot.  At link time this overrides GCC's own threshold.
-unsigned set_hot_threshold()
-{
-    const double of_a_sample = 0.002, of_the_highest_count = 0.0001;
-    if (!guide || !profile_info)
-        return 0;
-    const hl_profile *profile = guide->profile;
-    double threshold = profile->exact
-                           ? std::min(double(profile->summary.hot_count),
-                                      double(profile->summary.max) * of_the_highest_count)
-                           : of_a_sample;
-    set_hot_bb_threshold(std::max(gcov_type(threshold * guide->unit), gcov_type(1)));
-    return 0;
 }
 
 // Runs where GCC would have read its .gcda file.

@@ -1,5 +1,5 @@
 // The optimisations that -fprofile-use turns on.  Those that trade size for speed are confined to
-// hot functions, and a unit that the profile does not cover gets none.  The user's own -f and -fno-
+// hot code, and a unit that the profile does not cover gets none.  The user's own -f and -fno-
 // options stay as given.
 #include "passes.h"
 
@@ -49,6 +49,8 @@ tree changed(tree node, void (*change)(gcc_options &, gcc_options &))
 
 } // namespace
 
+Thresholds thresholds;
+
 bool check_feedback_flags()
 {
     const char *rival = flag_auto_profile           ? "-fauto-profile"
@@ -77,12 +79,36 @@ void enable_interprocedural_feedback()
                             TREE_OPTIMIZATION(optimization_default_node));
 }
 
+// GCC has one threshold: below it code is compiled for size, and above it code may grow.  Samples
+// miss much that runs, so the first wants a far lower one than the second.
+void set_threshold_for(const opt_pass *pass)
+{
+    static const std::set<std::string> growing = {
+        "cp",       "cunroll", "ldist",  "linterchange", "loop2_unroll", "lsplit",
+        "lversion", "pcom",    "tracer", "unrolljam",    "unswitch",     "vect"};
+    if (thresholds.hot && profile_info)
+        set_hot_bb_threshold(pass->name && growing.count(pass->name) ? thresholds.hot
+                                                                     : thresholds.warm);
+}
+
+// These warnings depend on what has been inlined and unrolled, so a profile can bring them on.
+void keep_new_warnings_harmless()
+{
+    for (const char *name :
+         {"Walloc-size-larger-than=", "Warray-bounds", "Warray-bounds=", "Wdangling-pointer=",
+          "Wformat-overflow=", "Wformat-truncation=", "Wfree-nonheap-object", "Winline",
+          "Wmaybe-uninitialized", "Wnonnull", "Wnull-dereference", "Wrestrict",
+          "Wstringop-overflow=", "Wstringop-overread", "Wstringop-truncation", "Wuse-after-free",
+          "Wuse-after-free="})
+        if (size_t index = find_opt(name, ~0U); index < cl_options_count)
+            never_make_an_error_of(int(index));
+}
+
 // After inlining, which would refuse to mix functions with different options.
 unsigned enable_feedback_for_hot_function()
 {
-    if (!marks.calls || !option(HL_OPTION_PROFILE) || !optimize || optimize_size ||
-        optimize_debug || !profile_info || !maybe_hot_count_p(cfun, cfun->cfg->count_max.ipa()) ||
-        !cfun->cfg->count_max.ipa().nonzero_p())
+    if (!thresholds.hot || !optimize || optimize_size || optimize_debug ||
+        measured(cfun->cfg->count_max) < double(thresholds.hot))
         return 0;
     tree &options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl);
     options = changed(options, enable_for_hot_code);

@@ -132,6 +132,16 @@ inline bool complex_arithmetic_differs(const cl_optimization *a, const cl_optimi
 #endif
 }
 
+inline void never_make_an_error_of(int warning)
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 16
+    diagnostic_classify_diagnostic(global_dc, warning, diagnostics::kind::warning,
+                                   UNKNOWN_LOCATION);
+#else
+    diagnostic_classify_diagnostic(global_dc, warning, DK_WARNING, UNKNOWN_LOCATION);
+#endif
+}
+
 inline bool is_virtual_call(const cgraph_edge *call)
 {
 #if GCCPLUGIN_VERSION_MAJOR >= 16

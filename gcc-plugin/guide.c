@@ -38,6 +38,15 @@ static double hot_count_of(const struct hl_summary *summary)
         least, fmin((double)summary->hot_count, (double)summary->total * share_that_is_always_hot));
 }
 
+/* Samples miss much that runs, so there it takes a static guess of "almost never" to be cold. */
+static double warm_count_of(const struct hl_profile *profile)
+{
+    const double of_a_sample = 0.002;
+    return profile->exact
+               ? fmin(hot_count_of(&profile->summary), (double)profile->summary.max * 1e-4)
+               : of_a_sample;
+}
+
 struct hl_guide *hl_guide_new(struct hl_profile *profile)
 {
     struct hl_guide *guide = HL_NEW(struct hl_guide, 1);
@@ -46,6 +55,7 @@ struct hl_guide *hl_guide_new(struct hl_profile *profile)
         fmin(profile->exact ? 1 : COUNTS_PER_SAMPLE,
              (double)HL_FLOW_MAX_COUNT / HEADROOM / fmax((double)profile->summary.max, 1));
     guide->hot_count = hot_count_of(&profile->summary) * guide->unit;
+    guide->warm_count = fmax(warm_count_of(profile) * guide->unit, 1);
     guide->names = HL_NEW(struct hl_guide_name, profile->names.count);
     index_callees(guide, &profile->root);
     return guide;

@@ -19,8 +19,9 @@ struct hl_function_counts {
 
 struct hl_guide {
     struct hl_profile *profile;
-    double unit;      /* what a count of 1 in the file becomes */
-    double hot_count; /* scaled */
+    double unit;       /* what a count of 1 in the file becomes */
+    double hot_count;  /* scaled */
+    double warm_count; /* code that runs less often is better small than fast */
     bool has_contexts;
     struct hl_guide_name *names; /* by the profile's name number */
     struct hl_matcher *matcher;

@@ -1,7 +1,7 @@
 // What the plugin hands on under -flto: from each unit to the whole-program analysis, and from that
 // to each partition.  Both use one format, in a section of the bytecode file:
 //
-//     version, marks, outlines, functions, the numbers of the remarks that have matched
+//     version, marks, thresholds, outlines, functions, the numbers of the remarks that have matched
 #include "call_labels.h"
 #include "corrections.h"
 #include "decisions.h"
@@ -28,6 +28,8 @@ public:
         std::string data = capture([&](FILE *stream) {
             hl_put_uleb(stream, format_version);
             hl_put_uleb(stream, marks.calls | marks.blocks << 1 | marks.emitted << 2);
+            hl_put_uleb(stream, thresholds.warm);
+            hl_put_uleb(stream, thresholds.hot);
             hl_put_uleb(stream, needed.size());
             for (auto [guid, outline] : needed)
                 hl_outline_write(stream, outline);
@@ -122,6 +124,8 @@ public:
         marks.calls |= (bits & 1) != 0;
         marks.blocks |= (bits & 2) != 0;
         marks.emitted |= (bits & 4) != 0;
+        thresholds.warm = std::max(thresholds.warm, gcov_type(number()));
+        thresholds.hot = std::max(thresholds.hot, gcov_type(number()));
         for (size_t left = count(); left; left--)
             hl_outline_read(&cursor, &outlines);
         while (uint64_t index = number()) {
@@ -217,6 +221,8 @@ void read_summaries()
     }
     if (marks.blocks)
         enable_markers();
+    if (thresholds.hot)
+        keep_new_warnings_harmless();
     if (replay)
         note_defined_functions();
     if (option(HL_OPTION_PROFILE) && !flag_ltrans)

@@ -30,10 +30,15 @@ void write_probe_descriptions();
 // annotation.cc
 void load_profile();
 unsigned finish_annotation();
-unsigned set_hot_threshold();
 void report_annotation();
 
 // feedback.cc
+struct Thresholds {
+    gcov_type warm, hot; // zero without a profile
+};
+extern Thresholds thresholds;
+void set_threshold_for(const opt_pass *pass);
+void keep_new_warnings_harmless();
 bool check_feedback_flags();
 void enable_interprocedural_feedback();
 unsigned enable_feedback_for_hot_function();

@@ -111,7 +111,6 @@ void place_passes()
     // Behind GCC's own profile reader, which the flags that this turns on would wake.
     place(before, "increase_alignment", on_unit("hotline_counts", {finish_annotation}));
 
-    place(before, "icf", on_program("*hotline_threshold", {set_hot_threshold}));
     place(before, "inline", on_program("hotline_inline", {inline_top_down}, true));
     place(after, "inline", on_program("*hotline_inlined", {record_inline_trees, plan_corrections}));
 
@@ -167,6 +166,11 @@ void on_gate(void *gate, void *)
         runs &= may_split_function();
     else if (is_at(IPA_PASS, "inline") && in_lto_p && marks.calls)
         let_stock_inliner_follow();
+}
+
+void on_pass(void *pass, void *)
+{
+    set_threshold_for(static_cast<opt_pass *>(pass));
 }
 
 void on_end_of_passes(void *, void *)
@@ -253,6 +257,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
     register_callback(plugin_name, PLUGIN_START_UNIT, on_start_of_unit, nullptr);
     register_callback(plugin_name, PLUGIN_ALL_IPA_PASSES_START, on_start_of_passes, nullptr);
     register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, on_gate, nullptr);
+    register_callback(plugin_name, PLUGIN_PASS_EXECUTION, on_pass, nullptr);
     register_callback(plugin_name, PLUGIN_FINISH_UNIT, on_end_of_unit, nullptr);
     register_callback(plugin_name, PLUGIN_FINISH, on_end_of_passes, nullptr);
     place_passes();

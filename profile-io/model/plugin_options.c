@@ -23,6 +23,8 @@ const struct hl_option hl_plugin_options[HL_OPTION_COUNT] = {
                            "turn hot indirect calls into guarded direct ones"},
     [HL_OPTION_INSTRUCTIONS] = {"instructions", HL_TAKES_DIRECTORY, "DIR",
                                 "list each instruction with its scheduling class and latency"},
+    [HL_OPTION_UNSAMPLED] = {"unsampled", HL_TAKES_CHOICE, "size|speed",
+                             "what to optimise functions for that a long recording never saw"},
     [HL_OPTION_SOURCE_ROOT] = {"source-root", HL_TAKES_DIRECTORY, "DIR",
                                "name static functions by their file's path from here"},
     [HL_OPTION_VERBOSE] = {"verbose", HL_TAKES_NOTHING, NULL,
