@@ -165,7 +165,7 @@ static bool search_in_temporary_directory(struct bisection *bisection, struct hl
     return found;
 }
 
-static int bisect_command(int argc, char **argv)
+int bisect_command(int argc, char **argv)
 {
     static const struct option options[] = {
         {"build", required_argument, NULL, 'b'},
@@ -218,5 +218,3 @@ static int bisect_command(int argc, char **argv)
     hl_remarks_free(&bisection.bad);
     return found ? HL_EXIT_OK : hl_report(&error);
 }
-
-COMMAND("bisect", bisect_command, "find the inlining decision that makes a test fail");

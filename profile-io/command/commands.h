@@ -2,15 +2,14 @@
 #ifndef HOTLINE_COMMAND_COMMANDS_H
 #define HOTLINE_COMMAND_COMMANDS_H
 
-struct command {
-    const char *name, *full_name, *summary;
-    int (*run)(int argc, char **argv);
-};
-
-/* Makes `run` the subcommand `name`.  The linker gathers these into one array. */
-#define COMMAND(name, run, summary)                                                                \
-    __attribute__((used, retain, aligned(sizeof(void *)),                                          \
-                   section("hotline_commands"))) static const struct command run##_entry = {       \
-        name, "hotline " name, summary, run}
+int bisect_command(int argc, char **argv);
+int convert_command(int argc, char **argv);
+int diff_command(int argc, char **argv);
+int flags_command(int argc, char **argv);
+int merge_command(int argc, char **argv);
+int record_command(int argc, char **argv);
+int sched_command(int argc, char **argv);
+int show_command(int argc, char **argv);
+int trace_command(int argc, char **argv);
 
 #endif

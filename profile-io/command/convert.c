@@ -175,7 +175,7 @@ static int run(struct conversion *conversion, int argc, char **argv)
     return convert(conversion, argv + optind);
 }
 
-static int convert_command(int argc, char **argv)
+int convert_command(int argc, char **argv)
 {
     struct conversion conversion = {.format = "text"};
     int status = run(&conversion, argc, argv);
@@ -186,5 +186,3 @@ static int convert_command(int argc, char **argv)
     hl_recording_free(&conversion.recording);
     return status;
 }
-
-COMMAND("convert", convert_command, "turn perf's samples into a profile");

@@ -95,7 +95,7 @@ static int diff(struct listing *listing, const struct operand operands[2], const
     return HL_EXIT_OK;
 }
 
-static int diff_command(int argc, char **argv)
+int diff_command(int argc, char **argv)
 {
     static const struct option options[] = {
         {"profile", required_argument, NULL, 'p'}, LISTING_OPTIONS, {0}};
@@ -125,5 +125,3 @@ static int diff_command(int argc, char **argv)
     hl_input_close(&operands[0].input);
     return status;
 }
-
-COMMAND("diff", diff_command, "compare two profiles, or two sets of remarks");

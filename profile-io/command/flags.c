@@ -178,12 +178,10 @@ static int run(int argc, char **argv)
     return HL_EXIT_FAILURE;
 }
 
-static int flags_command(int argc, char **argv)
+int flags_command(int argc, char **argv)
 {
     int status = run(argc, argv);
     if (status != HL_EXIT_OK)
         puts(FAILURE_FLAG);
     return status;
 }
-
-COMMAND("flags", flags_command, "print the GCC flags that load the plugin");

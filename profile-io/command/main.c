@@ -5,17 +5,37 @@
 #include <stdio.h>
 #include <string.h>
 
-extern const struct command first_command[] __asm__("__start_hotline_commands")
-    __attribute__((weak));
-extern const struct command end_of_commands[] __asm__("__stop_hotline_commands")
-    __attribute__((weak));
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"flags", flags_command, "print the GCC flags that load the plugin"},
+    {"record", record_command, "run a command and write its profile"},
+    {"trace", trace_command, "run a command and write the order of its first calls"},
+    {"convert", convert_command, "turn perf's samples or BOLT's records into a profile"},
+    {"merge", merge_command, "add up profiles, traces or remarks, or change their format"},
+    {"show", show_command, "summarise a profile, traces or remarks"},
+    {"diff", diff_command, "compare two profiles, or two sets of remarks"},
+    {"bisect", bisect_command, "find the inlining decision that makes a test fail"},
+    {"sched", sched_command, "check GCC's scheduling model against this CPU"},
+    {NULL},
+};
+
+static int start(const struct command *command, int argc, char **argv)
+{
+    static char name[32];
+    snprintf(name, sizeof name, "hotline %s", command->name);
+    hl_program_name = argv[0] = name; /* getopt's messages begin with argv[0] */
+    return command->run(argc, argv);
+}
 
 static void print_help(FILE *stream)
 {
     fputs("Usage: hotline COMMAND [ARGUMENT...]\n"
           "Profile-guided optimisation for stock GCC and GNU ld.\n\n",
           stream);
-    for (const struct command *command = first_command; command < end_of_commands; command++)
+    for (const struct command *command = commands; command->name; command++)
         fprintf(stream, "  %-9s%s\n", command->name, command->summary);
     fputs("\n'hotline COMMAND --help' describes each one.  ldgen orders functions.\n", stream);
 }
@@ -34,12 +54,9 @@ static int run(int argc, char **argv)
         puts("hotline " HOTLINE_VERSION);
         return HL_EXIT_OK;
     }
-    for (const struct command *command = first_command; command < end_of_commands; command++)
-        if (!strcmp(argv[1], command->name)) {
-            hl_program_name = command->full_name;
-            argv[1] = (char *)command->full_name; /* for getopt's messages */
-            return command->run(argc - 1, argv + 1);
-        }
+    for (const struct command *command = commands; command->name; command++)
+        if (!strcmp(argv[1], command->name))
+            return start(command, argc - 1, argv + 1);
     return hl_usage_error("unknown command '%s'", argv[1]);
 }
 

@@ -205,7 +205,7 @@ static int merge_inputs(struct request *request)
     return mergers[first.kind].save(&request->merge, &error) ? HL_EXIT_OK : hl_report(&error);
 }
 
-static int merge_command(int argc, char **argv)
+int merge_command(int argc, char **argv)
 {
     /* Static, and never freed: taking a large sum apart would only delay the exit. */
     static struct request request = {
@@ -232,5 +232,3 @@ static int merge_command(int argc, char **argv)
         return hl_usage_error("--cc needs --to afdo");
     return merge_inputs(&request);
 }
-
-COMMAND("merge", merge_command, "add up or convert profiles, traces or remarks");

@@ -110,7 +110,7 @@ static bool record(struct recorder *recorder)
     return take_exact_profile(recorder) && save(recorder);
 }
 
-static int record_command(int argc, char **argv)
+int record_command(int argc, char **argv)
 {
     enum { OPTION_TO = FIRST_OWN_OPTION };
     static const struct option options[] = {
@@ -138,5 +138,3 @@ static int record_command(int argc, char **argv)
         hl_profile_free(recorder.profile);
     return running_finish(running, status);
 }
-
-COMMAND("record", record_command, "Run a command and write its profile");

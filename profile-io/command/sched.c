@@ -21,7 +21,7 @@ static int hand_over(int (*action)(int, char **), const char *name, int argc, ch
     return action(argc - 1, argv + 1);
 }
 
-static int sched_command(int argc, char **argv)
+int sched_command(int argc, char **argv)
 {
     const char *action = argc > 1 ? argv[1] : "";
     if (strcmp(action, "measure") == 0)
@@ -33,5 +33,3 @@ static int sched_command(int argc, char **argv)
     puts(help);
     return HL_EXIT_OK;
 }
-
-COMMAND("sched", sched_command, "check GCC's scheduling model against this CPU");

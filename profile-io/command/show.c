@@ -224,7 +224,7 @@ static int show(struct listing *listing, const char *path, const char *function)
     return HL_EXIT_OK;
 }
 
-static int show_command(int argc, char **argv)
+int show_command(int argc, char **argv)
 {
     static const struct option options[] = {
         {"function", required_argument, NULL, 'f'}, LISTING_OPTIONS, {0}};
@@ -244,5 +244,3 @@ static int show_command(int argc, char **argv)
         return hl_usage_error("expected one file");
     return show(&listing, argv[optind], function);
 }
-
-COMMAND("show", show_command, "summarise a profile, traces or remarks");

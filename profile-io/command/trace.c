@@ -91,7 +91,7 @@ static bool trace(struct tracing *tracing)
     return take_exact_traces(tracing) && save(tracing);
 }
 
-static int trace_command(int argc, char **argv)
+int trace_command(int argc, char **argv)
 {
     enum { OPTION_WEIGHT = FIRST_OWN_OPTION, OPTION_LABEL };
     static const struct option options[] = {
@@ -121,5 +121,3 @@ static int trace_command(int argc, char **argv)
     hl_traces_free(&tracing.traces);
     return running_finish(running, status);
 }
-
-COMMAND("trace", trace_command, "Run a command and write the order of its first calls");
