@@ -3,6 +3,7 @@
 #ifdef __x86_64__
 
 #include <errno.h>
+#include <stddef.h>
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 #include <sys/user.h>
