@@ -30,8 +30,7 @@ INSTALLED_PLUGIN_DIR = $(INSTALL_ROOT)/lib/hotline/$(notdir $(PLUGIN_DIR))
 
 install: all
 	install -D -t '$(INSTALL_ROOT)/bin' $(BUILD)/bin/hotline $(BUILD)/bin/ldgen
-	install -D -m 644 -t '$(INSTALLED_PLUGIN_DIR)' $(PLUGIN_DIR)/hotline.so \
-		$(PLUGIN_DIR)/libhotline-rt.a
+	install -D -m 644 -t '$(INSTALLED_PLUGIN_DIR)' $(PLUGIN_FILES)
 	install -D -m 644 -t '$(INSTALL_ROOT)/include' profile-io/hotline.h
 	install -D -m 644 -t '$(INSTALL_ROOT)/lib' $(LIBRARY)
 	sed 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(LIBRARY_LIBS)|' .packaging/hotline.pc.in >$(BUILD)/hotline.pc

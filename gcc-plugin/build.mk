@@ -1,11 +1,12 @@
-# hotline.so and the runtime, for the compiler $(GCC).
+# The plugin and the runtime, for the compiler $(GCC).
 
 GCC_NAME := $(shell $(GCC) -dumpmachine 2>/dev/null)-$(shell $(GCC) -dumpfullversion 2>/dev/null)
 PLUGIN_DIR := $(BUILD)/lib/hotline/$(GCC_NAME)
 PLUGIN_OBJ := $(BUILD)/obj/$(GCC_NAME)
+PLUGIN_FILES := $(addprefix $(PLUGIN_DIR)/,hotline.so hotline-passes.so libhotline-rt.a)
 
 PLUGIN_C_SOURCES := $(wildcard gcc-plugin/*.c)
-PLUGIN_CXX_SOURCES := $(wildcard gcc-plugin/*.cc)
+PLUGIN_CXX_SOURCES := $(filter-out %/loader.cc,$(wildcard gcc-plugin/*.cc))
 RUNTIME_SOURCES := $(wildcard gcc-plugin/runtime/*.c)
 
 GCC_HEADERS = $(shell $(GCC) -print-file-name=plugin)/include
@@ -14,7 +15,7 @@ PLUGIN_CXXFLAGS := -std=gnu++17 -fPIC -fno-rtti -fno-exceptions -fvisibility=hid
 	-ffunction-sections $(filter-out -Wshadow,$(WARNINGS))
 COMPILE_PLUGIN = $(CXX) $(PLUGIN_CPPFLAGS) $(CPPFLAGS) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -MMD -MP
 
-all: $(PLUGIN_DIR)/hotline.so $(PLUGIN_DIR)/libhotline-rt.a
+all: $(PLUGIN_FILES)
 
 # Parsing GCC's headers takes longer than compiling any file here, so it is done once.
 $(PLUGIN_OBJ)/precompiled.h.gch: gcc-plugin/gcc.h
@@ -32,11 +33,17 @@ $(PLUGIN_OBJ)/instruction-types.inc:
 		$(GCC_HEADERS)/insn-attr-common.h >$@
 
 # With its own libstdc++ and no exports, it loads into a compiler of any age.
-$(PLUGIN_DIR)/hotline.so: $(patsubst gcc-plugin/%,$(PLUGIN_OBJ)/%.o,$(PLUGIN_CXX_SOURCES)) \
+LINK_PLUGIN = $(CXX) $(CXXFLAGS) -shared -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL \
+	$(PROJECT_LDFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+
+$(PLUGIN_DIR)/hotline-passes.so: $(patsubst gcc-plugin/%,$(PLUGIN_OBJ)/%.o,$(PLUGIN_CXX_SOURCES)) \
 		$(call objects,$(PLUGIN_C_SOURCES)) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CXX) $(CXXFLAGS) -shared -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL \
-		$(PROJECT_LDFLAGS) $(LDFLAGS) -o $@ $^ -lz -lmd
+	$(LINK_PLUGIN) -lz -lmd
+
+# ccache looks only at this file, so it has to change whenever the passes do.
+$(PLUGIN_DIR)/hotline.so: $(PLUGIN_OBJ)/loader.cc.o $(PLUGIN_DIR)/hotline-passes.so
+	$(LINK_PLUGIN) -ldl -Wl,--build-id=0x$$(md5sum <$(lastword $^) | cut -c-32)
 
 # The runtime goes into users' programs, so it takes none of this build's flags.
 $(PLUGIN_OBJ)/runtime/%.c.o: gcc-plugin/runtime/%.c

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cmath>
+#include <dlfcn.h>
 #include <map>
 #include <memory>
 #include <queue>
@@ -125,7 +126,7 @@ inline void unroll_more_than_small_loops([[maybe_unused]] gcc_options &options,
 
 inline bool complex_arithmetic_differs(const cl_optimization *a, const cl_optimization *b)
 {
-#if GCCPLUGIN_VERSION_MAJOR >= 15
+#if GCCPLUGIN_VERSION_MAJOR >= 16
     return a->x_flag_complex_method != b->x_flag_complex_method;
 #else
     return a->x_flag_cx_limited_range != b->x_flag_cx_limited_range;

@@ -1,8 +1,6 @@
-// The plugin's entry point.  place_passes() is the pipeline, from top to bottom.
+// Where loader.cc hands over.  place_passes() is the pipeline, from top to bottom.
 #include "names.h"
 #include "passes.h"
-
-__attribute__((visibility("default"))) int plugin_is_GPL_compatible;
 
 namespace hotline
 {
@@ -192,26 +190,6 @@ void on_end_of_unit(void *, void *)
     write_instruction_listing();
 }
 
-// GCC's own check also compares the directory that it was configured for, which relocated
-// compilers such as conda's fail.
-bool check_version(const plugin_gcc_version &running)
-{
-    const char *differences[][3] = {
-        {"version", gcc_version.basever, running.basever},
-        {"date stamp", gcc_version.datestamp, running.datestamp},
-        {"revision", gcc_version.revision, running.revision},
-    };
-    for (auto [what, built_for, found] : differences)
-        if (strcmp(built_for, found) != 0) {
-            error("hotline: the plugin was built for a GCC whose %s is %qs, and this one has %qs; "
-                  "rebuild it with %<make install GCC=COMPILER%> and use "
-                  "%<hotline flags --cc COMPILER%>",
-                  what, built_for, found);
-            return false;
-        }
-    return true;
-}
-
 // From the command line itself, because GCC 12 cuts short a value that has an "=" in it.
 void read_options()
 {
@@ -241,11 +219,9 @@ void read_options()
 } // namespace hotline
 
 __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
-                                                       plugin_gcc_version *version)
+                                                       plugin_gcc_version *)
 {
     using namespace hotline;
-    if (!check_version(*version))
-        return 1;
     plugin_name = plugin->base_name;
     read_options();
     if (!check_feedback_flags())
