@@ -103,6 +103,23 @@ void keep_count_above_callers(cgraph_node *node)
         scale_calls(node, node->count, before);
 }
 
+void keep_clone_count_to_callers(cgraph_node *node)
+{
+    if (!node->ipcp_clone || !node->local)
+        return;
+    double calls = 0;
+    for (cgraph_edge *call = node->callers; call; call = call->next_caller) {
+        if (root_of(call->caller) == node || !call->count.ipa().initialized_p())
+            return;
+        calls += measured(call->count);
+    }
+    if (calls >= measured(node->count))
+        return;
+    profile_count before = node->count;
+    node->count = corrected(before, calls / measured(before));
+    scale_calls(node, node->count, before);
+}
+
 const char *obstacle(cgraph_node *root, cgraph_node *callee)
 {
     availability available;

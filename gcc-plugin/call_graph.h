@@ -14,6 +14,9 @@ std::vector<cgraph_node *> callers_first();
 // can leave nothing for a function that is still called, and GCC would then take it for dead.
 void keep_count_above_callers(cgraph_node *node);
 
+// A clone for constant arguments runs no more often than it is called.
+void keep_clone_count_to_callers(cgraph_node *node);
+
 // Why this function cannot be inlined into `root`, whatever the call; or null.  GCC's inline_call
 // checks nothing, and its own tests are not exported.
 const char *obstacle(cgraph_node *root, cgraph_node *callee);

@@ -86,8 +86,10 @@ unsigned replay_early()
         return 0;
     cgraph_node *node = cgraph_node::get(cfun->decl);
     inline_mandatory_calls(node);
-    while (inline_advised_calls(node))
+    while (inline_advised_calls(node)) {
+        node->remove_all_references(); // inlining would leave them stale
         tidy_up(node, optimize_inline_calls(cfun->decl));
+    }
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if (judge(call, site_of_call(call->call_stmt, node->decl)) == Verdict::hold_back)
             veto(call);

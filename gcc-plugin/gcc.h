@@ -112,6 +112,9 @@ inline void estimate_trips_from_counts(class loop *loop)
 #endif
 }
 
+// GCC 16 gives each clone for constant arguments the count of the whole function.
+constexpr bool clones_get_whole_count = GCCPLUGIN_VERSION_MAJOR >= 16;
+
 using CanInlineHook = decltype(targetm.target_option.can_inline_p);
 
 // From GCC 13 on, x86 unrolls only tiny loops unless the user asked for unrolling.

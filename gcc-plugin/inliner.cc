@@ -281,6 +281,9 @@ unsigned inline_top_down()
         for (cgraph_node *node : callers_first())
             for (cgraph_edge *call : calls_of(node))
                 initialize_inline_failed(call);
+    if (guide && clones_get_whole_count)
+        for (cgraph_node *node : callers_first())
+            keep_clone_count_to_callers(node);
     if (guide || replay || option(HL_OPTION_REMARKS))
         Inliner(guide).run();
     if (replay)

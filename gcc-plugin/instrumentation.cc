@@ -101,6 +101,8 @@ void count_block(basic_block block, tree counters)
         gsi_insert_seq_after(&start, code.statements, GSI_SAME_STMT);
     else if (edge onwards = find_fallthru_edge(block->succs))
         gsi_insert_seq_on_edge(onwards, code.statements);
+    else
+        gimple_seq_discard(code.statements); // or they would stay on as uses of `counters`
 }
 
 void count_targets(gcall *call)
