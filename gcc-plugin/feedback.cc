@@ -51,18 +51,6 @@ tree changed(tree node, void (*change)(gcc_options &, gcc_options &))
 
 Thresholds thresholds;
 
-bool check_feedback_flags()
-{
-    const char *rival = flag_auto_profile           ? "-fauto-profile"
-                        : flag_branch_probabilities ? "-fprofile-use"
-                                                    : nullptr;
-    if (!option(HL_OPTION_PROFILE) || !rival || is_link_time())
-        return true;
-    error("hotline: %<profile=%> cannot be combined with %qs: both would set the same counts",
-          rival);
-    return false;
-}
-
 void enable_interprocedural_feedback()
 {
     std::map<tree, tree> replacements;
@@ -89,19 +77,6 @@ void set_threshold_for(const opt_pass *pass)
     if (thresholds.hot && profile_info)
         set_hot_bb_threshold(pass->name && growing.count(pass->name) ? thresholds.hot
                                                                      : thresholds.warm);
-}
-
-// These warnings depend on what has been inlined and unrolled, so a profile can bring them on.
-void keep_new_warnings_harmless()
-{
-    for (const char *name :
-         {"Walloc-size-larger-than=", "Warray-bounds", "Warray-bounds=", "Wdangling-pointer=",
-          "Wformat-overflow=", "Wformat-truncation=", "Wfree-nonheap-object", "Winline",
-          "Wmaybe-uninitialized", "Wnonnull", "Wnull-dereference", "Wrestrict",
-          "Wstringop-overflow=", "Wstringop-overread", "Wstringop-truncation", "Wuse-after-free",
-          "Wuse-after-free="})
-        if (size_t index = find_opt(name, ~0U); index < cl_options_count)
-            never_make_an_error_of(int(index));
 }
 
 // After inlining, which would refuse to mix functions with different options.

@@ -221,8 +221,7 @@ void read_summaries()
     }
     if (marks.blocks)
         enable_markers();
-    if (thresholds.hot)
-        keep_new_warnings_harmless();
+    keep_new_warnings_harmless();
     if (replay)
         note_defined_functions();
     if (option(HL_OPTION_PROFILE) && !flag_ltrans)

@@ -194,6 +194,31 @@ unsigned stamp_after_inlining()
     return 0;
 }
 
+// Without -O, a jump whose location differs from its neighbours' gets a nop, for debuggers to stop
+// at.  A call's scope is part of its location, so what shared that location has to get the scope
+// too.
+unsigned spare_line_nops()
+{
+    if (!marks.calls || optimize)
+        return 0;
+    location_t unmarked = UNKNOWN_LOCATION, marked = UNKNOWN_LOCATION;
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun) {
+        each_statement(block, [&](gimple *statement) {
+            if (is_real_call(statement) && open_site_of(gimple_block(statement)).context) {
+                marked = gimple_location(statement);
+                unmarked = set_block(marked, BLOCK_SUPERCONTEXT(gimple_block(statement)));
+            } else if (!is_gimple_call(statement) && gimple_location(statement) == unmarked) {
+                gimple_set_location(statement, marked);
+            }
+        });
+        for (edge way : block->succs)
+            if (way->goto_locus == unmarked)
+                way->goto_locus = marked;
+    }
+    return 0;
+}
+
 unsigned drop_markers()
 {
     if (!marks.blocks || marks.emitted)

@@ -21,6 +21,7 @@ unsigned finish_outlining();
 void enable_markers();
 unsigned stamp_after_early_inlining();
 unsigned stamp_after_inlining();
+unsigned spare_line_nops();
 unsigned drop_markers();
 
 // probe_section.cc
@@ -38,10 +39,12 @@ struct Thresholds {
 };
 extern Thresholds thresholds;
 void set_threshold_for(const opt_pass *pass);
-void keep_new_warnings_harmless();
-bool check_feedback_flags();
 void enable_interprocedural_feedback();
 unsigned enable_feedback_for_hot_function();
+
+// other_options.cc
+bool check_other_options();
+void keep_new_warnings_harmless();
 
 // corrections.cc
 unsigned plan_corrections();

@@ -114,8 +114,9 @@ void place_passes()
 
     // The first point at which the inlined bodies are in place.
     place(before, "ehdisp",
-          on_each_function("hotline_contexts", {stamp_after_inlining, apply_corrections,
-                                                drop_markers, enable_feedback_for_hot_function}));
+          on_each_function("hotline_contexts",
+                           {spare_line_nops, stamp_after_inlining, apply_corrections, drop_markers,
+                            enable_feedback_for_hot_function}));
 
     place(before, "final", on_instructions("*hotline_probes", {write_probes}));
     place(before, "final", on_instructions("*hotline_listing", {start_listing_instructions}));
@@ -138,6 +139,7 @@ void on_start_of_passes(void *, void *)
         enable_markers();
     if (replay)
         note_defined_functions();
+    keep_new_warnings_harmless();
     watch_early_inliner();
     require_plugin_at_link_time();
 }
@@ -224,7 +226,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
     using namespace hotline;
     plugin_name = plugin->base_name;
     read_options();
-    if (!check_feedback_flags())
+    if (!check_other_options())
         return 1;
     flag_function_sections = 1;
 

@@ -264,6 +264,18 @@ struct hl_advice hl_replay_advice(const struct hl_replay *replay, const char *ro
     return advice;
 }
 
+/* A remark that fits an indirect call only by its line may be about a direct call beside it. */
+static bool means_direct_call(const struct hl_remark *remark, struct hl_site site)
+{
+    if (fit_frame(&remark->context.items[0], site, false) == EXACT)
+        return false;
+    HL_EACH(probe, site.context->function->probes)
+        if (probe->kind == HOTLINE_DIRECT_CALL && probe->line == call_at(site)->line &&
+            hl_replay_same_function(remark->callee, probe->callee))
+            return true;
+    return false;
+}
+
 size_t hl_replay_targets(const struct hl_replay *replay, const char *root, struct hl_site site,
                          const struct hl_remark **targets, size_t room)
 {
@@ -271,7 +283,8 @@ size_t hl_replay_targets(const struct hl_replay *replay, const char *root, struc
     for (struct search search = search_at(replay, site); count < room && find_next(&search);) {
         const struct hl_remark *remark = search.key->remark;
         struct hl_advice advice = hl_replay_advice(replay, root, site, remark->callee);
-        if (!search.key->first && advice.remark == remark && advice.inline_it && !advice.implied)
+        if (!search.key->first && advice.remark == remark && advice.inline_it && !advice.implied &&
+            !means_direct_call(remark, site))
             targets[count++] = remark;
     }
     return count;

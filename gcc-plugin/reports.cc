@@ -30,6 +30,8 @@ std::string file_name(const char *directory, const char *suffix)
 
 void write_report(const char *directory, const char *suffix, const std::string &text)
 {
+    if (flag_compare_debug) // the second of two compilations, which only serves to compare
+        return;
     make_directories(directory);
     hl_output output;
     hl_error problem;

@@ -43,6 +43,7 @@ location_t SiteLocations::operator()(hl_site site)
         std::string &file = file_names[site.context];
         if (file.empty())
             file = file_prefix + std::string(hl_context_text(site.context));
+        line_table->trace_includes = false; // parsing is over, and -H would list the file
         // As a system header, the file does not change which warnings GCC hides.
         lc_reason reason = line_table->depth ? LC_RENAME_VERBATIM : LC_ENTER;
         start = linemap_add(line_table, reason, true, file.c_str(), first)->start_location;

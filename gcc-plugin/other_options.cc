@@ -1,0 +1,61 @@
+// Where the plugin meets GCC's other options: those it refuses, and those it has to temper.
+#include "passes.h"
+
+namespace hotline
+{
+namespace
+{
+
+bool refuse(const char *ours, const char *theirs, const char *why)
+{
+    error("hotline: %qs cannot be combined with %qs: %s", ours, theirs, why);
+    return false;
+}
+
+// The runtime reaches the linker through -Wl, and any such option makes GCC link.
+bool precompiles_header_and_links()
+{
+    const char *driver_options = getenv("COLLECT_GCC_OPTIONS");
+    return driver_options && !strstr(driver_options, "'-c'") &&
+           std::any_of(save_decoded_options, save_decoded_options + save_decoded_options_count,
+                       [](const cl_decoded_option &given) {
+                           return startswith(given.orig_option_with_args_text, "--output-pch");
+                       });
+}
+
+} // namespace
+
+bool check_other_options()
+{
+    if (is_link_time())
+        return true;
+    if (option(HL_OPTION_PROFILE) && (flag_auto_profile || flag_branch_probabilities))
+        return refuse("profile=", flag_auto_profile ? "-fauto-profile" : "-fprofile-use",
+                      "both would set the same counts");
+    if (!option(HL_OPTION_INSTRUMENT))
+        return true;
+    if (flag_branch_probabilities && !flag_auto_profile)
+        return refuse("instrument", "-fprofile-use",
+                      "the counters change the flow graph that its counts were taken on");
+    if (precompiles_header_and_links())
+        note("add -c to precompile a header with the flags for 'instrument', or GCC will try to "
+             "link it");
+    return true;
+}
+
+// These warnings depend on what has been inlined and unrolled, so the plugin can bring them on.
+void keep_new_warnings_harmless()
+{
+    if (!thresholds.hot && !option(HL_OPTION_REPLAY) && !option(HL_OPTION_INSTRUMENT))
+        return;
+    for (const char *name :
+         {"Walloc-size-larger-than=", "Warray-bounds", "Warray-bounds=", "Wdangling-pointer=",
+          "Wformat-overflow=", "Wformat-truncation=", "Wfree-nonheap-object", "Winline",
+          "Wmaybe-uninitialized", "Wnonnull", "Wnull-dereference", "Wrestrict",
+          "Wstringop-overflow=", "Wstringop-overread", "Wstringop-truncation", "Wuse-after-free",
+          "Wuse-after-free="})
+        if (size_t index = find_opt(name, ~0U); index < cl_options_count)
+            never_make_an_error_of(int(index));
+}
+
+} // namespace hotline
