@@ -10,7 +10,7 @@
 struct hl_names {
     const char **items;
     size_t count;
-    struct hl_name_entry *index;
+    struct hl_name_slot *index;
 };
 
 /* The table's own NUL-terminated copy, valid until hl_names_free. */
