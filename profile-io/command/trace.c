@@ -3,6 +3,7 @@
 #include "command/running.h"
 #include "formats/traces_text.h"
 #include "record/exact.h"
+#include "record/first_calls.h"
 #include "support/cli.h"
 
 #include <inttypes.h>
@@ -13,7 +14,8 @@ static const char help[] =
     "Usage: hotline trace -o FILE [OPTION...] -- COMMAND...\n"
     "       hotline trace -o FILE [OPTION...] --from DIR\n"
     "Runs COMMAND and writes, for each process, the order in which it first called its\n"
-    "functions.  ldgen reads the result.  The command's input, output and status pass through.\n\n"
+    "functions.  ldgen reads the result.  The command's input, output and status pass through.\n"
+    "The program needs symbols, for breakpoints, or else to be an instrumented build.\n\n"
     "  -o, --output FILE  where to write the traces\n"
     "      --append       add to the traces in FILE\n"
     "      --weight N     how much these traces count (1)\n"
@@ -27,7 +29,61 @@ struct tracing {
     uint64_t weight;
     const char *label;
     struct hl_traces traces;
+    struct hl_first_calls first_calls;
+    bool had_breakpoints;
+    struct hl_error why_no_breakpoints;
 };
+
+static const char *const reasons_to_leave_out[HL_FILE_USE_COUNT] = {
+    [HL_FILE_TRACED] = "not instrumented, unlike other code that ran",
+    [HL_FILE_UNWANTED] = "not named by --binary",
+    [HL_FILE_STRIPPED] = "no symbol table",
+    [HL_FILE_FOREIGN] = "breakpoints work only on x86-64",
+    [HL_FILE_UNREADABLE] = "unreadable, or changed since it was loaded",
+    [HL_FILE_UNWRITABLE] = "cannot write breakpoints to /proc/PID/mem",
+};
+
+static void report_left_out(const struct hl_site_files *files, enum hl_file_use use)
+{
+    const char *first = NULL;
+    size_t others = 0;
+    HL_EACH(file, *files)
+        if ((*file)->use == use && first)
+            others++;
+        else if ((*file)->use == use)
+            first = (*file)->path;
+    if (others)
+        hl_note("left out %s and %zu other%s: %s", first, others, plural(others),
+                reasons_to_leave_out[use]);
+    else if (first)
+        hl_note("left out %s: %s", first, reasons_to_leave_out[use]);
+}
+
+/* The traces are there already. */
+static bool check_breakpoint_traces(struct tracing *tracing)
+{
+    struct running *running = &tracing->running;
+    const struct hl_site_files *files = &tracing->first_calls.files;
+    for (enum hl_file_use use = HL_FILE_UNWANTED; use < HL_FILE_USE_COUNT; use++)
+        report_left_out(files, use);
+    size_t traced = 0;
+    HL_EACH(file, *files) {
+        traced += (*file)->use == HL_FILE_TRACED;
+        if ((*file)->unnameable)
+            hl_note("left out %zu function%s of %s: a trace cannot hold such names",
+                    (*file)->unnameable, plural((*file)->unnameable), (*file)->path);
+    }
+    if (!running_check_selection(running))
+        return false;
+    if (!traced)
+        return hl_fail(&running->error,
+                       "%s: nothing could be traced: run the program before it is stripped, or "
+                       "build it with $(hotline flags instrument)",
+                       running->command[0]);
+    return tracing->traces.count ||
+           hl_fail(&running->error, "%zu file%s with symbols loaded, but no function was called",
+                   traced, plural(traced));
+}
 
 static bool take_exact_traces(struct tracing *tracing)
 {
@@ -39,6 +95,8 @@ static bool take_exact_traces(struct tracing *tracing)
         hl_note("%" PRIu64 " first call%s lost, in processes that could not write to the run "
                 "directory",
                 lost, plural(lost));
+    report_left_out(&tracing->first_calls.files, HL_FILE_TRACED);
+    hl_traces_free(&tracing->traces);
     hl_exact_traces(&running->run, &tracing->traces, tracing->weight, tracing->label);
     return tracing->traces.count ||
            hl_fail(&running->error, "%zu instrumented module%s loaded, but no call was traced",
@@ -73,22 +131,40 @@ static bool check_appendable(struct running *running)
     return readable;
 }
 
+/* Without breakpoints the command still runs, for it may be instrumented. */
+static bool run_command(struct tracing *tracing)
+{
+    struct running *running = &tracing->running;
+    unsetenv(HOTLINE_NO_TRACES_VARIABLE);
+    if (!running_prepare(running))
+        return false;
+    tracing->first_calls = (struct hl_first_calls){.selection = &running->selection,
+                                                   .traces = &tracing->traces,
+                                                   .weight = tracing->weight,
+                                                   .label = tracing->label};
+    tracing->had_breakpoints =
+        hl_first_calls_trace(&tracing->first_calls, &running->launch, &tracing->why_no_breakpoints);
+    return true;
+}
+
+static bool take_traces(struct tracing *tracing)
+{
+    struct running *running = &tracing->running;
+    if (running->modules)
+        return running_check_selection(running) && take_exact_traces(tracing);
+    if (running->from || tracing->first_calls.instrumented)
+        return running_check_selection(running) && running_found_nothing(running);
+    if (tracing->had_breakpoints)
+        return check_breakpoint_traces(tracing);
+    hl_note("cannot set breakpoints: %s", tracing->why_no_breakpoints.message);
+    return running_found_nothing(running);
+}
+
 static bool trace(struct tracing *tracing)
 {
     struct running *running = &tracing->running;
-    if (!check_appendable(running))
-        return false;
-    if (running->command) {
-        unsetenv(HOTLINE_NO_TRACES_VARIABLE);
-        if (!running_prepare(running))
-            return false;
-        hl_launch_release(&running->launch);
-    }
-    if (!running_collect(running) || !running_check_selection(running))
-        return false;
-    if (!running->modules)
-        return running_found_nothing(running);
-    return take_exact_traces(tracing) && save(tracing);
+    return check_appendable(running) && (!running->command || run_command(tracing)) &&
+           running_collect(running) && take_traces(tracing) && save(tracing);
 }
 
 int trace_command(int argc, char **argv)
@@ -118,6 +194,7 @@ int trace_command(int argc, char **argv)
         status = running_take_command(running, argc, argv);
     if (!status && !trace(&tracing))
         status = hl_report(&running->error);
+    hl_site_files_free(&tracing.first_calls.files);
     hl_traces_free(&tracing.traces);
     return running_finish(running, status);
 }

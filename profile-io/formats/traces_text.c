@@ -220,7 +220,7 @@ bool hl_traces_load(struct hl_traces *traces, const char *path, struct hl_error 
     return ok;
 }
 
-static bool can_write(const char *name)
+bool hl_traces_can_hold(const char *name)
 {
     struct hl_text text = hl_text_of(name);
     return *name && !strchr("#:", *name) && !strpbrk(name, ",\r\n") &&
@@ -239,7 +239,7 @@ static bool write_trace(FILE *stream, const struct hl_traces *traces, const stru
     for (size_t i = 0; i < trace->functions.count; i++) {
         const uint32_t *function = &trace->functions.items[i];
         const char *name = traces->names.items[*function];
-        if (!recorded[*function] && !can_write(name))
+        if (!recorded[*function] && !hl_traces_can_hold(name))
             return hl_fail(error, "a trace cannot hold the function name '%s'", name);
         recorded[*function] = true;
         fputs(name, stream);

@@ -12,6 +12,9 @@ bool hl_traces_detect(const struct hl_input *input);
 bool hl_traces_read(struct hl_traces *traces, const struct hl_input *input, struct hl_error *error);
 bool hl_traces_load(struct hl_traces *traces, const char *path, struct hl_error *error);
 
+/* Whether the format can spell a function of this name. */
+bool hl_traces_can_hold(const char *name);
+
 /* Refuses, by name, a function or label that the format cannot hold. */
 bool hl_traces_save(const struct hl_traces *traces, const char *path, struct hl_error *error);
 

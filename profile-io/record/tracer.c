@@ -1,5 +1,5 @@
 /* Threads are seized rather than attached, so that no stop of ours is a signal: if we die, the
-   kernel lets them all run on.  See ptrace(2) for the kinds of stop. */
+   kernel can let them all run on.  See ptrace(2) for the kinds of stop. */
 #include "record/tracer.h"
 
 #include "record/proc.h"
@@ -61,6 +61,7 @@ static struct hl_thread *adopt(struct hl_tracer *tracer, pid_t id, bool after_ex
     thread->process = process ? process : HL_NEW(struct hl_process, 1);
     if (!thread->process->threads++) {
         thread->process->id = status.process ? status.process : id;
+        thread->process->forked = !after_exec;
         CALL_HOOK(tracer, process_started, thread,
                   after_exec ? NULL : process_of(tracer, status.parent));
     }
@@ -110,7 +111,7 @@ static bool try_to_detach(struct hl_tracer *tracer, struct hl_thread *thread, lo
 {
     if (thread->process)
         CALL_HOOK(tracer, leaving, thread);
-    if (thread->restart.unfinished || has_our_signal_queued(thread->id))
+    if (thread->busy || thread->restart.unfinished || has_our_signal_queued(thread->id))
         return false;
     ptrace(PTRACE_DETACH, thread->id, NULL, signal);
     forget(tracer, thread);
@@ -141,12 +142,35 @@ static int answer_signal(struct hl_tracer *tracer, struct hl_thread *thread, int
     return ours ? 0 : signal;
 }
 
-static void answer_interrupt(struct hl_tracer *tracer, struct hl_thread *thread)
+static void answer_interrupt(struct hl_tracer *tracer, struct hl_thread *thread, bool asked_for)
 {
-    if (thread->interrupted)
+    if (asked_for)
         CALL_HOOK(tracer, interrupted, thread);
-    if (thread->interrupted || tracer->leaving)
+    if (asked_for || tracer->leaving)
         hl_restart_call(&thread->restart, thread->id, !tracer->leaving);
+}
+
+/* A call that our leaving cut short can be restarted only from an interrupt's stop. */
+static void answer_system_call(struct hl_tracer *tracer, struct hl_thread *thread)
+{
+    if (thread->process)
+        CALL_HOOK(tracer, system_call, thread);
+    if (thread->restart.unfinished)
+        hl_restart_step(&thread->restart, thread->id);
+    if (tracer->leaving && !thread->restart.unfinished)
+        ptrace(PTRACE_INTERRUPT, thread->id, NULL, NULL);
+}
+
+static void answer_stop(struct hl_tracer *tracer, pid_t id, int status);
+
+/* Takes a child's first stop before its parent goes on, and perhaps ends. */
+static void meet_child(struct hl_tracer *tracer, pid_t parent)
+{
+    unsigned long child;
+    int status;
+    if (ptrace(PTRACE_GETEVENTMSG, parent, NULL, &child) == 0 && !find(tracer, (pid_t)child) &&
+        waitpid((pid_t)child, &status, __WALL) > 0 && WIFSTOPPED(status))
+        answer_stop(tracer, (pid_t)child, status);
 }
 
 static void answer_stop(struct hl_tracer *tracer, pid_t id, int status)
@@ -157,20 +181,24 @@ static void answer_stop(struct hl_tracer *tracer, pid_t id, int status)
     if (!thread)
         thread = adopt(tracer, id, false);
 
+    bool interrupted = thread->interrupted;
+    thread->interrupted = false;
     bool stopped_by_job_control = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
     long deliver = 0;
     if (signal == SYSTEM_CALL_STOP)
-        hl_restart_step(&thread->restart, id);
+        answer_system_call(tracer, thread);
+    else if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK)
+        meet_child(tracer, id);
     else if (!event)
         deliver = answer_signal(tracer, thread, signal);
     else if (event == PTRACE_EVENT_STOP && !stopped_by_job_control)
-        answer_interrupt(tracer, thread);
-    thread->interrupted = false;
+        answer_interrupt(tracer, thread, interrupted);
 
-    if (tracer->leaving && try_to_detach(tracer, thread, deliver))
+    if (tracer->leaving && signal != SYSTEM_CALL_STOP && try_to_detach(tracer, thread, deliver))
         return;
+    bool stop_at_calls = thread->restart.unfinished || tracer->hooks->system_call;
     ptrace(stopped_by_job_control && !tracer->leaving ? PTRACE_LISTEN
-           : thread->restart.unfinished               ? PTRACE_SYSCALL
+           : stop_at_calls                            ? PTRACE_SYSCALL
                                                       : PTRACE_CONT,
            id, NULL, deliver);
 }
@@ -179,7 +207,8 @@ bool hl_tracer_attach(struct hl_tracer *tracer, const struct hl_launch *launch,
                       struct hl_error *error)
 {
     long options = PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |
-                   PTRACE_O_TRACEEXEC | PTRACE_O_TRACESYSGOOD;
+                   PTRACE_O_TRACEEXEC | PTRACE_O_TRACESYSGOOD |
+                   (tracer->indispensable ? PTRACE_O_EXITKILL : 0);
     if (ptrace(PTRACE_SEIZE, launch->process, NULL, options) != 0)
         return hl_fail_errno(error, "ptrace is not allowed here (by a debugger, a seccomp filter "
                                     "or kernel.yama.ptrace_scope)");

@@ -14,7 +14,8 @@
 struct hl_process {
     pid_t id;
     size_t threads;
-    void *data; /* the client's */
+    bool forked; /* and has not called exec since */
+    void *data;  /* the client's */
 };
 
 struct hl_thread {
@@ -22,6 +23,7 @@ struct hl_thread {
     struct hl_process *process; /* NULL until the command's first exec */
     void *data;                 /* the client's */
     bool interrupted;
+    bool busy; /* the client sets this while the thread cannot be left */
     struct hl_restart restart;
     UT_hash_handle hh;
 };
@@ -30,8 +32,8 @@ struct hl_tracer;
 
 /* Any may be NULL.  A thread that is passed is stopped, unless it has ended. */
 struct hl_tracer_hooks {
-    /* After an exec, or after a fork or vfork of `parent`, which may have run on since.  `parent`
-       is also NULL if it has ended.  Comes before the thread's own start. */
+    /* After an exec, or after a fork or vfork of `parent`, whose other threads may have run on.
+       `parent` is also NULL if it was killed.  Comes before the thread's own start. */
     void (*process_started)(struct hl_tracer *tracer, struct hl_thread *thread,
                             const struct hl_process *parent);
     void (*thread_started)(struct hl_tracer *tracer, struct hl_thread *thread);
@@ -41,6 +43,9 @@ struct hl_tracer_hooks {
 
     /* The answer to hl_tracer_interrupt. */
     void (*interrupted)(struct hl_tracer *tracer, struct hl_thread *thread);
+
+    /* Makes each system call stop twice: on its way in and on its way out. */
+    void (*system_call)(struct hl_tracer *tracer, struct hl_thread *thread);
 
     /* Called while the threads run.  Returns the nanoseconds after which to call it again at the
        latest, or 0 to wait for the next event. */
@@ -54,10 +59,11 @@ struct hl_tracer_hooks {
     void (*process_ended)(struct hl_tracer *tracer, struct hl_process *process);
 };
 
-/* The caller sets the first two and zeroes the rest. */
+/* The caller sets the first three and zeroes the rest. */
 struct hl_tracer {
     const struct hl_tracer_hooks *hooks;
     void *data;
+    bool indispensable; /* the threads could not run on without us, so our death kills them */
     struct hl_thread *threads; /* a uthash table */
     bool leaving;
 };
