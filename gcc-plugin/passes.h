@@ -8,6 +8,10 @@
 namespace hotline
 {
 
+// build_records.cc
+void list_inputs_as_dependencies();
+void drop_paths_from_recorded_switches(const char *plugin_name);
+
 // sections.cc
 void name_sections();
 unsigned note_cold_part();

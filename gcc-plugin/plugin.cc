@@ -146,6 +146,7 @@ void on_start_of_passes(void *, void *)
 
 void on_start_of_unit(void *, void *)
 {
+    list_inputs_as_dependencies();
     name_sections();
     answer_link_time_requirement();
 }
@@ -226,6 +227,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
     using namespace hotline;
     plugin_name = plugin->base_name;
     read_options();
+    drop_paths_from_recorded_switches(plugin_name);
     if (!check_other_options())
         return 1;
     flag_function_sections = 1;

@@ -51,6 +51,18 @@ static bool encloses(const char *directory, size_t length, const char *path)
     return strncmp(directory, path, length) == 0 && (path[length] == '/' || !path[length]);
 }
 
+/* A build that runs beside its sources, and not above or among them, shares with them only a
+   directory whose name is an accident.  Their root is then the top of their build files. */
+static size_t descend_to_build_files(const char *directory, size_t shared)
+{
+    for (size_t length = shared; directory[length];) {
+        length += 1 + strcspn(directory + length + 1, "/");
+        if (holds_any(directory, length, build_files))
+            return length;
+    }
+    return shared;
+}
+
 static size_t root_length(const char *directory)
 {
     for (size_t length = strlen(directory); length; length = parent_length(directory, length))
@@ -61,7 +73,10 @@ static size_t root_length(const char *directory)
     size_t length = strlen(directory);
     while (!encloses(directory, length, working))
         length = parent_length(directory, length);
+    bool beside = working[length] && !holds_any(directory, length, build_files);
     free(working);
+    if (beside && directory[length])
+        return descend_to_build_files(directory, length);
     while (length && holds_any(directory, parent_length(directory, length), build_files))
         length = parent_length(directory, length);
     return length;

@@ -5,7 +5,8 @@
 
 /* The nearest directory above `source` that is the top of a checkout or holds a configure script.
    Failing that, the nearest that also holds the working directory, or the top of the recursive
-   build that this is a part of.  The result is absolute, and the caller frees it. */
+   build that this is a part of; but for a build that runs beside its sources, the top of their
+   build files.  The result is absolute, and the caller frees it. */
 char *hl_source_root(const char *source);
 
 /* The path of `source` from the absolute directory `root`, as it appears in identities.  A file

@@ -1,0 +1,51 @@
+// What a compilation says of its own inputs.  The dependency file gains the profile and the
+// remarks, so that a build notices when they change.  The command line that goes into the object
+// loses the plugin's paths, so that the same sources give the same bytes in any directory.
+#include "passes.h"
+
+extern "C" {
+#include "support/directory.h"
+}
+
+// The preprocessor's.  GCC does not install mkdeps.h, and only C-family compilers have a reader.
+extern cpp_reader *parse_in __attribute__((weak));
+class mkdeps *cpp_get_deps(cpp_reader *) __attribute__((weak));
+void deps_add_dep(class mkdeps *, const char *) __attribute__((weak));
+
+namespace hotline
+{
+
+void list_inputs_as_dependencies()
+{
+    mkdeps *dependencies = &parse_in && parse_in ? cpp_get_deps(parse_in) : nullptr;
+    if (!dependencies)
+        return;
+    for (hl_option_id id : {HL_OPTION_PROFILE, HL_OPTION_REPLAY}) {
+        if (!option(id))
+            continue;
+        deps_add_dep(dependencies, option(id)); // a directory's time shows files coming and going
+        hl_paths files = {};
+        hl_error problem;
+        if (!hl_list_files(&files, option(id), HL_REMARKS_SUFFIX, &problem))
+            fail(problem);
+        HL_EACH(file, files)
+            if (strcmp(*file, option(id)) != 0)
+                deps_add_dep(dependencies, *file);
+        hl_paths_free(&files);
+    }
+}
+
+// The hash of the inputs stays, and tells which profile an object was compiled with.
+void drop_paths_from_recorded_switches(const char *plugin_name)
+{
+    auto has_path = [&](const cl_decoded_option &given) {
+        if (given.opt_index == OPT_fplugin_)
+            return strstr(lbasename(given.arg), plugin_name) != nullptr;
+        return given.opt_index == OPT_fplugin_arg_ && startswith(given.arg, plugin_name) &&
+               strchr(given.arg, '/');
+    };
+    cl_decoded_option *first = save_decoded_options, *end = first + save_decoded_options_count;
+    save_decoded_options_count = std::remove_if(first, end, has_path) - first;
+}
+
+} // namespace hotline
