@@ -32,7 +32,7 @@ MAKEFLAGS += --no-builtin-rules
 all:
 
 include profile-io/build.mk
-include $(filter-out profile-io/%,$(wildcard */build.mk .packaging/build.mk))
+include $(filter-out profile-io/%,$(wildcard */build.mk)) $(wildcard .packaging/*.mk)
 
 $(BUILD)/obj/%.c.o: %.c
 	@mkdir -p $(@D)

@@ -1,36 +1,25 @@
-# An installed Hotline does the main job on the example program, and the result computes the same.
-# shellcheck disable=SC2046 # the flags are a list of words
-
+# An installation stands on its own: its plugin, its CMake package and its library are found.
+source "$TESTSUITE/lib/manual.sh"
 make -s -C "$TESTSUITE/.." -o all install BUILD="$BUILD" GCC="$GCC" DESTDIR="$PWD/stage" PREFIX=/opt/h
-PATH=$PWD/stage/opt/h/bin:$PATH
-flags() {
-    hotline flags --cc "$GCC" "$@"
-}
-expect_match "it uses the installed plugin" "^-fplugin=$PWD/stage/opt/h/lib/hotline/" "$(flags)"
+prefix=$PWD/stage/opt/h
+PATH=$prefix/bin:$PATH
 
-cp "$TESTSUITE"/../docs/example/* .
-"$GCC" -O2 $(flags instrument) ./*.c -lm -o instrumented
-./instrumented generate 500 1 >training.log
-./instrumented generate 2000 2 >measured.log
-hotline record -o logq.prof -- ./train ./instrumented
-hotline trace -o logq.traces -- ./train ./instrumented
-"$GCC" -O2 -Werror $(flags profile=logq.prof) -c ./*.c
-ldgen --traces logq.traces -o order.ld ./*.o
-ldgen --traces logq.traces --format symbols -o order.txt ./*.o
-"$GCC" ./*.o -Wl,-T,order.ld -lm -o optimised
+flags=$(hotline flags --cc "$GCC" instrument)
+expect_match "it uses the installed plugin and runtime" "^-fplugin=$prefix/lib/hotline/.*,$prefix/lib/" "$flags"
+echo 'int main(void) { return 0; }' >main.c
+# shellcheck disable=SC2086 # a list of words
+"$GCC" -O2 $flags main.c -o app
+hotline record -o app.prof -- ./app
+expect_no_match "no installed text names the build tree" . "$(grep -rIlF -e "$BUILD" stage)"
 
-./measure ./instrumented >expected
-./measure ./optimised >actual
-expect_match "the workload answers" '^GET /api/items/# +[1-9]' "$(<expected)"
-expect_same_file "the optimised program answers the same" expected actual
-check "its functions lie in the script's order" \
-    awk -f "$TESTSUITE/bench/in-order.awk" <(objdump -t optimised) order.txt
-check_not "and that check can fail" \
-    awk -f "$TESTSUITE/bench/in-order.awk" <(objdump -t optimised) <(tac order.txt)
+require_tool pkg-config cmake
+code_blocks docs/library.md c >library-example.c
+# shellcheck disable=SC2046
+cc library-example.c $(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs hotline)
+expect_match "the manual's example works with the installed library" '^[1-9][0-9]* main$' \
+    "$(./a.out app.prof)"
 
-require_tool pkg-config
-# shellcheck disable=SC2016 # these are Markdown's backquotes
-sed -n '/^```c$/,/^```$/{/```/!p}' "$TESTSUITE/../docs/library.md" >library-example.c
-"$GCC" library-example.c $(PKG_CONFIG_PATH=stage/opt/h/lib/pkgconfig pkg-config --cflags --libs hotline)
-expect_match "the manual's example works with the installed library" '^[1-9][0-9]* read_record$' \
-    "$(./a.out logq.prof)"
+printf '%s\n' 'cmake_minimum_required(VERSION 3.18)' 'project(app NONE)' \
+    'find_package(Hotline REQUIRED)' >CMakeLists.txt
+cmake -B out
+expect_match "CMake finds the package from PATH" "^Hotline_DIR:PATH=$prefix/" "$(<out/CMakeCache.txt)"

@@ -1,0 +1,35 @@
+# make lint: formatting, clang-tidy, shellcheck, and a build with -Werror.
+
+.PHONY: lint lint-format lint-tidy lint-shell lint-warnings
+
+# The compiler tests and the tests' inputs are laid out for what they test, and are left alone.
+LINTED_FOLDERS := profile-io gcc-plugin ldgen docs $(addprefix testsuite/,unit bench fuzz)
+LINTED_SOURCES = $(shell find $(LINTED_FOLDERS) -name '*.[ch]' -o -name '*.cc')
+SCRIPTS = $(shell find testsuite docs .packaging -name '*.sh' -o -name '*.bash'; \
+	grep -rlE '^\#!/bin/(ba)?sh' --exclude='*.sh' .ci .packaging testsuite docs)
+
+lint: lint-format lint-shell lint-warnings lint-tidy
+
+lint-format:
+	@clang-format --dry-run --Werror $(LINTED_SOURCES)
+
+lint-shell:
+	@shellcheck $(SCRIPTS)
+
+lint-warnings:
+	@$(MAKE) -s BUILD=$(BUILD)/strict WERROR=-Werror all tools unit-programs SANITIZE=
+
+# One stamp for each source, so that it runs in parallel and only on what changed.
+TIDY_SOURCES := $(wildcard $(foreach folder,$(LINTED_FOLDERS),\
+	$(folder)/*.c $(folder)/*.cc $(folder)/*/*.c $(folder)/*/*.cc))
+TIDY_SOURCES := $(filter-out testsuite/bench/workloads/%,$(TIDY_SOURCES))
+TIDY_FLAGS.c = -std=c17 $(UNIT_CPPFLAGS)
+TIDY_FLAGS.cc = -std=gnu++17 -fno-rtti $(PLUGIN_CPPFLAGS)
+
+lint-tidy: $(TIDY_SOURCES:%=$(BUILD)/tidy/%.ok)
+$(BUILD)/tidy/gcc-plugin/instruction_listing.cc.ok: | all
+
+$(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard $(LINTED_FOLDERS:=/*.h) $(LINTED_FOLDERS:=/*/*.h))
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(PROJECT_CPPFLAGS) $(TIDY_FLAGS$(suffix $<)) -fno-caret-diagnostics
+	@touch $@
