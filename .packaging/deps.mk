@@ -3,7 +3,7 @@
 .PHONY: deps
 
 DEPS ?= build test $(if $(filter bench,$(MAKECMDGOALS)),bench) \
-	$(if $(filter lint%,$(MAKECMDGOALS)),lint)
+	$(if $(filter lint%,$(MAKECMDGOALS)),lint) $(if $(filter fuzz%,$(MAKECMDGOALS)),fuzz)
 
 # The packages are installed by way of remaking an included file.  So that comes before any other
 # goal, even with -j, and make then starts again and asks the new compiler its questions.

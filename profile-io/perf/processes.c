@@ -101,8 +101,11 @@ static struct hl_mapped_file *add_file(struct hl_processes *processes, struct hl
     file->path = hl_copy_text(path.start, path.length);
     file->build_id = build_id.length ? hl_copy_text(build_id.start, build_id.length)
                                      : listed_build_id(processes->build_ids, file->path);
+    HL_EACH(target, import->targets)
+        if (!file->build_id && !target->recorded_as)
+            file->build_id = build_id_on_disk(file->path);
     if (!file->build_id)
-        file->build_id = build_id_on_disk(file->path);
+        file->build_id = hl_copy_text("", 0);
     char *deleted = strstr(file->path, " (deleted)");
     if (deleted)
         *deleted = '\0';

@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static struct hl_error error;
 
@@ -27,6 +29,20 @@ static inline void require(bool holds, const char *what)
         return;
     fprintf(stderr, "%s (last error: %s)\n", what, error.message);
     abort();
+}
+
+/* For readers that take a path: a file that holds the input, until the next call. */
+static inline const char *as_file(const struct hl_input *input)
+{
+    static char path[32];
+    static int file;
+    if (!file) {
+        file = memfd_create("input", 0);
+        snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    }
+    require(ftruncate(file, 0) == 0 && pwrite(file, input->data, input->size, 0) >= 0,
+            "the harness cannot store its input");
+    return path;
 }
 
 /* A stream whose content is in `written` once it is closed.  Close `written` afterwards. */
