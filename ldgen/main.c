@@ -4,6 +4,7 @@
 #include "summary.h"
 
 #include "support/cli.h"
+#include "support/progress.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,9 +29,11 @@ static bool read_program(struct job *job)
     program->wants_contents = options->compress;
     if (options->sizes)
         return read_sizes(program, options->sizes, &job->error);
-    HL_EACH(path, options->inputs)
+    HL_EACH(path, options->inputs) {
+        hl_progress("reading", path - options->inputs.items, options->inputs.count);
         if (!read_input(program, *path, options->inputs.count == 1, &job->error))
             return false;
+    }
     report_inputs(program);
     return program->definitions.count ||
            hl_fail(&job->error, "ldgen: the inputs define no functions");
@@ -53,6 +56,7 @@ static bool order(struct job *job)
     const struct partition_settings *settings = &job->options->settings;
     const struct program *program = &job->program;
     struct layout *layout = &job->layout;
+    hl_progress_step("ordering");
     if (job->traces.count)
         order_by_traces(program, &job->traces, settings, &layout->code);
     if (program_size(program, &layout->code) >= PAGES_WORTH_ALIGNING * settings->page_size)
@@ -71,6 +75,7 @@ static bool order(struct job *job)
 static bool write_results(struct job *job)
 {
     const struct options *options = job->options;
+    hl_progress_erase();
     if (options->output &&
         !write_layout(&job->program, &job->layout, options->format, options->output, &job->error))
         return false;

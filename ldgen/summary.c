@@ -99,12 +99,11 @@ void report_pages(const struct program *program, const unit_list *order,
 void print_evaluation(const struct program *program, const unit_list *order,
                       const struct hl_traces *traces, uint64_t page_size)
 {
-    enum { HARDWARE_PAGE_SIZE = 4096 };
-    const uint64_t sizes[] = {HARDWARE_PAGE_SIZE, page_size};
+    const uint64_t sizes[] = {HL_HARDWARE_PAGE_SIZE, page_size};
     struct hl_extent *before = program_lay_out(program, &(unit_list){0});
     struct hl_extent *after = program_lay_out(program, order);
     printf("%-9s %10s %10s %10s\n", "order", "page-size", "end", "area");
-    for (size_t i = page_size == HARDWARE_PAGE_SIZE; i < HL_LENGTH(sizes); i++) {
+    for (size_t i = page_size == HL_HARDWARE_PAGE_SIZE; i < HL_LENGTH(sizes); i++) {
         const struct {
             const char *name;
             struct hl_pages pages;

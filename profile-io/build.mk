@@ -13,3 +13,7 @@ $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 
 $(BUILD)/bin/hotline: $(call objects,$(COMMAND_SOURCES)) $(LIBRARY)
 	$(LINK)
+
+# The report's page is embedded by the assembler, which the dependency files do not record.
+$(foreach variant,.o .sanitized.o .fuzzed.o,$(BUILD)/obj/profile-io/report/report.c$(variant)): \
+	$(wildcard profile-io/report/page.*)

@@ -30,7 +30,7 @@ static uint64_t size_of(struct hl_extent extent)
     return extent.size ? extent.size : 1;
 }
 
-static uint64_t last_page(struct hl_extent extent, uint64_t page_size)
+uint64_t hl_extent_last_page(struct hl_extent extent, uint64_t page_size)
 {
     return (extent.address + size_of(extent) - 1) / page_size;
 }
@@ -41,9 +41,9 @@ static size_t count_pages(const struct hl_trace *traces, size_t count,
     struct hl_extent highest = {0, 0};
     for (size_t i = 0; i < count; i++)
         HL_EACH(function, traces[i].functions)
-            if (last_page(extents[*function], 1) > last_page(highest, 1))
+            if (hl_extent_last_page(extents[*function], 1) > hl_extent_last_page(highest, 1))
                 highest = extents[*function];
-    return last_page(highest, page_size) + 1;
+    return hl_extent_last_page(highest, page_size) + 1;
 }
 
 struct hl_pages hl_pages_touched(const struct hl_trace *traces, size_t count,
@@ -56,7 +56,7 @@ struct hl_pages hl_pages_touched(const struct hl_trace *traces, size_t count,
         double area = 0;
         HL_EACH(function, traces[run - 1].functions) {
             struct hl_extent extent = extents[*function];
-            uint64_t last = last_page(extent, page_size);
+            uint64_t last = hl_extent_last_page(extent, page_size);
             for (uint64_t page = extent.address / page_size; page <= last; page++) {
                 touched += last_run[page] != run;
                 last_run[page] = run;

@@ -9,10 +9,13 @@
 
 /* Linux maps this much around a fault, so it predicts resident code better than 4 KiB does. */
 enum { HL_DEFAULT_PAGE_SIZE = 64 * 1024 };
+enum { HL_HARDWARE_PAGE_SIZE = 4096 };
 
 struct hl_extent {
     uint64_t address, size;
 };
+
+uint64_t hl_extent_last_page(struct hl_extent extent, uint64_t page_size);
 
 /* Both are means over the traces, by weight. */
 struct hl_pages {

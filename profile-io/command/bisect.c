@@ -5,8 +5,10 @@
 #include "record/run_directory.h"
 #include "support/cli.h"
 #include "support/output.h"
+#include "support/progress.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -113,9 +115,11 @@ static enum outcome try_changes(struct bisection *bisection, size_t taken, struc
         return STOP;
     enum outcome built = run_shell(bisection->build, error);
     enum outcome outcome = built == PASSES ? run_shell(bisection->test, error) : built;
-    if (outcome != STOP)
-        hl_note("build %u, with %zu of %zu changes: %s", ++bisection->builds, taken,
-                bisection->changes.count,
+    bisection->builds++;
+    /* Whole lines, as the commands write to the same terminal. */
+    if (outcome != STOP && hl_progress_is_watched())
+        hl_note("build %u of at most %.0f, with %zu of %zu changes: %s", bisection->builds,
+                2 + ceil(log2((double)bisection->changes.count)), taken, bisection->changes.count,
                 built == FAILS     ? "the build fails"
                 : outcome == FAILS ? "the test fails"
                                    : "passes");

@@ -2,6 +2,7 @@
 #include "command/commands.h"
 #include "command/convert_kinds.h"
 #include "support/cli.h"
+#include "support/progress.h"
 
 #include <getopt.h>
 #include <inttypes.h>
@@ -124,21 +125,29 @@ static int explain_no_samples(struct hl_import *import)
     return HL_EXIT_FAILURE;
 }
 
-static int convert(struct conversion *conversion, char **inputs)
+static void show_reading(size_t done, size_t size)
+{
+    hl_progress("reading samples, MiB", done >> 20, (size >> 20) + 1);
+}
+
+static int convert(struct conversion *conversion, char **inputs, size_t count)
 {
     struct hl_error error;
     const struct output_kind *output = output_kind_named(conversion->format);
     if (!output)
         return hl_usage_error("unknown format '%s'; there are " CONVERT_FORMAT_NAMES,
                               conversion->format);
-    for (; *inputs; inputs++)
-        if (!read_convert_input(conversion, *inputs, &error))
+    for (size_t i = 0; i < count; i++) {
+        hl_progress("reading", i, count);
+        if (!read_convert_input(conversion, inputs[i], &error))
             return hl_report(&error);
+    }
     struct hl_import *import = &conversion->import;
     if (!import->samples_inside)
         return explain_no_samples(import);
 
     struct hl_conversion_counts *counts = &conversion->counts;
+    hl_progress_writing(conversion->output);
     if (!output->write(conversion, &error))
         return hl_report(&error);
     hl_note("%" PRIu64 " samples read, %" PRIu64 " in the binary; of their %" PRIu64
@@ -172,12 +181,12 @@ static int run(struct conversion *conversion, int argc, char **argv)
         return hl_usage_error("no output file; give -o FILE");
     if (optind == argc)
         return hl_usage_error("no input files");
-    return convert(conversion, argv + optind);
+    return convert(conversion, argv + optind, argc - optind);
 }
 
 int convert_command(int argc, char **argv)
 {
-    struct conversion conversion = {.format = "text"};
+    struct conversion conversion = {.format = "text", .import.on_progress = show_reading};
     int status = run(&conversion, argc, argv);
     HL_EACH(target, conversion.import.targets)
         hl_binary_close(target->binary);

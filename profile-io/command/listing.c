@@ -1,12 +1,13 @@
 #include "command/listing.h"
 
-#include "model/identity.h"
+#include "model/demangle.h"
 #include "support/cli.h"
+#include "support/json.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 #include <getopt.h>
 #include <inttypes.h>
-#include <libiberty/demangle.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,17 +23,6 @@ bool read_listing_option(struct listing *listing, int letter)
         return false;
     }
     return letter != '?';
-}
-
-static void put_json_string(const char *text)
-{
-    putchar('"');
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        if (*c < ' ' || *c == '"' || *c == '\\')
-            printf("\\u%04x", *c);
-        else
-            putchar(*c);
-    putchar('"');
 }
 
 static void put_json_key(struct listing *listing, const char *key)
@@ -60,7 +50,7 @@ static void put_value(struct listing *listing, const char *key, const char *text
     if (listing->json) {
         put_json_key(listing, key);
         if (is_string)
-            put_json_string(text);
+            hl_json_put_string(stdout, text);
         else
             fputs(text, stdout);
     } else if (listing->in_row) {
@@ -100,25 +90,15 @@ void list_share(struct listing *listing, const char *key, double share)
     free(text);
 }
 
-/* NULL if the name is not mangled. */
-static char *demangle(const char *identity)
-{
-    const char *name = hl_identity_name(hl_text_of(identity)).start;
-    char *plain = cplus_demangle(name, DMGL_PARAMS | DMGL_ANSI);
-    char *whole = plain ? hl_format("%.*s%s", (int)(name - identity), identity, plain) : NULL;
-    free(plain);
-    return whole;
-}
-
 char *readable_name(const struct listing *listing, const char *name)
 {
-    char *plain = listing->json || listing->mangled ? NULL : demangle(name);
+    char *plain = listing->json || listing->mangled ? NULL : hl_demangle(name);
     return plain ? plain : hl_format("%s", name);
 }
 
 void list_name(struct listing *listing, const char *key, const char *name)
 {
-    char *plain = listing->mangled ? NULL : demangle(name);
+    char *plain = listing->mangled ? NULL : hl_demangle(name);
     list_word(listing, key, plain && !listing->json ? plain : name);
     if (plain && listing->json)
         list_word(listing, "demangled", plain);

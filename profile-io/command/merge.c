@@ -5,6 +5,7 @@
 #include "command/commands.h"
 #include "support/cli.h"
 #include "support/lines.h"
+#include "support/progress.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -193,6 +194,7 @@ static int merge_inputs(struct request *request)
     struct hl_error error;
     struct operand first = {0}, operand;
     HL_EACH(input, request->inputs) {
+        hl_progress("reading", input - request->inputs.items, request->inputs.count);
         if (!operand_open(&operand, input->path, &error))
             return hl_report(&error);
         if (input == request->inputs.items)
@@ -202,6 +204,7 @@ static int merge_inputs(struct request *request)
         if (status != HL_EXIT_OK)
             return status;
     }
+    hl_progress_writing(request->merge.output);
     return mergers[first.kind].save(&request->merge, &error) ? HL_EXIT_OK : hl_report(&error);
 }
 

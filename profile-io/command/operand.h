@@ -1,4 +1,4 @@
-/* A file named on the command line of merge, show or diff, which all take several kinds. */
+/* A file named on the command line of merge, show, diff or report, which take several kinds. */
 #ifndef HOTLINE_COMMAND_OPERAND_H
 #define HOTLINE_COMMAND_OPERAND_H
 
@@ -12,6 +12,8 @@ enum operand_kind {
     OPERAND_FDATA,
     OPERAND_BOLT_YAML,
     OPERAND_PREAGG,
+    OPERAND_BINARY,
+    OPERAND_OTHER,
 };
 
 struct operand {
@@ -20,7 +22,11 @@ struct operand {
     const char *description; /* such as "a sample profile" */
 };
 
-/* Refuses a file that is of none of these kinds.  Close `input` afterwards. */
+/* Refuses a file unless the bit of its kind is in `kinds`.  Close `input` afterwards. */
+bool operand_open_as(struct operand *operand, const char *path, unsigned kinds,
+                     const char *expected, struct hl_error *error);
+
+/* The same for the kinds that can be merged and shown. */
 bool operand_open(struct operand *operand, const char *path, struct hl_error *error);
 
 /* Reads an OPERAND_REMARKS, leaving the last remark for each site. */

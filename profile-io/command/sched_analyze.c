@@ -4,6 +4,7 @@
 #include "sched/findings.h"
 #include "support/cli.h"
 #include "support/output.h"
+#include "support/progress.h"
 
 #include <getopt.h>
 #include <string.h>
@@ -53,11 +54,13 @@ static bool is_standard_output(const char *path)
 
 static bool analyze(const struct request *request, struct hl_points *points, struct hl_error *error)
 {
+    hl_progress_step("clustering");
     if (request->naive)
         hl_cluster_by_opcode(points);
     else
         hl_cluster_by_density(points, request->epsilon, request->min_points);
     struct hl_findings findings = hl_find(points, request->epsilon, request->tolerance);
+    hl_progress_erase();
     bool ok = write_file(request->clusters, write_clusters, &findings, error) &&
               write_file(request->html, hl_findings_write_html, &findings, error);
     bool taken = is_standard_output(request->clusters) || is_standard_output(request->html);
@@ -127,6 +130,7 @@ int sched_analyze(int argc, char **argv)
 
     struct hl_points points = {0};
     struct hl_error error;
+    hl_progress_step("reading");
     bool ok = hl_points_load(&points, argv[optind], request.mode, &error) &&
               analyze(&request, &points, &error);
     hl_points_free(&points);

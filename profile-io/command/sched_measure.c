@@ -83,7 +83,7 @@ static bool measure_forms(hl_forms *forms, struct hl_error *error)
         chained += !isnan(form->latency);
         unstable += form->unstable != NULL;
     }
-    hl_progress("measuring", forms->count, forms->count);
+    hl_progress_erase();
     if (!measured)
         return hl_fail(error, "none of the %zu forms could be measured; %s: %s", forms->count,
                        forms->items[0].example->assembly, forms->items[0].error);

@@ -21,9 +21,10 @@ struct hl_mapped_file {
     uint64_t samples;
 };
 
-/* The caller sets the targets, which stay its own, and zeroes the rest. */
+/* The caller sets the targets, which stay its own, may set `on_progress`, and zeroes the rest. */
 struct hl_import {
     HL_ARRAY(struct hl_import_target) targets;
+    void (*on_progress)(size_t done, size_t size); /* now and then, in bytes of a long text */
     HL_ARRAY(struct hl_mapped_file *) files;
     size_t inputs;
     struct hl_names file_keys; /* numbers the files by input, build id and path */

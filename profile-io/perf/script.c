@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+enum { LINES_BETWEEN_PROGRESS = 4096 };
+
 struct reader {
     struct hl_lines lines;
     struct hl_processes processes;
@@ -129,6 +131,8 @@ static bool read_header(struct reader *reader, struct hl_text line)
 static bool read_line(struct reader *reader, struct hl_text line)
 {
     struct hl_text before, after = line;
+    if (memchr(line.start, '\r', line.length))
+        return hl_lines_fail(&reader->lines, reader->error, "lines end in CR alone, without LF");
     if (*line.start == '#')
         return true;
     if (is_frame(line))
@@ -150,6 +154,8 @@ bool hl_perf_script_read_with_ids(struct hl_import *import, const struct hl_inpu
     for (struct hl_text line; ok && hl_lines_next(&reader.lines, &line);) {
         ok = read_line(&reader, line);
         reader.previous_line = reader.lines.number;
+        if (import->on_progress && reader.lines.number % LINES_BETWEEN_PROGRESS == 0)
+            import->on_progress(input->size - reader.lines.rest.length, input->size);
     }
     commit(&reader);
     hl_perf_sample_free(&reader.sample);

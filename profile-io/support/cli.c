@@ -1,5 +1,7 @@
 #include "support/cli.h"
 
+#include "support/progress.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -7,6 +9,7 @@ const char *hl_program_name = "hotline";
 
 HL_PRINTF(1, 0) static void print_note(const char *format, va_list arguments)
 {
+    hl_progress_erase();
     fprintf(stderr, "%s: ", hl_program_name);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
@@ -22,6 +25,7 @@ void hl_note(const char *format, ...)
 
 int hl_report(const struct hl_error *error)
 {
+    hl_progress_erase();
     fprintf(stderr, "%s\n", error->message);
     return HL_EXIT_FAILURE;
 }

@@ -22,7 +22,7 @@ check_not "with everything inlined the program is wrong" ./app
 commands=(--build '"$GCC" -O2 $(hotline flags --cc "$GCC" $HOTLINE_OPTIONS) app.c -o app' --test ./app)
 found=$(hotline bisect "${commands[@]}" -o failing.remarks bad 2>progress)
 expect_match "against no inlining" "'folds' inlined into 'main' .* main:21:" "$found"
-check "in a logarithmic number of builds" test "$(grep -c ': build ' progress)" -le 7
+check "in a logarithmic number of builds" test "$(sed -En 's/.*found in ([0-9]+) builds.*/\1/p' progress)" -le 7
 expect_match "the failing set is kept" "'folds' inlined" "$(cat failing.remarks)"
 
 grep -hv "'folds'\|main:5:" bad/*.remarks >good.remarks

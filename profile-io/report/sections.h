@@ -1,0 +1,30 @@
+/* The parts of a report.  Each writes one JSON value, which its file describes. */
+#ifndef HOTLINE_REPORT_SECTIONS_H
+#define HOTLINE_REPORT_SECTIONS_H
+
+#include "report/frames.h"
+#include "report/report.h"
+
+struct hl_report_writer {
+    FILE *stream;
+    struct hl_report_inputs *inputs;
+    struct hl_weighed_functions functions; /* of the profile */
+    struct hl_names names;                 /* all that the page mentions */
+};
+
+/* The page lists each function's name once, and refers to it by this number. */
+uint32_t hl_report_name(struct hl_report_writer *writer, const char *identity);
+
+/* What goes before item `index` of an array. */
+static inline const char *hl_report_separator(size_t index)
+{
+    return index ? "," : "";
+}
+
+void hl_report_functions(struct hl_report_writer *writer);
+void hl_report_flame(struct hl_report_writer *writer);
+void hl_report_refusals(struct hl_report_writer *writer);
+void hl_report_match(struct hl_report_writer *writer, struct hl_report_binary *binary);
+void hl_report_page_map(struct hl_report_writer *writer, struct hl_report_binary *binary);
+
+#endif
