@@ -26,8 +26,9 @@ struct hl_binary {
    $HOTLINE_DEBUG_PATH lists, separated by colons. */
 struct hl_binary *hl_binary_open(const char *path, struct hl_error *error);
 
-/* Opens this file alone. */
+/* The two halves of that. */
 struct hl_binary *hl_binary_open_alone(const char *path, struct hl_error *error);
+void hl_binary_find_debug_file(struct hl_binary *binary);
 void hl_binary_close(struct hl_binary *binary);
 
 /* Takes `path` for the debug file.  Fails if its build id is another. */

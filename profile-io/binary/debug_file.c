@@ -47,14 +47,16 @@ static void try_candidate(struct hl_binary *binary, char *path)
     free(path);
 }
 
-static void find_debug_file(struct hl_binary *binary)
+void hl_binary_find_debug_file(struct hl_binary *binary)
 {
+    if (hl_binary_with_section(binary, ".debug_info"))
+        return;
     GElf_Word checksum;
     const char *link = dwelf_elf_gnu_debuglink(binary->elf, &checksum), *id = binary->build_id;
     const char *extra_roots = getenv("HOTLINE_DEBUG_PATH");
     char *roots = hl_format("%s:/usr/lib/debug", extra_roots ? extra_roots : "");
     char *real_path = realpath(binary->path, NULL);
-    const char *folder = dirname(real_path);
+    const char *folder = dirname(real_path); /* "." if the file has gone */
 
     char *rest;
     for (char *root = strtok_r(roots, ":", &rest); root; root = strtok_r(NULL, ":", &rest)) {
@@ -76,7 +78,7 @@ static void find_debug_file(struct hl_binary *binary)
 struct hl_binary *hl_binary_open(const char *path, struct hl_error *error)
 {
     struct hl_binary *binary = hl_binary_open_alone(path, error);
-    if (binary && !hl_binary_with_section(binary, ".debug_info"))
-        find_debug_file(binary);
+    if (binary)
+        hl_binary_find_debug_file(binary);
     return binary;
 }

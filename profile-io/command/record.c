@@ -1,6 +1,6 @@
 /* hotline record: runs a command and writes its profile. */
 #include "command/commands.h"
-#include "command/running.h"
+#include "command/record_sampled.h"
 #include "formats/profile_file.h"
 #include "record/exact.h"
 #include "support/cli.h"
@@ -9,21 +9,31 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define FORMAT_NAMES HL_PROFILE_FORMAT_NAMES ", " HL_BOLT_FORMAT_NAMES
+
+enum { OPTION_TO = FIRST_OWN_OPTION, OPTION_OVERHEAD, OPTION_LINES };
+enum { DEFAULT_OVERHEAD = 3 };
+
 static const char help[] =
     "Usage: hotline record -o FILE [OPTION...] -- COMMAND...\n"
     "       hotline record -o FILE [OPTION...] --from DIR\n"
-    "Runs COMMAND and writes the profile of all its processes.  The command's input, output and\n"
+    "Runs COMMAND and writes the profile of all its processes: exact from an instrumented build,\n"
+    "and otherwise sampled, which needs probes or debug info.  The command's input, output and\n"
     "status pass through.\n\n"
     "  -o, --output FILE  where to write the profile\n"
     "      --append       add to the profile in FILE\n"
-    "      --to FORMAT    " HL_PROFILE_FORMAT_NAMES "\n"
+    "      --to FORMAT    " FORMAT_NAMES "\n"
+    "      --overhead N   the percentage of the command's time that sampling may cost (3)\n"
+    "      --lines        write a line-based profile even if there are probes\n"
     "      --binary FILE  profile only this executable or library; may be repeated\n"
     "      --from DIR     run nothing; read what instrumented programs that were started with\n"
     "                     HOTLINE_RUN_DIR=DIR have counted so far\n";
 
 struct recorder {
     struct running running;
+    struct sampled_run sampled;
     enum hl_profile_format format;
+    enum hl_bolt_format bolt_format;
     struct hl_profile *profile;
 };
 
@@ -69,8 +79,14 @@ static bool add_old_profile(struct recorder *recorder)
     struct hl_error reason;
     bool merged = hl_profile_merge(recorder->profile, old, 1, &reason);
     hl_profile_free(old);
-    return merged ||
-           hl_fail(&running->error, "%s: cannot append: %s", running->output, reason.message);
+    if (merged)
+        return true;
+    char *aside = hl_format("%s.new", running->output);
+    if (hl_profile_save(recorder->profile, aside, recorder->format, &running->error))
+        hl_fail(&running->error, "%s: cannot append: %s; this run's profile is in %s",
+                running->output, reason.message, aside);
+    free(aside);
+    return false;
 }
 
 static bool save(struct recorder *recorder)
@@ -98,43 +114,79 @@ static bool record(struct recorder *recorder)
     if (!check_appendable(running))
         return false;
     if (running->command) {
-        setenv(HOTLINE_NO_TRACES_VARIABLE, "1", 1);
+        setenv(HOTLINE_NO_TRACES_VARIABLE, "1", true);
+        setenv("LSAN_OPTIONS", "detect_leaks=0", false); /* It would abort under ptrace. */
         if (!running_prepare(running))
             return false;
-        hl_launch_release(&running->launch);
+        sample_command(&recorder->sampled);
     }
-    if (!running_collect(running) || !running_check_selection(running))
+    if (!running_collect(running) ||
+        (!*recorder->sampled.obstacle.message && !running_check_selection(running)))
         return false;
-    if (!running->modules)
+    if (recorder->sampled.for_bolt)
+        return write_samples_for_bolt(&recorder->sampled, recorder->bolt_format);
+    if (running->modules)
+        return take_exact_profile(recorder) && save(recorder);
+    if (running->from || recorder->sampled.saw_instrumented_code)
         return running_found_nothing(running);
-    return take_exact_profile(recorder) && save(recorder);
+    recorder->profile = hl_profile_new();
+    return add_samples_to_profile(&recorder->sampled, recorder->profile) && save(recorder);
+}
+
+static int take_option(struct recorder *recorder, int option)
+{
+    struct sampled_run *sampled = &recorder->sampled;
+    char *end;
+    switch (option) {
+    case OPTION_TO:
+        sampled->for_bolt = hl_bolt_format_named(optarg, &recorder->bolt_format);
+        if (sampled->for_bolt || hl_profile_format_named(optarg, &recorder->format))
+            return HL_EXIT_OK;
+        return hl_usage_error("unknown format '%s'; try " FORMAT_NAMES, optarg);
+    case OPTION_OVERHEAD:
+        sampled->percent = strtod(optarg, &end);
+        if (!end[*end == '%'] && sampled->percent >= 0.01 && sampled->percent <= 100)
+            return HL_EXIT_OK;
+        return hl_usage_error("--overhead takes a percentage from 0.01 to 100, not '%s'", optarg);
+    case OPTION_LINES:
+        sampled->lines = true;
+        return HL_EXIT_OK;
+    default:
+        return running_take_option(&recorder->running, option);
+    }
 }
 
 int record_command(int argc, char **argv)
 {
-    enum { OPTION_TO = FIRST_OWN_OPTION };
     static const struct option options[] = {
         RUNNING_LONG_OPTIONS,
         {"to", required_argument, NULL, OPTION_TO},
+        {"overhead", required_argument, NULL, OPTION_OVERHEAD},
+        {"lines", no_argument, NULL, OPTION_LINES},
         {0},
     };
-    struct recorder recorder = {.format = HL_PROFILE_TEXT};
+    struct recorder recorder = {
+        .sampled = {.running = &recorder.running, .percent = DEFAULT_OVERHEAD},
+        .format = HL_PROFILE_TEXT};
     struct running *running = &recorder.running;
     int status = HL_EXIT_OK, option;
-    while (!status && (option = getopt_long(argc, argv, RUNNING_SHORT_OPTIONS, options, NULL)) > 0)
+    while (!status &&
+           (option = getopt_long(argc, argv, RUNNING_SHORT_OPTIONS, options, NULL)) > 0) {
         if (option == 'h') {
             fputs(help, stdout);
             return running_finish(running, HL_EXIT_OK);
-        } else if (option != OPTION_TO) {
-            status = running_take_option(running, option);
-        } else if (!hl_profile_format_named(optarg, &recorder.format)) {
-            status = hl_usage_error("unknown format '%s'; try " HL_PROFILE_FORMAT_NAMES, optarg);
         }
+        status = take_option(&recorder, option);
+    }
+    if (!status && recorder.sampled.for_bolt && (running->append || running->from))
+        status = hl_usage_error("a file for BOLT holds the samples of one run; "
+                                "hotline merge adds such files up");
     if (!status)
         status = running_take_command(running, argc, argv);
     if (!status && !record(&recorder))
         status = hl_report(&running->error);
     if (recorder.profile)
         hl_profile_free(recorder.profile);
+    hl_sampling_free(&recorder.sampled.sampling);
     return running_finish(running, status);
 }

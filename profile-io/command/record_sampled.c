@@ -1,0 +1,196 @@
+#include "command/record_sampled.h"
+
+#include "support/cli.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Below this, most of a program's branches have not been seen often enough. */
+enum { FEW_SAMPLES = 100 };
+
+/* A file with a smaller share of what ran goes unmentioned. */
+static const double negligible_percent = 1;
+
+/* ---- Which files ---- */
+
+static bool is_named(struct sampled_run *run, const struct hl_binary *binary)
+{
+    return hl_selection_wants(&run->running->selection, binary->path, binary->build_id);
+}
+
+/* That a distribution's debug packages happen to be installed does not put libc in a profile. */
+static bool is_part_of_system(const struct sampled_run *run, const struct hl_binary *binary)
+{
+    static const char *const folders[] = {"/usr/lib", "/usr/bin/", "/usr/sbin/", "/lib", "/bin/"};
+    if (run->running->selection.count || hl_best_source_map(binary) == HL_MAP_PROBES)
+        return false;
+    for (size_t i = 0; i < HL_LENGTH(folders); i++)
+        if (!strncmp(binary->path, folders[i], strlen(folders[i])))
+            return true;
+    return false;
+}
+
+static enum hl_source_map map_of(const struct sampled_run *run, const struct hl_binary *binary)
+{
+    if (run->lines)
+        return hl_binary_with_section(binary, ".debug_line") ? HL_MAP_LINES : HL_MAP_NONE;
+    return hl_best_source_map(binary);
+}
+
+static enum hl_interest interest_in(void *data, struct hl_binary *binary)
+{
+    struct sampled_run *run = data;
+    if (!is_named(run, binary) || is_part_of_system(run, binary))
+        return HL_WANT_NOTHING;
+    if (!run->for_bolt && hl_binary_with_section(binary, HOTLINE_UNIT_SECTION)) {
+        run->saw_instrumented_code = true;
+        return HL_WANT_NO_SAMPLING;
+    }
+    hl_binary_find_debug_file(binary);
+    return run->for_bolt || map_of(run, binary) != HL_MAP_NONE ? HL_WANT_RECORDS : HL_WANT_NOTHING;
+}
+
+void sample_command(struct sampled_run *run)
+{
+    run->sampling =
+        (struct hl_sampling){.share = run->percent / 100, .interest_in = interest_in, .data = run};
+    hl_sample(&run->sampling, &run->running->launch, &run->obstacle);
+}
+
+/* ---- What came of it ---- */
+
+static int by_stretches(const void *left, const void *right)
+{
+    const struct hl_sampled_image *a = left, *b = right;
+    return a->stretches != b->stretches ? HL_COMPARE(b->stretches, a->stretches)
+                                        : HL_COMPARE(a->image->number, b->image->number);
+}
+
+/* Afterwards the busiest file is first, and each object belongs to one file that ran. */
+static void rank_files(struct hl_sampling *sampling)
+{
+    HL_EACH(file, sampling->sampled)
+        for (struct hl_sampled_image *twin = sampling->sampled.items; twin < file; twin++)
+            if (file->object && twin->object == file->object) {
+                twin->stretches += file->stretches;
+                *file = (struct hl_sampled_image){.image = file->image};
+            }
+    HL_SORT(sampling->sampled, by_stretches);
+    while (sampling->sampled.count &&
+           !sampling->sampled.items[sampling->sampled.count - 1].stretches)
+        sampling->sampled.count--;
+}
+
+static double percent_in(const struct hl_sampling *sampling, const struct hl_sampled_image *file)
+{
+    uint64_t total = 0;
+    HL_EACH(each, sampling->sampled)
+        total += each->stretches;
+    return 100 * (double)file->stretches / (double)total;
+}
+
+static void leave_out(struct sampled_run *run, struct hl_sampled_image *file, const char *reason)
+{
+    double percent = percent_in(&run->sampling, file);
+    if (file->object || percent >= negligible_percent)
+        hl_note("left out %s (%.0f%% of what ran): %s", file->image->binary->path, percent, reason);
+    file->object = NULL;
+}
+
+/* Returns the busiest file that is left. */
+static struct hl_sampled_image *leave_out_unwanted(struct sampled_run *run)
+{
+    struct hl_sampled_image *busiest = NULL;
+    rank_files(&run->sampling);
+    HL_EACH(file, run->sampling.sampled) {
+        const struct hl_binary *binary = file->image->binary;
+        if (file->object)
+            busiest = busiest ? busiest : file;
+        else
+            leave_out(run, file,
+                      !is_named(run, binary)           ? "not named by --binary"
+                      : is_part_of_system(run, binary) ? "part of the system; see --binary"
+                      : run->lines                     ? "no debug info"
+                                                       : "neither probes nor debug info");
+    }
+    return busiest;
+}
+
+static bool explain_no_records(struct sampled_run *run)
+{
+    struct running *running = run->running;
+    const struct hl_sampling *sampling = &run->sampling;
+    const char *command = running->command[0];
+    if (*run->obstacle.message)
+        return hl_fail(&running->error,
+                       "%s: cannot sample: %s; a build with $(hotline flags instrument) needs no "
+                       "sampling",
+                       command, run->obstacle.message);
+    bool too_short = sampling->recording.count > 0;
+    return hl_fail(&running->error, "%s: %" PRIu64 " sample%s taken, 0 mapped: %s", command,
+                   sampling->ticks, plural(sampling->ticks),
+                   too_short ? "the program ran too briefly; run it longer, raise --overhead, or "
+                               "build it with $(hotline flags instrument)"
+                             : "nothing that ran can be profiled; build it with $(hotline flags "
+                               "probes), $(hotline flags instrument) or -g");
+}
+
+static void summarise(const struct sampled_run *run, const struct hl_conversion_counts *counts,
+                      const char *kind)
+{
+    const struct hl_sampling *sampling = &run->sampling;
+    hl_note("%" PRIu64 " sample%s%s; of their %" PRIu64 " branches in %s, %" PRIu64
+            " mapped and %" PRIu64 " dropped",
+            sampling->ticks, plural(sampling->ticks),
+            sampling->polled ? " (by the clock, as perf_event_open failed)" : "", counts->read,
+            kind, counts->mapped, counts->dropped);
+    if (counts->conflicts)
+        hl_note("%" PRIu64 " records left out: a busier file has other functions of their names",
+                counts->conflicts);
+    if (sampling->ticks - sampling->empty_bursts < FEW_SAMPLES)
+        hl_note("that is few; run longer, --append more runs, or raise --overhead");
+}
+
+bool add_samples_to_profile(struct sampled_run *run, struct hl_profile *profile)
+{
+    if (!leave_out_unwanted(run))
+        return explain_no_records(run);
+    enum hl_source_map best = HL_MAP_LINES;
+    HL_EACH(file, run->sampling.sampled)
+        if (file->object && map_of(run, file->image->binary) > best)
+            best = map_of(run, file->image->binary);
+
+    struct hl_conversion_counts counts = {0};
+    struct hl_error error;
+    HL_EACH(file, run->sampling.sampled) {
+        const struct hl_binary *binary = file->image->binary;
+        if (file->object && map_of(run, binary) != best)
+            leave_out(run, file, "it has no probes, and other files have");
+        else if (file->object &&
+                 !hl_convert_object(profile, file->object, binary, best, &counts, &error))
+            leave_out(run, file, error.message);
+    }
+    hl_convert_finish(profile);
+    summarise(run, &counts, best == HL_MAP_PROBES ? "files with probes" : "files with debug info");
+    return counts.mapped || hl_fail(&run->running->error, "%s: none of the code that ran has %s",
+                                    run->running->command[0],
+                                    best == HL_MAP_PROBES ? "probes and symbols" : "debug info");
+}
+
+bool write_samples_for_bolt(struct sampled_run *run, enum hl_bolt_format format)
+{
+    struct hl_sampled_image *busiest = leave_out_unwanted(run);
+    if (!busiest)
+        return explain_no_records(run);
+    HL_EACH(file, run->sampling.sampled)
+        if (file->object && file != busiest)
+            leave_out(run, file, "a file for BOLT is about one binary; see --binary");
+    struct hl_conversion_counts counts = {0};
+    const struct hl_binary *binary = busiest->image->binary;
+    if (!hl_bolt_export(busiest->object, binary, format, run->running->output, &counts,
+                        &run->running->error))
+        return false;
+    summarise(run, &counts, binary->path);
+    return true;
+}

@@ -1,0 +1,193 @@
+#include "lookahead/lookahead.h"
+
+#include "lookahead/execute.h"
+#include "lookahead/unwind.h"
+
+#include <setjmp.h>
+#include <signal.h>
+#include <stdlib.h>
+
+enum { SIGNAL_STACK_SIZE = 1 << 16 };
+
+static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+
+/* What has been worked out about one image. */
+struct knowledge {
+    struct hl_code code;
+    struct hl_unwind_table unwinding;
+};
+
+struct hl_lookahead {
+    struct hl_stubs stubs;
+    HL_ARRAY(struct knowledge) images;
+    struct sigaction old_actions[HL_LENGTH(faults)];
+    stack_t old_stack;
+    struct hl_copies copies;
+    struct hl_burst burst;
+    char signal_stack[SIGNAL_STACK_SIZE]; /* A stub may have the target's stack pointer. */
+};
+
+static sigjmp_buf *volatile end_of_burst;
+
+static void on_fault(int number)
+{
+    if (end_of_burst)
+        siglongjmp(*end_of_burst, 1);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+struct hl_lookahead *hl_lookahead_new(struct hl_error *error)
+{
+    struct hl_stubs stubs;
+    if (!hl_machine_vector_size()) {
+        hl_fail(error, "sampling needs an x86-64 machine");
+        return NULL;
+    }
+    if (!hl_stubs_init(&stubs, error))
+        return NULL;
+    struct hl_lookahead *lookahead = HL_NEW(struct hl_lookahead, 1);
+    lookahead->stubs = stubs;
+    sigaltstack(&(stack_t){.ss_sp = lookahead->signal_stack, .ss_size = SIGNAL_STACK_SIZE},
+                &lookahead->old_stack);
+    struct sigaction action = {.sa_handler = on_fault, .sa_flags = SA_ONSTACK};
+    for (size_t i = 0; i < HL_LENGTH(faults); i++)
+        sigaction(faults[i], &action, &lookahead->old_actions[i]);
+    return lookahead;
+}
+
+void hl_lookahead_free(struct hl_lookahead *lookahead)
+{
+    for (size_t i = 0; i < HL_LENGTH(faults); i++)
+        sigaction(faults[i], &lookahead->old_actions[i], NULL);
+    sigaltstack(&lookahead->old_stack, NULL);
+    HL_EACH(image, lookahead->images) {
+        hl_code_free(&image->code);
+        hl_unwind_table_free(&image->unwinding);
+    }
+    free(lookahead->images.items);
+    hl_stubs_free(&lookahead->stubs);
+    free(lookahead);
+}
+
+static struct knowledge *knowledge_of(struct hl_lookahead *lookahead, const struct hl_image *image)
+{
+    while (lookahead->images.count <= image->number)
+        HL_PUSH(lookahead->images);
+    struct knowledge *knowledge = &lookahead->images.items[image->number];
+    knowledge->code.binary = image->binary;
+    return knowledge;
+}
+
+static void find_callers(struct hl_lookahead *lookahead, struct hl_address_space *space)
+{
+    struct hl_burst *burst = &lookahead->burst;
+    const struct hl_machine *machine = lookahead->stubs.machine;
+    struct hl_frame_registers frame = {machine->address, machine->registers[HL_RSP],
+                                       machine->registers[HL_RBP]};
+    for (bool is_caller = false; burst->caller_count < HL_BURST_CALLERS; is_caller = true) {
+        struct hl_region region = hl_address_space_find(space, frame.address);
+        if (!region.image)
+            return;
+        struct hl_place place = {region.image, frame.address - region.bias};
+        if (is_caller)
+            burst->callers[burst->caller_count++] = place;
+        if (!hl_unwind(&knowledge_of(lookahead, place.image)->unwinding, place.image->binary,
+                       place.address - is_caller, &lookahead->copies, &frame))
+            return;
+    }
+}
+
+/* `known` remembers the answer. */
+static struct hl_block *block_at(struct hl_lookahead *lookahead, struct hl_block **known,
+                                 struct hl_place place)
+{
+    if (!*known || (*known)->first != place.address)
+        *known = hl_block_at(&knowledge_of(lookahead, place.image)->code, &lookahead->stubs,
+                             place.address);
+    return *known;
+}
+
+static enum hl_stretch_end end_of(const struct hl_block *block)
+{
+    switch (block->steps[block->count - 1].action) {
+    case HL_CALL:
+        return HL_ENDS_IN_CALL;
+    case HL_RETURN:
+        return HL_ENDS_IN_RETURN;
+    case HL_STOP:
+        return HL_ENDS_BURST;
+    default:
+        return HL_ENDS_IN_JUMP;
+    }
+}
+
+/* Runs while `address` stays within the region.  False if the burst is over. */
+static bool run_in_region(struct hl_lookahead *lookahead, struct hl_region region,
+                          uint64_t *address)
+{
+    struct hl_burst *burst = &lookahead->burst;
+    struct hl_machine *machine = lookahead->stubs.machine;
+    machine->registers[HL_LOAD_BIAS] = region.bias;
+    struct hl_block *entry = NULL, **known = &entry;
+    while (*address >= region.start && *address < region.end) {
+        struct hl_place first = {region.image, *address - region.bias};
+        struct hl_block *block = block_at(lookahead, known, first);
+        enum hl_outcome outcome;
+        for (;;) {
+            burst->instructions += block->count;
+            outcome = hl_execute(block, machine, &lookahead->copies, address);
+            if (outcome != HL_FELL_THROUGH)
+                break;
+            block =
+                block_at(lookahead, &block->following, (struct hl_place){first.image, block->next});
+        }
+        if (outcome == HL_FAILED)
+            return false;
+        burst->items[burst->count++] =
+            (struct hl_stretch){first, block->last, block->next, end_of(block)};
+        if (outcome == HL_STOPPED || burst->instructions >= HL_BURST_INSTRUCTIONS)
+            return false;
+        known = &block->target;
+    }
+    return true;
+}
+
+static void run(struct hl_lookahead *lookahead, struct hl_address_space *space)
+{
+    find_callers(lookahead, space);
+    uint64_t address = lookahead->stubs.machine->address;
+    struct hl_region region;
+    do
+        region = hl_address_space_find(space, address);
+    while (region.image && run_in_region(lookahead, region, &address));
+}
+
+const struct hl_burst *hl_look_ahead(struct hl_lookahead *lookahead, struct hl_address_space *space,
+                                     pid_t thread)
+{
+    struct hl_burst *burst = &lookahead->burst;
+    burst->count = burst->caller_count = burst->instructions = 0;
+    if (!hl_machine_load(lookahead->stubs.machine, thread))
+        return burst;
+    hl_address_space_visit(space, thread);
+    hl_copies_reset(&lookahead->copies, thread);
+
+    /* Any other handler would push its frame wherever the target's stack pointer says. */
+    sigset_t all_but_faults, old_mask;
+    sigfillset(&all_but_faults);
+    for (size_t i = 0; i < HL_LENGTH(faults); i++)
+        sigdelset(&all_but_faults, faults[i]);
+    sigprocmask(SIG_SETMASK, &all_but_faults, &old_mask);
+    hl_machine_swap_control(lookahead->stubs.machine);
+
+    sigjmp_buf here;
+    end_of_burst = &here;
+    if (!sigsetjmp(here, false))
+        run(lookahead, space);
+    end_of_burst = NULL;
+
+    hl_machine_swap_control(lookahead->stubs.machine);
+    sigprocmask(SIG_SETMASK, &old_mask, NULL);
+    return burst;
+}

@@ -1,0 +1,65 @@
+/* A file's code, decoded on demand into steps that are quick to carry out.  It is by link-time
+   address, so all processes share it. */
+#ifndef HOTLINE_LOOKAHEAD_STEPS_H
+#define HOTLINE_LOOKAHEAD_STEPS_H
+
+#include "binary/binary.h"
+#include "lookahead/stubs.h"
+
+enum hl_action {
+    HL_SKIP,
+    HL_COMPUTE, /* on registers */
+    HL_READ,    /* the stub reads its memory operand... */
+    HL_MODIFY,  /* ...or may write it */
+    HL_SET,     /* `destination` to the operand's value */
+    HL_STORE,   /* `destination` into the operand */
+    HL_PUSH_VALUE,
+    HL_POP_VALUE,
+    HL_LEAVE,
+    HL_COPY_STRING,
+    HL_FILL_STRING,
+
+    /* These end a block. */
+    HL_BRANCH,
+    HL_JUMP,
+    HL_CALL,
+    HL_RETURN,
+    HL_STOP, /* a system call, or anything else that is not ours to run */
+};
+
+/* The sum of a displacement and three registers, or else what memory holds at that sum. */
+struct hl_operand {
+    int64_t displacement;
+    uint8_t base, index, shift, segment;
+    uint8_t size;
+    bool in_memory;
+};
+
+struct hl_step {
+    struct hl_operand operand;
+    hl_stub *stub;
+    uint8_t action, destination;
+    uint8_t condition; /* of a branch, as in its opcode */
+    bool repeats;      /* a string instruction does */
+};
+
+struct hl_block {
+    uint64_t first, last, next; /* addresses: its own, its last step's, and the one after that */
+    struct hl_block *following; /* at `next`, once it was needed */
+    struct hl_block *target;    /* where it jumped most recently within this file */
+    size_t count;
+    struct hl_step steps[];
+};
+
+/* Set `binary` and zero the rest. */
+struct hl_code {
+    const struct hl_binary *binary;
+    struct hl_numbering *numbers;
+    HL_ARRAY(struct hl_block *) blocks;
+};
+
+/* Never fails: a block where there is no code is one HL_STOP. */
+struct hl_block *hl_block_at(struct hl_code *code, struct hl_stubs *stubs, uint64_t address);
+void hl_code_free(struct hl_code *code);
+
+#endif

@@ -1,0 +1,18 @@
+/* Turns bursts into branch records, each with the calls that led to it. */
+#ifndef HOTLINE_RECORD_BURSTS_H
+#define HOTLINE_RECORD_BURSTS_H
+
+#include "lookahead/lookahead.h"
+#include "model/branches.h"
+
+/* What became of one image. */
+struct hl_sampled_image {
+    const struct hl_image *image;
+    struct hl_object *object; /* NULL if its records are not wanted */
+    uint64_t stretches;
+};
+
+/* `images` is indexed by the images' numbers. */
+void hl_add_burst(struct hl_sampled_image *images, const struct hl_burst *burst);
+
+#endif
