@@ -31,6 +31,8 @@ static const struct {
     [HL_FILE_LLVM_INSTRUMENTED] = {"an LLVM instrumentation profile",
                                    "llvm-profdata merge --text gives its temporal traces"},
     [HL_FILE_COMPRESSED] = {"a compressed file", "unpack it, or pipe it in as -"},
+    [HL_FILE_UTF16] = {"text in UTF-16", "iconv -f UTF-16 -t UTF-8 converts it"},
+    [HL_FILE_CR_TEXT] = {"text whose lines end in CR alone", "tr '\\r' '\\n' converts it"},
     [HL_FILE_OTHER_TEXT] = {"text of some other kind", NULL},
     [HL_FILE_OTHER_BINARY] = {"binary data of some other kind", NULL},
 };
@@ -50,6 +52,8 @@ static const struct {
     {"\x1f\x8b", HL_FILE_COMPRESSED},
     {"\x28\xb5\x2f\xfd", HL_FILE_COMPRESSED},
     {"\3757zXZ", HL_FILE_COMPRESSED},
+    {"\xff\xfe", HL_FILE_UTF16},
+    {"\xfe\xff", HL_FILE_UTF16},
 };
 
 /* .afdo and .gcda share their magic.  Only in .afdo is the first tag, the fourth word, one of the
@@ -63,12 +67,22 @@ static enum hl_file_kind gcov_kind(const struct hl_input *input)
     return afdo ? HL_FILE_PROFILE_AFDO : HL_FILE_GCDA;
 }
 
+/* Such a file would pass for one long line, and be misread or refused for the wrong reason. */
+static bool has_only_returns(const struct hl_input *input)
+{
+    struct hl_text text = hl_text_trim((struct hl_text){input->data, input->size});
+    return text.length && !memchr(text.start, '\n', text.length) &&
+           memchr(text.start, '\r', text.length);
+}
+
 enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
 {
     enum { SNIFFED_BYTES = 512 };
     struct hl_lines lines = hl_lines_of(input);
     struct hl_text text = {input->data, input->size < SNIFFED_BYTES ? input->size : SNIFFED_BYTES};
     bool binary = text.length && memchr(text.start, '\0', text.length);
+    if (!binary && has_only_returns(input))
+        return HL_FILE_CR_TEXT;
     if (!binary && hl_profile_text_detect(input)) /* whose first name may start like anything */
         return HL_FILE_PROFILE_TEXT;
     for (size_t i = 0; i < HL_LENGTH(signatures); i++)

@@ -11,6 +11,7 @@
    The reader needs none, and checks those it finds only to notice a damaged file. */
 #include "formats/traces_text.h"
 
+#include "formats/file_kind.h"
 #include "model/identity.h"
 #include "support/lines.h"
 #include "support/output.h"
@@ -183,14 +184,11 @@ bool hl_traces_detect(const struct hl_input *input)
 
 static bool refuse(const struct hl_input *input, struct hl_error *error)
 {
+    enum hl_file_kind kind = hl_file_kind_of(input);
+    if (kind != HL_FILE_OTHER_TEXT)
+        return hl_refuse_file(input, kind, "temporal traces", error);
     struct hl_lines lines = hl_lines_of(input);
-    struct hl_text line;
-    if (!hl_lines_next(&lines, &line))
-        return hl_lines_fail(&lines, error, "the file is empty; expected temporal traces");
-    if (memmem(line.start, line.length < 8 ? line.length : 8, "rforpl", 6) ||
-        hl_text_take_prefix(&line, "\xfflprofi"))
-        return hl_lines_fail(&lines, error,
-                             "a binary LLVM profile; convert it with 'llvm-profdata merge --text'");
+    hl_lines_next(&lines, &(struct hl_text){0});
     return hl_lines_fail(&lines, error, "not temporal traces: expected '" TAG "'");
 }
 

@@ -131,8 +131,6 @@ static bool read_header(struct reader *reader, struct hl_text line)
 static bool read_line(struct reader *reader, struct hl_text line)
 {
     struct hl_text before, after = line;
-    if (memchr(line.start, '\r', line.length))
-        return hl_lines_fail(&reader->lines, reader->error, "lines end in CR alone, without LF");
     if (*line.start == '#')
         return true;
     if (is_frame(line))

@@ -97,6 +97,29 @@ static bool read_benchmark(struct reader *reader, const yaml_node_t *root)
     return (failure && *failure) || read_measurements(reader, measurements, point);
 }
 
+/* libyaml takes time quadratic in the depth, and its loader has no limit.  What else is wrong with
+   the text is left for the loader to find. */
+static bool check_depth(const struct hl_input *input, struct hl_error *error)
+{
+    enum { MAX_DEPTH = 64 };
+    yaml_parser_t parser;
+    yaml_parser_initialize(&parser);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)input->data, input->size);
+    int depth = 0;
+    yaml_event_t event;
+    while (depth <= MAX_DEPTH && yaml_parser_parse(&parser, &event) &&
+           event.type != YAML_NO_EVENT) {
+        depth += event.type == YAML_MAPPING_START_EVENT || event.type == YAML_SEQUENCE_START_EVENT;
+        depth -= event.type == YAML_MAPPING_END_EVENT || event.type == YAML_SEQUENCE_END_EVENT;
+        if (depth > MAX_DEPTH)
+            hl_fail(error, "%s:%zu: nested deeper than the limit of %d", input->name,
+                    event.start_mark.line + 1, MAX_DEPTH);
+        yaml_event_delete(&event);
+    }
+    yaml_parser_delete(&parser);
+    return depth <= MAX_DEPTH;
+}
+
 bool hl_points_read_exegesis(struct hl_points *points, const struct hl_input *input,
                              const char *mode, struct hl_error *error)
 {
@@ -104,7 +127,7 @@ bool hl_points_read_exegesis(struct hl_points *points, const struct hl_input *in
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)input->data, input->size);
-    bool ok = true;
+    bool ok = check_depth(input, error);
     for (bool more = true; ok && more;) {
         if (!yaml_parser_load(&parser, &reader.document)) {
             ok = hl_fail(error, "%s:%zu: %s", input->name, parser.problem_mark.line + 1,

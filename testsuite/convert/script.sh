@@ -88,7 +88,7 @@ expect_failure "an address cut short" 1 '^cut.txt:4: .*cut short' convert cut.tx
 head -c 50 two.txt >cut.txt
 expect_failure "a mapping cut short" 1 '^cut.txt:1: .*cut short' convert cut.txt
 tr '\n' '\r' <two.txt >cr.txt
-expect_failure "lines that end in CR" 1 '^cr.txt:1: .*CR' convert cr.txt
+expect_failure "lines that end in CR" 1 '^cr.txt: .*CR alone' convert cr.txt
 echo 'Once upon this time' >prose.txt
 expect_failure "other text" 1 '^prose.txt:1: expected a sample' convert prose.txt
 expect_failure "a profile" 1 '^plain.prof: expected samples' convert plain.prof

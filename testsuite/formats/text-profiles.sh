@@ -49,6 +49,8 @@ refuses "zeros left by a crash" "$(seq -f 'f%g:1:1' 200)\n\0\0" "201: a NUL"
 refuses "an empty file" '' " expected .*an empty file"
 refuses "a .gcda file" 'adcg*22B\0\0\0\1\0\0\0\0\0\0\0\xa1' " .*gcda.*-fprofile-use"
 refuses "perf.data" 'PERFILE2\0' " .*hotline convert"
+refuses "lines that end in CR" '# a comment\rf:1:1\r 1: 1\r' " .*end in CR alone; tr "
+refuses "UTF-16" '\xff\xfef\0:\0' " .*UTF-16; iconv"
 gzip <"$SRCDIR/nested.prof" >packed.gz
 expect_failure "a compressed file" 1 'packed.gz: .*unpack it' hotline merge -o old.prof packed.gz
 expect_failure "a program" 1 'ELF file' hotline show "$BUILD/bin/hotline"

@@ -14,8 +14,8 @@ refuses() {
 }
 
 : >empty
-refuses 'empty traces' '^empty:1: .*empty' --traces empty a.o
-refuses 'an object as traces' '^a\.o:1: not temporal traces' --traces a.o a.o
+refuses 'empty traces' '^empty: .*empty file' --traces empty a.o
+refuses 'an object as traces' '^a\.o: expected temporal traces, but this is an ELF file' --traces a.o a.o
 refuses 'absent traces' 'absent: No such file' --traces absent a.o
 head -n 4 good.traces >short
 refuses 'short traces' '^short:4: .*cut short' --traces short a.o

@@ -93,3 +93,6 @@ expect_equal "a failed benchmark is an error" \
     "$(clusters_of latency)"
 expect_equal "each port is a dimension" \
     'cluster_id,opcode_name,config,sched_class,P0,P1 0,ADD32rr,,,0.50,0.50' "$(clusters_of uops)"
+
+{ echo 'mode: latency' && printf 'key: ' && head -c 100000 /dev/zero | tr '\0' '['; } >deep.yaml
+expect_failure "YAML nested 100,000 deep" 1 '^deep.yaml:2: .*limit of 64' hotline sched analyze deep.yaml

@@ -72,9 +72,10 @@ static void damage_is_reported_with_its_line(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"", "t:1: the file is empty"},
-        {"main:10:1\n 1: 10\n", "t:1: not temporal traces"},
-        {"\xfflprofi\x81", "t:1: a binary LLVM profile"},
+        {"", "t: expected temporal traces, but this is an empty file"},
+        {"main:10:1\n 1: 10\n", "t: expected temporal traces, but this is a sample profile"},
+        {"some words\n", "t:1: not temporal traces"},
+        {"\xfflprofi\x81", "t: expected temporal traces, but this is an LLVM instrumentation"},
         {TAG "many\n", "t:2: expected the number of traces, found 'many'"},
         {TAG "1\n1\n-1\nf\n", "t:4: expected the weight"},
         {TAG "99999999999\n1\n1\nf\n", "t:5: the file is cut short"},
