@@ -12,6 +12,7 @@ expect_match "the workload answers" '^GET /api/items/# +[1-9]' "$(<plain.txt)"
 expect_same_file "the optimised program answers the same" plain.txt fast.txt
 expect_match "show names the parser" 'parse_string' "$(<output)"
 expect_match "the profile is applied" 'inliner=profile' "$(cat decisions/*)"
+check "the report is written" grep -q parse_string logq.html
 expect_match "and the order" '\.text\.ordered.* main$' "$(objdump -t logq-fast)"
 matches=$(grep 'json.c: the profile matched [1-9].* 0 stale' messages)
 expect_equal "the edit costs no match" 2 "$(uniq -c <<<"$matches" | awk '{ print $1 }')"
