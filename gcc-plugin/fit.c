@@ -108,17 +108,14 @@ static double highest_at(const struct hl_node *record, uint32_t offset)
     return highest;
 }
 
-/* Tail calls and copied epilogues bypass a return block that several paths share, so its samples
-   are too few. */
 static void forget_shared_returns(const struct hl_outline *outline, double *measured)
 {
-    uint32_t *ways_in = HL_NEW(uint32_t, outline->block_count);
-    HL_EACH(edge, outline->edges)
-        ways_in[edge->target]++;
-    HL_EACH(edge, outline->edges)
-        if (edge->target == 0 && ways_in[edge->source] > 1)
-            measured[edge->source] = UNKNOWN;
-    free(ways_in);
+    bool *shared = hl_flow_shared_returns(
+        &(struct hl_flow_graph){outline->block_count, outline->edges.count, outline->edges.items});
+    for (uint32_t block = 0; block < outline->block_count; block++)
+        if (shared[block])
+            measured[block] = UNKNOWN;
+    free(shared);
 }
 
 static void measure_probes(const struct hl_fit *fit, const struct hl_node *record, double *measured)

@@ -195,6 +195,11 @@ void put_shapes(FILE *stream, const hl_outline *outline)
     hl_put_uleb(stream, outline->probes.count);
     HL_EACH(probe, outline->probes)
         hl_put_fixed(stream, probe->shape, sizeof probe->shape);
+    hl_put_uleb(stream, outline->edges.count);
+    HL_EACH(way, outline->edges) {
+        hl_put_uleb(stream, way->source);
+        hl_put_uleb(stream, way->target);
+    }
 }
 
 } // namespace

@@ -222,6 +222,19 @@ void hl_flow_smooth(const struct hl_flow_graph *graph, int64_t calls, int64_t *f
     free(imagined);
 }
 
+bool *hl_flow_shared_returns(const struct hl_flow_graph *graph)
+{
+    bool *shared = HL_NEW(bool, graph->block_count);
+    uint32_t *ways_in = HL_NEW(uint32_t, graph->block_count);
+    for (size_t i = 0; i < graph->edge_count; i++)
+        ways_in[graph->edges[i].target]++;
+    for (size_t i = 0; i < graph->edge_count; i++)
+        if (graph->edges[i].target == 0 && ways_in[graph->edges[i].source] > 1)
+            shared[graph->edges[i].source] = true;
+    free(ways_in);
+    return shared;
+}
+
 void hl_flow_block_counts(const struct hl_flow_graph *graph, const int64_t *flow, int64_t *counts)
 {
     memset(counts, 0, graph->block_count * sizeof *counts);

@@ -2,6 +2,7 @@
 #ifndef HOTLINE_ANALYSIS_FLOW_H
 #define HOTLINE_ANALYSIS_FLOW_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -32,6 +33,10 @@ void hl_flow_infer(const struct hl_flow_graph *graph, const int64_t *measured, i
 
 /* Adds `calls` imaginary calls that follow the odds, so that unsampled means rare and not dead. */
 void hl_flow_smooth(const struct hl_flow_graph *graph, int64_t calls, int64_t *flow);
+
+/* Per block, whether it returns and several paths share it.  Tail calls and copied epilogues bypass
+   such a block, so its samples are too few.  The caller frees the result. */
+bool *hl_flow_shared_returns(const struct hl_flow_graph *graph);
 
 /* Fills in `counts` with the flow through each block. */
 void hl_flow_block_counts(const struct hl_flow_graph *graph, const int64_t *flow, int64_t *counts);

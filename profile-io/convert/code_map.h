@@ -3,6 +3,7 @@
 #ifndef HOTLINE_CONVERT_CODE_MAP_H
 #define HOTLINE_CONVERT_CODE_MAP_H
 
+#include "analysis/flow.h"
 #include "binary/symbols.h"
 #include "convert/convert.h"
 
@@ -26,7 +27,8 @@ struct hl_point {
 /* What the binary says of a probed function. */
 struct hl_description {
     uint64_t checksum;
-    struct hl_text shapes; /* as they are stored: two bytes each */
+    struct hl_shapes shapes;    /* none if Clang made the probes */
+    struct hl_flow_graph graph; /* likewise */
 };
 
 struct hl_code_map {

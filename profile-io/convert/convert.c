@@ -4,12 +4,11 @@
 #include "convert/convert.h"
 
 #include "binary/instructions.h"
+#include "convert/completion.h"
 #include "convert/contexts.h"
 #include "support/addresses.h"
 
-#include <endian.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 /* A scope in the context at hand. */
@@ -54,16 +53,8 @@ static bool describe(struct converter *converter, const char *function)
     if (facts->checksum)
         return facts->checksum == description->checksum;
     facts->checksum = description->checksum;
-
-    struct hl_shapes shapes = {.count = description->shapes.length / sizeof(hl_shape)};
-    if (!shapes.count)
-        return true;
-    shapes.items = memcpy(HL_NEW(hl_shape, shapes.count), description->shapes.start,
-                          description->shapes.length);
-    HL_EACH(shape, shapes)
-        *shape = le16toh(*shape);
-    hl_profile_set_shapes(profile, hl_text_of(function), shapes);
-    free(shapes.items);
+    if (description->shapes.count)
+        hl_profile_set_shapes(profile, hl_text_of(function), description->shapes);
     return true;
 }
 
@@ -264,7 +255,9 @@ static bool convert(struct converter *converter, const struct hl_object *object,
         converter->contexts = hl_assign_contexts(&activity, object, map, probes);
         index_points(converter);
         add_events(converter, &activity);
-        if (!probes)
+        if (probes)
+            hl_complete_counts(converter->profile, map);
+        else
             count_entries(converter, &activity);
         converter->counts->read = hl_saturating_add(converter->counts->read, activity.records);
         converter->counts->dropped = converter->counts->read - converter->counts->mapped;

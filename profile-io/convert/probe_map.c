@@ -67,6 +67,30 @@ static const char *function_of(const struct reader *reader, uint64_t guid)
     return found ? reader->functions.items[i].name : NULL;
 }
 
+static struct hl_shapes take_shapes(struct hl_cursor *cursor)
+{
+    size_t count = hl_cursor_count(cursor, hl_cursor_uleb(cursor), sizeof(hl_shape));
+    struct hl_shapes shapes = {HL_NEW(hl_shape, count), count};
+    HL_EACH(shape, shapes)
+        *shape = hl_cursor_fixed(cursor, sizeof *shape);
+    return shapes;
+}
+
+static struct hl_flow_graph take_graph(struct hl_cursor *cursor, struct hl_shapes shapes)
+{
+    size_t blocks = 1, count = hl_cursor_count(cursor, hl_cursor_uleb(cursor), 2);
+    HL_EACH(shape, shapes)
+        blocks += !(*shape & HL_SHAPE_CALL);
+    struct hl_flow_edge *edges = HL_NEW(struct hl_flow_edge, count);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t source = hl_cursor_uleb(cursor), target = hl_cursor_uleb(cursor);
+        if (source >= blocks || target >= blocks)
+            hl_cursor_fail(cursor, "an edge leaves a function of %zu blocks", blocks - 1);
+        edges[i] = (struct hl_flow_edge){.source = source, .target = target};
+    }
+    return (struct hl_flow_graph){blocks, count, edges};
+}
+
 static void read_shapes(struct reader *reader)
 {
     struct hl_cursor *cursor = &reader->cursor;
@@ -76,14 +100,16 @@ static void read_shapes(struct reader *reader)
                        version);
     const char *function = function_of(reader, hl_cursor_fixed(cursor, sizeof(uint64_t)));
     uint64_t checksum = hl_cursor_fixed(cursor, sizeof checksum);
-    size_t size =
-        sizeof(hl_shape) * hl_cursor_count(cursor, hl_cursor_uleb(cursor), sizeof(hl_shape));
-    struct hl_text shapes = {hl_cursor_bytes(cursor, size), size};
-    if (!function || cursor->failed)
-        return;
-    struct hl_description *description = &reader->map->descriptions.items[hl_name_number(function)];
-    if (description->checksum == checksum)
-        description->shapes = shapes;
+    struct hl_shapes shapes = take_shapes(cursor);
+    struct hl_flow_graph graph = take_graph(cursor, shapes);
+    struct hl_description *description =
+        function ? &reader->map->descriptions.items[hl_name_number(function)] : NULL;
+    if (description && description->checksum == checksum && !description->graph.block_count) {
+        *description = (struct hl_description){checksum, shapes, graph};
+    } else {
+        free(shapes.items);
+        free((void *)graph.edges);
+    }
 }
 
 /* What the linker dropped has an address where there is no code. */

@@ -37,6 +37,15 @@ static inline uint8_t *find(struct hl_copies *copies, uint64_t address)
 static inline bool transfer(struct hl_copies *copies, uint64_t address, uint8_t *value, size_t size,
                             bool writes)
 {
+    bool is_word = size == sizeof(uint64_t) || size == sizeof(uint32_t) || size == 1;
+    if (is_word &&
+        (address & (size - 1)) == 0) { /* Nearly all are, and a constant size needs no call. */
+        uint8_t *copy = find(copies, address), *to = writes ? copy : value;
+        const uint8_t *from = writes ? value : copy;
+        return copy && (size == 1                  ? memcpy(to, from, 1)
+                        : size == sizeof(uint32_t) ? memcpy(to, from, sizeof(uint32_t))
+                                                   : memcpy(to, from, sizeof(uint64_t)));
+    }
     for (size_t done = 0, part; done < size; done += part) {
         uint8_t *copy = find(copies, address + done);
         if (!copy)

@@ -6,7 +6,7 @@
 #include "record/address_space.h"
 
 /* Ticks come by time, so bursts of equal work, and not of equal branches, keep counts in ratio. */
-enum { HL_BURST_INSTRUCTIONS = 16384, HL_BURST_CALLERS = 32 };
+enum { HL_BURST_INSTRUCTIONS = 8192, HL_BURST_CALLERS = 32 };
 
 /* A link-time address in a file. */
 struct hl_place {

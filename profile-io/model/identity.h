@@ -49,9 +49,11 @@ enum { HL_ENTRY_PROBE = 1, HL_PROBE_VERSION = 1, HL_PROBE_VERSION_SHIFT = 56 };
 typedef uint16_t hl_shape;
 enum { HL_SHAPE_CALL = 0x8000 };
 
-/* The shapes of a probed binary, beside LLVM's .pseudo_probe and .pseudo_probe_desc:
+/* The shapes and the flow graph of each probed function, beside LLVM's .pseudo_probe and
+   .pseudo_probe_desc.  Blocks are numbered from 1 as their probes come, and 0 is the outside.
 
-       u8 version, u64 GUID, u64 checksum, ULEB128 count, count x u16 shape of probe 1, 2, ... */
+       u8 version, u64 GUID, u64 checksum, ULEB128 count, count x u16 shape of probe 1, 2, ...
+       ULEB128 count, count x (ULEB128 source, ULEB128 target) of the edges, sorted by source */
 #define HL_SHAPE_SECTION ".hotline_shapes"
 enum { HL_SHAPE_SECTION_VERSION = 1 };
 

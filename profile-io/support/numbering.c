@@ -1,47 +1,65 @@
+/* The recorder comes here for every branch, with cold caches.  So this is a flat table, where a key
+   costs one miss, and not uthash, where it costs three. */
 #include "support/numbering.h"
 
 #include "support/memory.h"
 
 #include <stdlib.h>
-#include <uthash.h>
 
-struct hl_numbering {
-    UT_hash_handle hh;
+enum { FIRST_BITS = 4 };
+
+struct slot {
     struct hl_key key;
-    size_t number;
+    size_t position; /* the number plus one; 0 in a free slot */
 };
 
-/* The recorder comes here for every branch, so this goes by words where uthash's goes by bytes. */
-static unsigned hash_key(const struct hl_key *key)
+struct hl_numbering {
+    size_t count;
+    unsigned bits; /* of a slot's index */
+    struct slot slots[];
+};
+
+static inline struct slot *slot_for(struct hl_numbering *table, const uint64_t *words)
 {
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15, mask = (UINT64_C(1) << table->bits) - 1;
     uint64_t hash = 0;
-    for (size_t i = 0; i < HL_LENGTH(key->words); i++)
-        hash = (hash ^ (hash >> 32) ^ key->words[i]) * golden_ratio;
-    return hash >> 32;
+    for (size_t i = 0; i < HL_LENGTH(table->slots->key.words); i++)
+        hash = (hash ^ (hash >> 32) ^ words[i]) * golden_ratio;
+    for (size_t i = hash >> (64 - table->bits);; i = (i + 1) & mask) {
+        struct slot *slot = &table->slots[i];
+        const uint64_t *own = slot->key.words;
+        if (!slot->position ||
+            (own[0] == words[0] && own[1] == words[1] && own[2] == words[2] && own[3] == words[3]))
+            return slot;
+    }
+}
+
+static struct hl_numbering *doubled(struct hl_numbering *old)
+{
+    unsigned bits = old ? old->bits + 1 : FIRST_BITS;
+    struct hl_numbering *table = hl_allocate(1, sizeof *table + (sizeof(struct slot) << bits));
+    table->bits = bits;
+    if (!old)
+        return table;
+    table->count = old->count;
+    for (size_t i = 0; i < (size_t)1 << old->bits; i++)
+        if (old->slots[i].position)
+            *slot_for(table, old->slots[i].key.words) = old->slots[i];
+    free(old);
+    return table;
 }
 
 size_t hl_number(struct hl_numbering **numbering, struct hl_key key)
 {
-    unsigned hash = hash_key(&key);
-    struct hl_numbering *entry;
-    HASH_FIND_BYHASHVALUE(hh, *numbering, &key, sizeof key, hash, entry);
-    if (!entry) {
-        entry = HL_NEW(struct hl_numbering, 1);
-        entry->key = key;
-        entry->number = HASH_COUNT(*numbering);
-        HASH_ADD_BYHASHVALUE(hh, *numbering, key, sizeof key, hash, entry);
-    }
-    return entry->number;
+    if (!*numbering || (*numbering)->count == (size_t)3 << ((*numbering)->bits - 2))
+        *numbering = doubled(*numbering);
+    struct slot *slot = slot_for(*numbering, key.words);
+    if (!slot->position)
+        *slot = (struct slot){key, ++(*numbering)->count};
+    return slot->position - 1;
 }
 
 void hl_numbering_free(struct hl_numbering *numbering)
 {
-    struct hl_numbering *entry = numbering;
-    HASH_CLEAR(hh, numbering);
-    while (entry) {
-        struct hl_numbering *next = entry->hh.next;
-        free(entry);
-        entry = next;
-    }
+    free(numbering);
 }
