@@ -28,7 +28,7 @@ struct cut {
     const struct graph *graph;
     enum cost cost;
     uint32_t *first_edge; /* by item, and one more for the end */
-    bool *right;
+    bool *right, *goes_right;
     struct side sides[2];
     double *left_mass, *whole_mass; /* by utility node, less the nodes before it in its chain */
     float *prices;                  /* by utility node, with the nodes after it */
@@ -137,13 +137,17 @@ static void price_items(struct cut *cut)
     }
 }
 
-/* Puts the first `taken` offers on the left.  Returns how many items changed sides. */
+/* Puts the first `taken` offers on the left.  Returns how many items changed sides.  They move in
+   their own order, which is that of their edges in memory. */
 static size_t accept_offers(struct cut *cut, size_t taken)
 {
-    size_t moved = 0;
-    for (size_t i = 0; i < cut->graph->item_count; i++)
-        if (cut->right[item_of(cut->offers[i])] != (i >= taken)) {
-            move_item(cut, item_of(cut->offers[i]));
+    size_t count = cut->graph->item_count, moved = 0;
+    memset(cut->goes_right, true, count);
+    for (size_t i = 0; i < taken; i++)
+        cut->goes_right[item_of(cut->offers[i])] = false;
+    for (size_t i = 0; i < count; i++)
+        if (cut->right[i] != cut->goes_right[i]) {
+            move_item(cut, i);
             moved++;
         }
     return moved;
@@ -241,6 +245,7 @@ static struct cut begin_cut(const struct graph *graph, enum cost cost)
                       .cost = cost,
                       .first_edge = HL_NEW(uint32_t, graph->item_count + 1),
                       .right = HL_NEW(bool, graph->item_count),
+                      .goes_right = HL_NEW(bool, graph->item_count),
                       .left_mass = HL_NEW(double, graph->utility_count),
                       .whole_mass = HL_NEW(double, graph->utility_count),
                       .prices = HL_NEW(float, graph->utility_count),
@@ -272,6 +277,7 @@ void bisect(const struct graph *graph, const struct partition_settings *settings
     }
     free(cut.first_edge);
     free(cut.right);
+    free(cut.goes_right);
     free(cut.left_mass);
     free(cut.whole_mass);
     free(cut.prices);

@@ -17,12 +17,17 @@ enum { STEPS = 16 };
 /* How many calls apart the functions of one feature may be. */
 enum { FEATURE_REACH = 24 };
 
-/* What is known of a unit that ran. */
-struct usage {
+/* What units are sorted by. */
+struct rank {
     double weight;                 /* of the traces that it is in */
     double time;                   /* when they first call it, from 0 to 1: the sum by weight */
-    uint32_t signature;            /* a hash of which traces those are */
     uint32_t first_trace, arrival; /* to break ties */
+};
+
+/* What is known of a unit that ran. */
+struct usage {
+    struct rank rank;
+    uint32_t signature; /* a hash of which traces it is in */
     struct item item;
 };
 
@@ -33,6 +38,17 @@ static uint32_t padded_size(const struct unit *unit)
     return ((unit->size ? unit->size : 1) + unit->alignment - 1) & -unit->alignment;
 }
 
+/* A trace jumps about in memory, so a loop over a million units would mostly wait for it. */
+static void prefetch_unit(const struct program *program, const struct hl_trace *trace, size_t place,
+                          const uint32_t *slots)
+{
+    const size_t ahead = 16;
+    if (place + ahead < trace->functions.count) {
+        __builtin_prefetch(&slots[trace->functions.items[place + ahead]]);
+        __builtin_prefetch(&program->units.items[trace->functions.items[place + ahead]]);
+    }
+}
+
 /* `slots` gets, by unit, its place in the result plus one. */
 static usage_list gather_usage(const struct program *program, const struct hl_traces *traces,
                                uint32_t *slots)
@@ -40,17 +56,17 @@ static usage_list gather_usage(const struct program *program, const struct hl_tr
     usage_list usages = {0};
     HL_EACH(trace, *traces)
         for (size_t i = 0; i < trace->functions.count; i++) {
+            prefetch_unit(program, trace, i, slots);
             uint32_t unit = trace->functions.items[i];
             if (!slots[unit]) {
                 slots[unit] = usages.count + 1;
-                *HL_PUSH(usages) =
-                    (struct usage){.first_trace = trace - traces->items,
-                                   .arrival = slots[unit],
-                                   .item = {unit, padded_size(&program->units.items[unit])}};
+                *HL_PUSH(usages) = (struct usage){
+                    .rank = {.first_trace = trace - traces->items, .arrival = slots[unit] - 1},
+                    .item = {unit, padded_size(&program->units.items[unit])}};
             }
             struct usage *usage = &usages.items[slots[unit] - 1];
-            usage->weight += (double)trace->weight;
-            usage->time += (double)trace->weight * (double)i / (double)trace->functions.count;
+            usage->rank.weight += (double)trace->weight;
+            usage->rank.time += (double)trace->weight * (double)i / (double)trace->functions.count;
             usage->signature = (usage->signature + (trace - traces->items) + 1) * 0x9e3779b1U;
             usage->item.degree++;
         }
@@ -90,7 +106,7 @@ static void weigh_features(const struct hl_trace *trace, usage_list usages, cons
 
 static int most_used_first(const void *left, const void *right)
 {
-    const struct usage *a = left, *b = right;
+    const struct rank *a = left, *b = right;
     if (a->weight != b->weight)
         return HL_COMPARE(b->weight, a->weight);
     if (a->first_trace != b->first_trace)
@@ -105,10 +121,14 @@ static void add_items(struct graph *graph, const struct program *program,
     usage_list usages = gather_usage(program, traces, slots);
     HL_EACH(trace, *traces)
         weigh_features(trace, usages, slots);
-    HL_SORT(usages, most_used_first);
+    struct rank *ranks = HL_NEW(struct rank, usages.count);
+    for (size_t i = 0; i < usages.count; i++)
+        ranks[i] = usages.items[i].rank;
+    hl_sort(ranks, usages.count, sizeof *ranks, most_used_first);
     graph->items = HL_NEW(struct item, usages.count);
-    HL_EACH(usage, usages)
-        graph->items[graph->item_count++] = usage->item;
+    for (size_t i = 0; i < usages.count; i++)
+        graph->items[graph->item_count++] = usages.items[ranks[i].arrival].item;
+    free(ranks);
     free(usages.items);
 }
 

@@ -43,9 +43,22 @@ static void add_link(struct resolution *resolution, uint32_t name, uint32_t unit
     *HL_PUSH(resolution->links) = (struct link){name, unit, clone};
 }
 
+static void prefetch_names(const struct program *program, const struct hl_names *names,
+                           size_t first)
+{
+    struct hl_text batch[HL_NAME_BATCH];
+    size_t count = 0;
+    for (; count < HL_NAME_BATCH && first + count < program->definitions.count; count++)
+        batch[count] = hl_text_of(program->definitions.items[first + count].identity);
+    hl_names_prefetch(names, batch, count);
+}
+
 static void link_exact_names(const struct program *program, struct resolution *resolution)
 {
     HL_EACH(definition, program->definitions) {
+        size_t place = definition - program->definitions.items;
+        if (place % HL_NAME_BATCH == 0)
+            prefetch_names(program, resolution->names, place);
         const char *name = hl_names_find(resolution->names, hl_text_of(definition->identity));
         if (name) {
             resolution->fates[hl_name_number(name)] = FATE_EXACT;

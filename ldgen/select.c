@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+enum { SAMPLE = 128, WORTH_SAMPLING = 16 * SAMPLE };
+
 static void swap(struct offer *a, struct offer *b)
 {
     struct offer saved = *a;
@@ -18,11 +20,35 @@ static void choose_pivot(struct offer *offers, size_t count)
     swap(ab == bc ? b : ab == ac ? c : a, &offers[count - 1]);
 }
 
+/* Among many offers a sample tells about where `room` runs out.  Aiming a little towards the middle
+   from there leaves the answer in the smaller part, as in Floyd and Rivest's selection. */
+static void aim_pivot(struct offer *offers, size_t count, uint64_t room)
+{
+    struct offer sample[SAMPLE];
+    size_t stride = count / SAMPLE;
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < SAMPLE; i++) {
+        sample[i] = offers[i * stride];
+        bytes += sample[i].size;
+    }
+    uint64_t aim = room / stride, margin = bytes / 16;
+    aim = aim < bytes / 2 ? aim + margin : (aim < bytes ? aim : bytes) - margin;
+    size_t taken = select_cheapest(sample, SAMPLE, &aim);
+    uint64_t key = sample[taken < SAMPLE ? taken : SAMPLE - 1].key;
+    size_t place = 0;
+    while (offers[place].key != key)
+        place += stride;
+    swap(&offers[place], &offers[count - 1]);
+}
+
 size_t select_cheapest(struct offer *offers, size_t count, uint64_t *room)
 {
     size_t low = 0, high = count;
     while (low < high) {
-        choose_pivot(offers + low, high - low);
+        if (high - low >= WORTH_SAMPLING)
+            aim_pivot(offers + low, high - low, *room);
+        else
+            choose_pivot(offers + low, high - low);
         struct offer pivot = offers[high - 1];
         size_t middle = low;
         uint64_t bytes = pivot.size;

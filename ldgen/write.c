@@ -79,11 +79,22 @@ static void write_gold(struct speller *speller, const struct layout *layout)
     write_gold_list(speller, &layout->data);
 }
 
+/* An order jumps about in memory, so a loop over a million units would mostly wait for it. */
+static void prefetch_symbols(const struct program *program, const unit_list *order, size_t place)
+{
+    const size_t ahead = 8;
+    if (place + 2 * ahead < order->count) {
+        __builtin_prefetch(&program->units.items[order->items[place + 2 * ahead]]);
+        __builtin_prefetch(program->units.items[order->items[place + ahead]].symbol);
+    }
+}
+
 /* lld moves every symbol of a name at once, and warns if it is listed again. */
 static void write_symbols(struct speller *speller, const struct layout *layout)
 {
     struct hl_names locals = {0};
     HL_EACH(number, layout->code) {
+        prefetch_symbols(speller->program, &layout->code, number - layout->code.items);
         const struct unit *unit = &speller->program->units.items[*number];
         size_t known = locals.count;
         if (unit->local && hl_name_number(hl_names_add(&locals, hl_text_of(unit->symbol))) < known)

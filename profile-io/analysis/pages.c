@@ -35,37 +35,40 @@ uint64_t hl_extent_last_page(struct hl_extent extent, uint64_t page_size)
     return (extent.address + size_of(extent) - 1) / page_size;
 }
 
-static size_t count_pages(const struct hl_trace *traces, size_t count,
-                          const struct hl_extent *extents, uint64_t page_size)
+/* By page, the last run that touched it. */
+typedef HL_ARRAY(uint32_t) page_table;
+
+/* Extents are fetched in a loop of their own, where the cache misses can overlap. */
+static void replay(const struct hl_trace *trace, uint32_t run, const struct hl_extent *extents,
+                   uint64_t page_size, page_table *last_run, struct mean *mean)
 {
-    struct hl_extent highest = {0, 0};
-    for (size_t i = 0; i < count; i++)
-        HL_EACH(function, traces[i].functions)
-            if (hl_extent_last_page(extents[*function], 1) > hl_extent_last_page(highest, 1))
-                highest = extents[*function];
-    return hl_extent_last_page(highest, page_size) + 1;
+    struct hl_extent *called = HL_NEW(struct hl_extent, trace->functions.count);
+    for (size_t i = 0; i < trace->functions.count; i++)
+        called[i] = extents[trace->functions.items[i]];
+    uint64_t touched = 0;
+    double area = 0;
+    for (size_t i = 0; i < trace->functions.count; i++) {
+        uint64_t last = hl_extent_last_page(called[i], page_size);
+        while (last_run->count <= last)
+            HL_PUSH(*last_run);
+        for (uint64_t page = called[i].address / page_size; page <= last; page++) {
+            touched += last_run->items[page] != run;
+            last_run->items[page] = run;
+        }
+        area += (double)touched;
+    }
+    add_run(mean, trace, touched, area);
+    free(called);
 }
 
 struct hl_pages hl_pages_touched(const struct hl_trace *traces, size_t count,
                                  const struct hl_extent *extents, uint64_t page_size)
 {
-    uint32_t *last_run = HL_NEW(uint32_t, count_pages(traces, count, extents, page_size));
+    page_table last_run = {0};
     struct mean mean = {0};
-    for (uint32_t run = 1; run <= count; run++) {
-        uint64_t touched = 0;
-        double area = 0;
-        HL_EACH(function, traces[run - 1].functions) {
-            struct hl_extent extent = extents[*function];
-            uint64_t last = hl_extent_last_page(extent, page_size);
-            for (uint64_t page = extent.address / page_size; page <= last; page++) {
-                touched += last_run[page] != run;
-                last_run[page] = run;
-            }
-            area += (double)touched;
-        }
-        add_run(&mean, &traces[run - 1], touched, area);
-    }
-    free(last_run);
+    for (uint32_t run = 1; run <= count; run++)
+        replay(&traces[run - 1], run, extents, page_size, &last_run, &mean);
+    free(last_run.items);
     return value_of(mean);
 }
 

@@ -82,6 +82,8 @@ static bool read_names(struct reader *reader, struct hl_traces *traces, struct h
 {
     if (memchr(line.start, '\0', line.length))
         return hl_lines_fail(&reader->lines, reader->error, "a name contains a NUL byte");
+    struct hl_text batch[HL_NAME_BATCH];
+    size_t count = 0;
     while (line.length) {
         struct hl_text name = line;
         if (!hl_text_take_until(&line, ",", &name))
@@ -91,7 +93,13 @@ static bool read_names(struct reader *reader, struct hl_traces *traces, struct h
             return hl_lines_fail(&reader->lines, reader->error, "a name is longer than %d bytes",
                                  HL_MAX_NAME_LENGTH);
         if (name.length)
-            hl_trace_append(traces, trace, name);
+            batch[count++] = name;
+        if (count == HL_NAME_BATCH || !line.length) {
+            hl_names_prefetch(&traces->names, batch, count);
+            for (size_t i = 0; i < count; i++)
+                hl_trace_append(traces, trace, batch[i]);
+            count = 0;
+        }
     }
     return true;
 }

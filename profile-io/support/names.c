@@ -91,6 +91,29 @@ const char *hl_names_add(struct hl_names *names, struct hl_text text)
     return entry->text;
 }
 
+void hl_names_prefetch(const struct hl_names *names, const struct hl_text *batch, size_t count)
+{
+    if (!names->index)
+        return;
+    size_t mask = slots_for(names->count) - 1;
+    uint32_t hashes[HL_NAME_BATCH], places[HL_NAME_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(batch[i]);
+        __builtin_prefetch(&names->index[hashes[i] & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t slot = hashes[i] & mask;
+        while (names->index[slot].place && names->index[slot].hash != hashes[i])
+            slot = (slot + 1) & mask;
+        places[i] = names->index[slot].place;
+        if (places[i])
+            __builtin_prefetch(&names->items[places[i] - 1]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (places[i])
+            __builtin_prefetch(entry_of(names->items[places[i] - 1]));
+}
+
 uint32_t hl_name_number(const char *name)
 {
     return entry_of(name)->number;

@@ -17,9 +17,12 @@ order() {
     measure ldgen --traces "$WORK/$1/traces" --sizes "$WORK/$1/sizes" --format symbols -o "$scratch/$2" "${@:3}"
 }
 
-best_of_rounds() {
-    local round
-    for ((round = 0; round < ROUNDS; round++)); do "$@"; done | sort -n | sed -n 1p
+# The mean of ten runs, which last as long as the large one and so meet the same noise.  The small
+# input would by default get more attempts, which would flatter the growth.
+order_a_tenth() {
+    for _ in {1..10}; do
+        order 100000 small --attempts 1
+    done | awk '{ sum += $1 } END { printf "%.3f\n", sum / NR }'
 }
 
 for functions in 100000 1000000; do
@@ -27,11 +30,15 @@ for functions in 100000 1000000; do
 done
 ((ROUNDS > 0)) || exit 0
 
-read -r seconds memory _ < <(best_of_rounds order 1000000 default)
-read -r llvm_seconds llvm_memory _ < <(measure "$PROFDATA" order "$WORK/1000000/traces" -o "$scratch/llvm")
-# The small input would otherwise get more attempts, which would flatter the growth.
-read -r small_seconds _ < <(best_of_rounds order 100000 small --attempts 1)
+for ((round = 0; round < ROUNDS; round++)); do
+    order 1000000 default >>"$scratch/large"
+    order_a_tenth >>"$scratch/tenth"
+done
+read -r seconds memory cpu < <(sort -n "$scratch/large")
+read -r small_seconds < <(sort -n "$scratch/tenth")
+read -r llvm_seconds llvm_memory llvm_cpu < <(measure "$PROFDATA" order "$WORK/1000000/traces" -o "$scratch/llvm")
 at_most "time over LLVM's ($seconds s, $llvm_seconds s)" "$(ratio "$seconds" "$llvm_seconds")" 0.2
+at_most "CPU time over LLVM's ($cpu s, $llvm_cpu s)" "$(ratio "$cpu" "$llvm_cpu")" 0.2
 at_most "memory over LLVM's ($memory KiB, $llvm_memory KiB)" "$(ratio "$memory" "$llvm_memory")" 0.5
 at_most "time over that for a tenth ($small_seconds s)" "$(ratio "$seconds" "$small_seconds")" 15
 for jobs in 1 5; do
