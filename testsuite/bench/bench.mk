@@ -3,6 +3,9 @@
 #   PROGRAMS=...        from programs/
 #   VARIANTS=...        from variants/, each with any of modifiers/ after a "+"; the baseline first
 #   CHECKS=...          from checks/
+#   ORDERING=...        any of link, scale and interpreters: see docs/ordering.md.  The default is link,
+#                       if its tools are there and no PROGRAMS are named
+#   ORDER_SETS=DIR      also compares ldgen with LLVM on these traces, as order.sh describes
 #   ROUNDS=N            of timing; 0 only builds
 #   SLICE=MS            how long each binary runs before the next has its turn
 #   INSTRUCTIONS=1      also counts instructions, with callgrind
@@ -12,6 +15,10 @@
 #   JOBS=N              for the programs' builds
 #   WRAPPER=COMMAND     goes before each compiler call and training run, such as nice
 
+ifeq ($(origin ORDERING)$(origin PROGRAMS),undefinedundefined)
+ORDERING := link
+bench: export IF_POSSIBLE := 1
+endif
 PROGRAMS ?= lua
 VARIANTS ?= o2 gcov exact+ordered
 ROUNDS ?= 11
@@ -24,11 +31,22 @@ $(BUILD)/tools/count-pages.so: PROJECT_LDFLAGS += -shared
 $(BUILD)/tools/count-pages.so: $(call objects,testsuite/bench/count-pages.c)
 	$(LINK)
 
-.PHONY: bench bench-sched tools
+define BENCH_ORDERING
+@export BUILD='$(BUILD)' GCC='$(GCC)'; status=0; \
+	for name in $(ORDERING); do testsuite/bench/order-$$name.sh || status=1; done; \
+	$(if $(ORDER_SETS),testsuite/bench/order.sh '$(ORDER_SETS)' || status=1;) exit $$status
+endef
+
+.PHONY: bench bench-order bench-sched tools
 tools: $(BUILD)/tools/compare-times $(BUILD)/tools/count-pages.so
 bench: all tools
 	@BUILD='$(BUILD)' GCC='$(GCC)' PROGRAMS='$(PROGRAMS)' VARIANTS='$(VARIANTS)' \
 		ROUNDS='$(ROUNDS)' SLICE='$(SLICE)' testsuite/bench/run
+	$(BENCH_ORDERING)
+
+bench-order: ORDERING := link scale interpreters
+bench-order: $(BUILD)/bin/hotline $(BUILD)/bin/ldgen
+	$(BENCH_ORDERING)
 
 bench-sched: all
 	@BUILD='$(BUILD)' GCC='$(GCC)' testsuite/bench/sched

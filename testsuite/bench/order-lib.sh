@@ -4,7 +4,23 @@
 # shellcheck source=lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
-PROFDATA=$(command -v "${PROFDATA:-llvm-profdata-22}") || die "needs llvm-profdata-22, the peer"
+# missing WHAT: ends the benchmark, and fails unless $IF_POSSIBLE is set.
+missing() {
+    say "${0##*/} needs $1; 'make deps DEPS=ordering' installs it"
+    [[ ${IF_POSSIBLE:-} ]] || exit 1
+    exit 0
+}
+
+# needs PROGRAM...
+needs() {
+    local tool
+    for tool; do
+        type -P "$tool" >/dev/null || missing "$tool"
+    done
+}
+
+: "${PROFDATA:=llvm-profdata-22}"
+needs "$PROFDATA" time zstd
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 

@@ -7,10 +7,8 @@
 source "$(dirname "$0")/order-lib.sh"
 PROGRAM=llvm-driver WORK=$BENCH_DIR/llvm-driver
 : "${ROUNDS:=11}"
-for tool in llvm-config-22 clang-22 ld.lld-22; do
-    command -v $tool >/dev/null || die "needs $tool"
-done
-[[ -f $(llvm-config-22 --libdir)/libLLVMCore.a ]] || die "needs llvm-22-dev"
+needs llvm-config-22 clang-22 ld.lld-22
+[[ -f $(llvm-config-22 --libdir)/libLLVMCore.a ]] || missing llvm-22-dev
 
 TRAINING=(support/{cursor,lines,text} model/{identity,profile} analysis/{matching,flow} formats/traces_text)
 HELD_OUT=model/traces

@@ -37,6 +37,10 @@ expect_failure 'a --binary that never ran' 1 'two\.so: nothing was recorded' \
 expect_calls 'a program that is rebuilt under one name' 'a b c|a c d|c a b' \
     sh -c 'cp app same; ./same plain; cp fixed same; ./same forks'
 
+printf '%s\n' '.globl main, f_real, f_void' .type\ {main,f_real,f_void},@function 'main: xor %eax, %eax' \
+    'f_void: .size f_void, 0' 'f_real: ret' '.size f_real, 1' | "$GCC" -Wa,--noexecstack -xassembler - -o empty
+expect_calls 'an empty function does not hide the next' real ./empty
+
 strip -o stripped app
 expect_failure 'a stripped program' 1 'left out .*/stripped.*: no symbol table' hotline trace -o traces ./stripped plain
 objcopy --only-keep-debug app app.debug
@@ -44,6 +48,7 @@ objcopy --add-gnu-debuglink app.debug stripped
 expect_calls 'and one with a debug file' 'c a b' ./stripped plain
 
 read -ra instrument < <(hotline flags --cc "$GCC" instrument)
+# shellcheck disable=SC2016 # for the program's shell
 echo '#include <stdlib.h>
       __attribute__((noipa)) int f_counted(void) { return system("grep TracerPid /proc/$PPID/status"); }
       int main(void) { return f_counted(); }' >counted.c

@@ -3,7 +3,11 @@
 
 link_in_order() {
     local tree=$WORK/$VARIANT/tree inputs
-    mapfile -t inputs < <(find "$tree" -name '*.o')
+    if [[ $EXTRA_FLAGS == *-flto* ]]; then
+        inputs=("$tree/$BINARY") # The objects hold no code.
+    else
+        mapfile -t inputs < <(find "$tree" -name '*.o')
+    fi
     ldgen --traces "$TRACES" -o order.ld "${inputs[@]}"
     ldgen --traces "$TRACES" --format symbols -o order.txt "${inputs[@]}"
     rm "$tree/$BINARY"
