@@ -160,6 +160,10 @@ inline const char *tuning_name()
 {
 #ifdef ix86_tune_string
     return ix86_tune_string;
+#elif defined aarch64_tune_string
+    return aarch64_tune_string  ? aarch64_tune_string
+           : aarch64_cpu_string ? aarch64_cpu_string
+                                : "default";
 #else
     return "default";
 #endif

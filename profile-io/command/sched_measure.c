@@ -12,6 +12,7 @@
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char help[] =
     "Usage: hotline sched measure [OPTION...] -o FILE [LISTING...]\n"
@@ -108,13 +109,27 @@ static bool measure(const struct request *request, FILE *stream, struct hl_error
     return ok;
 }
 
-static bool carry_out(struct request *request, struct hl_error *error)
+static bool check_target(const char *compiler, struct hl_error *error)
 {
 #ifndef __x86_64__
     return hl_fail(error, "instructions can be measured only on x86-64");
 #endif
+    char *command = hl_format("%s -dumpmachine", compiler);
+    char *target = hl_command_output(command, error);
+    bool ok = target && (strncmp(target, "x86_64", strlen("x86_64")) == 0 ||
+                         hl_fail(error,
+                                 "instructions can be measured only for x86-64, and %s "
+                                 "compiles for %s",
+                                 compiler, target));
+    free(target);
+    free(command);
+    return ok;
+}
+
+static bool carry_out(struct request *request, struct hl_error *error)
+{
     struct hl_output output;
-    if (!hl_output_open(&output, request->output, error))
+    if (!check_target(request->compiler, error) || !hl_output_open(&output, request->output, error))
         return false;
     char *scratch = hl_run_directory_create(error);
     request->scratch = scratch;
