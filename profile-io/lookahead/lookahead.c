@@ -122,6 +122,14 @@ static enum hl_stretch_end end_of(const struct hl_block *block)
     }
 }
 
+/* Code that touches many pages waits for memory, and so draws more ticks for each instruction. */
+static bool has_done_enough(const struct hl_lookahead *lookahead)
+{
+    const size_t instructions_per_page = 64;
+    return lookahead->burst.instructions + lookahead->copies.count * instructions_per_page >=
+           HL_BURST_INSTRUCTIONS;
+}
+
 /* Runs while `address` stays within the region.  False if the burst is over. */
 static bool run_in_region(struct hl_lookahead *lookahead, struct hl_region region,
                           uint64_t *address)
@@ -146,7 +154,7 @@ static bool run_in_region(struct hl_lookahead *lookahead, struct hl_region regio
             return false;
         burst->items[burst->count++] =
             (struct hl_stretch){first, block->last, block->next, end_of(block)};
-        if (outcome == HL_STOPPED || burst->instructions >= HL_BURST_INSTRUCTIONS)
+        if (outcome == HL_STOPPED || has_done_enough(lookahead))
             return false;
         known = &block->target;
     }
