@@ -25,11 +25,18 @@ static void finish_write(struct hl_restart *restart, struct user_regs_struct *re
 
 static void continue_write(struct hl_restart *restart, struct user_regs_struct *registers)
 {
-    *restart = (struct hl_restart){.unfinished = true, .written = registers->rax};
-    registers->rsi += restart->written;
-    registers->rdx -= restart->written;
+    *restart =
+        (struct hl_restart){.unfinished = true, .written = restart->written + registers->rax};
+    registers->rsi += registers->rax;
+    registers->rdx -= registers->rax;
     registers->rax = registers->orig_rax;
     registers->rip -= SYSCALL_LENGTH;
+}
+
+static bool is_short_write(const struct user_regs_struct *registers)
+{
+    return (registers->orig_rax == SYS_write || registers->orig_rax == SYS_sendto) &&
+           (long)registers->rax > 0 && registers->rax < registers->rdx;
 }
 
 void hl_restart_call(struct hl_restart *restart, pid_t id, bool ours)
@@ -38,15 +45,13 @@ void hl_restart_call(struct hl_restart *restart, pid_t id, bool ours)
     if (ptrace(PTRACE_GETREGS, id, NULL, &registers) != 0)
         return;
     long call = (long)registers.orig_rax, result = (long)registers.rax;
-    bool cut_short =
-        (call == SYS_write || call == SYS_sendto) && result > 0 && registers.rax < registers.rdx;
     if (restart->unfinished) {
         if (ours)
             return;
         finish_write(restart, &registers);
     } else if (call >= 0 && call != SYS_close && result == -EINTR) {
         registers.rax = -(long)ERESTARTNOHAND;
-    } else if (ours && cut_short) {
+    } else if (ours && is_short_write(&registers)) {
         continue_write(restart, &registers);
     } else {
         return;
@@ -60,7 +65,8 @@ void hl_restart_step(struct hl_restart *restart, pid_t id)
     if (!restart->entered) {
         restart->entered = true;
     } else if (ptrace(PTRACE_GETREGS, id, NULL, &registers) == 0) {
-        finish_write(restart, &registers);
+        /* The rest can be cut short too.  If a handler is due, its stop ends the write. */
+        (is_short_write(&registers) ? continue_write : finish_write)(restart, &registers);
         ptrace(PTRACE_SETREGS, id, NULL, &registers);
     }
 }
