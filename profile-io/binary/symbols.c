@@ -153,7 +153,8 @@ static void identify(struct hl_symbols *symbols, const struct hl_statics *static
 /* Lower is better.  An empty function has the address of the next, and is no name for its code. */
 static int alias_rank(const struct hl_symbol *symbol)
 {
-    return 4 * ((int64_t)symbol->size <= 0) + 2 * has_suffix(symbol) + (symbol->binding == STB_LOCAL);
+    return 4 * ((int64_t)symbol->size <= 0) + 2 * has_suffix(symbol) +
+           (symbol->binding == STB_LOCAL);
 }
 
 /* Of a constructor's or destructor's aliases, the body belongs to the one with the higher number

@@ -9,6 +9,7 @@ read -ra probes <<<"$(hotline flags --cc "$GCC" probes)"
 # inlined code unless there is debug info.
 sed 's/^APART static/APART/; s/^static inline/inline/' "$INPUTS/calls.c" >calls.c
 build_traced by-gcc "$GCC" -O2 -g -w "${probes[@]}" calls.c
+objcopy -R .hotline_shapes by-gcc # or Hotline would also count the probes that have no address
 build_traced by-clang clang-22 -O2 -g -w -fpseudo-probe-for-profiling -Dnoipa=noinline calls.c
 
 # The symbol of a function that ThinLTO exports is not the name of its probes, so a sentinel leads them.

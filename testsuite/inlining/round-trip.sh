@@ -1,15 +1,13 @@
 # shellcheck shell=bash
 # Recording changes no code, and replaying what was recorded gives the same decisions.
+# shellcheck source=../lib/remarks.sh
+source "$TESTSUITE/lib/remarks.sh"
 cp "$SRCDIR/inputs/words.cc" .
 
 # build PROGRAM 'GCC FLAGS' OPTION...
 build() {
     # shellcheck disable=SC2046,SC2086
     "$GXX" -O2 $2 $(hotline flags --cc "$GCC" "${@:3}") words.cc -o "$1"
-}
-
-decisions() {
-    sed -nE "s/.*remark: ('[^']*' inlined into '[^']*').* at callsite /\1 /p" "$1"/*.remarks | sort -u
 }
 
 build plain ""

@@ -135,8 +135,9 @@ static void stray_code_writes_nowhere(void **state)
     ptrace(PTRACE_GETREGS, subject->process, NULL, &registers);
     hl_address_space_visit(&subject->space, subject->process);
     struct hl_region libc = hl_address_space_find(&subject->space, registers.rip);
-    unsigned long long *pointers[] = {&registers.rax, &registers.rbx, &registers.rdx, &registers.r8,
-                                      &registers.rsi, &registers.rdi, &registers.rbp, &registers.rsp};
+    unsigned long long *pointers[] = {&registers.rax, &registers.rbx, &registers.rdx,
+                                      &registers.r8,  &registers.rsi, &registers.rdi,
+                                      &registers.rbp, &registers.rsp};
     unsigned short seed[3] = {0};
     size_t instructions = 0, tries = 10000;
     for (size_t i = 0; i < tries; i++) {

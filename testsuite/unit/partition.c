@@ -22,13 +22,15 @@ static struct graph planted_graph(void)
     uint32_t room[GROUPS] = {0}, last[GROUPS] = {0};
     for (uint32_t id = 0; id < ITEMS; id++) {
         uint32_t group = graph.edges[id] = group_of(id);
-        graph.items[id] = (struct item){.id = id, .size = 16 + id % 5 * 16, .degree = 1, .mass = 1};
+        graph.items[id] = (struct item){.id = id, .size = 16 + id % 5 * 16, .degree = 1};
         graph.weights[group] = 1;
         room[group] += graph.items[id].size;
         last[group] = id;
     }
     for (uint32_t group = 0; group < GROUPS; group++)
         graph.items[last[group]].size += PAGE - room[group];
+    for (uint32_t id = 0; id < ITEMS; id++)
+        graph.items[id].mass = (float)graph.items[id].size;
     return graph;
 }
 

@@ -1,0 +1,8 @@
+# make bench-flow: see docs/inference.md.
+
+$(BUILD)/tools/flow: $(call objects,testsuite/bench/flow.c) $(LIBRARY)
+	$(LINK)
+
+.PHONY: bench-flow
+bench-flow: $(BUILD)/tools/flow
+	@$<

@@ -1,0 +1,2 @@
+# Debug information in the final build.
+EXTRA_FLAGS+=' -g'
