@@ -125,7 +125,8 @@ void count_fit(const hl_fit &fit)
     tally.matched_probes += fit.kind == HL_FIT_LOST ? 0 : fit.matched_probes;
 }
 
-// The absence of samples says that a function is rare only if there were many to be had.
+// The absence of samples says that a function is rare only if there were many to be had, and if the
+// profile knows of the function.
 bool is_rare(const hl_outline *outline)
 {
     const uint64_t long_recording = 200000;
@@ -133,7 +134,7 @@ bool is_rare(const hl_outline *outline)
         !is_on(HL_OPTION_UNSAMPLED) || !outline->probes.count || has_attribute(cfun->decl, "hot"))
         return false;
     const hl_function_counts *counts = hl_guide_counts(guide, outline);
-    return !counts || (!counts->ran && counts->fit.kind != HL_FIT_LOST);
+    return counts && !counts->ran && counts->fit.kind != HL_FIT_LOST;
 }
 
 // The static guess keeps the function's shape, and says that it is never or hardly ever entered.
@@ -211,10 +212,9 @@ void annotate(const Outlined &function)
         count_fit(counts->fit);
         if (counts->ran)
             return set_counts(function, *counts);
-        if (counts->fit.exact) {
+        tally.never_ran += counts->fit.kind == HL_FIT_CURRENT;
+        if (counts->fit.exact)
             never_ran.insert(function.outline);
-            tally.never_ran++;
-        }
     }
     for (size_t i = 0; i < before.size(); i++) // GCC will guess again, knowing more
         if (function.edges[i])

@@ -7,7 +7,8 @@
 
 enum { UNKNOWN = -1, MIN_MATCHED_PERCENT = 40 };
 
-/* Today's checksum if a record has it, and otherwise that of the busiest record. */
+/* Today's checksum if a record has it, and otherwise that of the busiest record.  An empty record
+   needs none. */
 static uint64_t choose_checksum(const struct hl_outline *outline, struct hl_records records)
 {
     const struct hl_node *busiest = records.items[0];
@@ -17,7 +18,7 @@ static uint64_t choose_checksum(const struct hl_outline *outline, struct hl_reco
         if ((*record)->total > busiest->total)
             busiest = *record;
     }
-    return busiest->checksum;
+    return busiest->checksum || busiest->total ? busiest->checksum : outline->checksum;
 }
 
 static void match_stale(struct hl_fit *fit, const struct hl_profile *profile, struct hl_records all)

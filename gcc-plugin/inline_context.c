@@ -18,6 +18,7 @@ const struct hl_context *hl_context_at(struct hl_contexts *contexts, struct hl_s
     struct hl_context key = {site.context, function, site.probe,
                              site.context ? site.context->depth + 1 : 1};
     struct hl_context_entry *entry;
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key is whole */
     HASH_FIND(hh, contexts->index, &key, sizeof key, entry);
     if (!entry) {
         entry = HL_NEW(struct hl_context_entry, 1);

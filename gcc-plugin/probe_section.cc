@@ -93,7 +93,7 @@ public:
             next = NEXT_INSN(insn);
             if (DEBUG_MARKER_INSN_P(insn))
                 take_marker(insn, INSN_LOCATION(insn));
-            else if (NOTE_P(insn) && NOTE_MARKER_P(insn))
+            else if (NOTE_MARKER_P(insn))
                 take_marker(insn, NOTE_MARKER_LOCATION(insn));
             else if (NONDEBUG_INSN_P(insn))
                 take_instruction(insn);

@@ -31,7 +31,7 @@ struct hl_closed_graph {
     for (uint32_t edge = (graph)->first[block][side]; edge != HL_NO_EDGE;                          \
          edge = (graph)->edges.items[edge].next[side])
 
-struct hl_closed_graph hl_close_graph(const struct hl_flow_graph *graph);
+struct hl_closed_graph hl_close_graph(const struct hl_flow_graph *original);
 void hl_closed_graph_free(struct hl_closed_graph *graph);
 
 /* Fills in `flow` with a first guess per edge, of at most `limit`: what conservation dictates, and

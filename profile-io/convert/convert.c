@@ -186,6 +186,17 @@ static void count_entries(struct converter *converter, const struct hl_activity 
     }
 }
 
+/* An empty record tells the plugin that a function was there to be sampled, and is not new.  It has
+   no checksum, so that profiles of programs that differ only in such functions still merge. */
+static void list_unsampled(struct converter *converter)
+{
+    struct hl_profile *profile = converter->profile;
+    HL_EACH(function, converter->map.names)
+        if (description_of(converter, *function)->shapes.count &&
+            !hl_names_find(&profile->names, hl_text_of(*function)))
+            add_node(converter, &profile->root, 0, *function)->role = HL_NODE_CONTEXT;
+}
+
 static int by_scope_and_offset(const void *left, const void *right)
 {
     const struct hl_point *a = *(struct hl_point *const *)left,
@@ -255,10 +266,12 @@ static bool convert(struct converter *converter, const struct hl_object *object,
         converter->contexts = hl_assign_contexts(&activity, object, map, probes);
         index_points(converter);
         add_events(converter, &activity);
-        if (probes)
+        if (probes) {
             hl_complete_counts(converter->profile, map);
-        else
+            list_unsampled(converter);
+        } else {
             count_entries(converter, &activity);
+        }
         converter->counts->read = hl_saturating_add(converter->counts->read, activity.records);
         converter->counts->dropped = converter->counts->read - converter->counts->mapped;
     }

@@ -76,6 +76,7 @@ struct hl_node *hl_profile_find_callee(const struct hl_profile *profile,
     struct callee_key key = {caller, name, site};
     if (caller->callees.count > UNINDEXED_CALLEES) {
         struct hl_callee_entry *entry;
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key is whole */
         HASH_FIND(hh, profile->callee_index, &key, sizeof key, entry);
         return entry ? entry->node : NULL;
     }

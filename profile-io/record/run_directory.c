@@ -49,7 +49,7 @@ static bool read_header(struct hl_cursor *cursor, void *header, size_t size)
 
 static void read_object(struct hl_run *run, struct hl_cursor *cursor)
 {
-    struct hotline_object_header header;
+    struct hotline_object_header header = {0};
     if (!read_header(cursor, &header, sizeof header))
         return;
     if (header.build_id_size > HOTLINE_MAX_BUILD_ID) {

@@ -251,7 +251,9 @@ void hl_tracer_run(struct hl_tracer *tracer, struct hl_launch *launch)
         if (launch->ended)
             hl_tracer_leave(tracer);
     }
-    while (tracer->threads)
-        forget(tracer, tracer->threads);
+    struct hl_thread *thread, *next;
+    HASH_ITER(hh, tracer->threads, thread, next) {
+        forget(tracer, thread);
+    }
     sigprocmask(SIG_SETMASK, &old_mask, NULL);
 }

@@ -17,7 +17,7 @@ expect_counts "a tail call has its target, and its frame is put back" "$counts" 
     '[work:4 @ forward:2 @ calls.c;leaf:2 @ calls.c;note]|2: 120'
 expect_counts "a cold context joins its function, inlinees and all" "$counts" \
     '[once]|1: 1' '[calls.c;leaf]|1: 1' '[calls.c;leaf:2 @ calls.c;note]|1: 1'
-expect_no_match "a function that did not run is left out" never "$(cat calls.prof)"
+expect_match "a function that did not run has an empty record" '^\[never\]:0:0$' "$(cat calls.prof)"
 expect_counts "a probe with no address is counted from the flow graph" "$counts" \
     '[work:3 @ calls.c;leaf]|2: 120'
 objcopy -R .hotline_shapes calls shapeless
@@ -39,7 +39,7 @@ expect_counts "plain samples are divided by the length of their block" \
 
 read -ra use <<<"$(hotline flags --cc "$GCC" profile=calls.prof source-root=. verbose)"
 message=$("$GCC" -O2 "${use[@]}" -c calls.c -o optimised.o 2>&1)
-expect_match "the plugin applies the profile" '6 (of [0-9]+ )?functions' "$message"
+expect_match "the plugin applies the profile" '7 current \(1 never ran\)' "$message"
 
 build_traced split "$GXX" -O2 "${probes[@]}" split.cc
 expect_match "GCC split the function" 'guardedi\.part' "$(nm split)"

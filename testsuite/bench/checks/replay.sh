@@ -4,11 +4,11 @@ source "$BENCH/../lib/remarks.sh"
 
 for modifiers in '' +debug +lto +lto+debug; do
     build_variant "replayed$modifiers"
-    decisions "$WORK/remarks$modifiers/remarks" >"$scratch/before"
-    decisions "$WORK/replayed$modifiers/remarks" >"$scratch/after"
-    count=$(wc -l <"$scratch/before")
+    decisions "$WORK/remarks$modifiers/remarks" >"$SCRATCH/before"
+    decisions "$WORK/replayed$modifiers/remarks" >"$SCRATCH/after"
+    count=$(wc -l <"$SCRATCH/before")
     ((count > 0)) || die "$PROGRAM: no decisions were recorded"
     at_most "replayed$modifiers: decisions of $count that do not recur" \
-        "$(comm -23 "$scratch"/{before,after} | wc -l)" $((count / 100))
-    at_most "replayed$modifiers: decisions added" "$(comm -13 "$scratch"/{before,after} | wc -l)" 0
+        "$(comm -23 "$SCRATCH"/{before,after} | wc -l)" $((count / 100))
+    at_most "replayed$modifiers: decisions added" "$(comm -13 "$SCRATCH"/{before,after} | wc -l)" 0
 done

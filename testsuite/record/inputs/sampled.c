@@ -161,6 +161,7 @@ static void waits(void)
 /* Prints its id, and is busy until the file `go` is there. */
 static void serves(void)
 {
+    alarm(60);
     spin(f_a);
     dprintf(STDOUT_FILENO, "%d\n", getpid());
     while (access("go", F_OK) != 0)

@@ -1,0 +1,35 @@
+# shellcheck shell=bash disable=SC2046
+# What a long recording never saw is compiled as rare, but only if it was there to be seen.
+cat >app.c <<'EOF'
+volatile int sink;
+void busy(void) { sink /= 7; }
+void idle(void) { sink /= 11; }
+void added(void) { sink /= 13; }
+EOF
+echo 'int elsewhere(int n) { return n / 7; }' >other.c
+
+# write_profile COUNT
+write_profile() {
+    printf '[busy]:%d:%d\n 1: %d\n !CFGChecksum: %s\n[idle]:0:0\n[elsewhere]:0:0\n' "$1" "$1" "$1" \
+        "$checksum" >app.prof
+}
+
+# rare_functions OPTION...: those that divide, which is smaller than multiplying and slower.
+rare_functions() {
+    "$GCC" -O2 $(hotline flags --cc "$GCC" profile=app.prof "$@") -c app.c other.c 2>messages
+    objdump -d app.o other.o | awk -F '[<>]' '/>:$/ { name = $2 } /\ti?div/ { print name }' | xargs
+}
+
+echo 'void busy(void); int main(void) { busy(); }' >main.c
+"$GCC" -O2 $(hotline flags --cc "$GCC" instrument) app.c main.c -o counted
+hotline record -o exact.prof -- ./counted
+checksum=$(sed -n '/^busy:/,/CFGChecksum/s/.*CFGChecksum: //p' exact.prof)
+
+write_profile 1000000
+expect_equal "in any file, and not a new function" "idle elsewhere" "$(rare_functions)"
+expect_equal "an empty record is not stale" "" "$(<messages)"
+expect_equal "unsampled=speed" "" "$(rare_functions unsampled=speed)"
+hotline merge --to extbinary -o app.prof app.prof
+expect_equal "from an indexed profile" "idle elsewhere" "$(rare_functions)"
+write_profile 1000
+expect_equal "a short recording says nothing" "" "$(rare_functions)"
