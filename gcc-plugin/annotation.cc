@@ -102,7 +102,9 @@ void set_counts(const Outlined &function, const hl_function_counts &counts)
 // With the unit's first function that has counts.
 void start_feedback()
 {
-    thresholds = {gcov_type(std::ceil(guide->warm_count)), gcov_type(std::ceil(guide->hot_count))};
+    thresholds.warm = gcov_type(std::ceil(guide->warm_count));
+    thresholds.inlining = gcov_type(std::ceil(hl_least_inlined_count(guide->hot_count)));
+    thresholds.hot = gcov_type(std::ceil(guide->hot_count));
     set_profile_summary(gcov_type(double(guide->profile->summary.max) * guide->unit));
     set_threshold_for(current_pass);
     keep_new_warnings_harmless();
@@ -129,7 +131,7 @@ void count_fit(const hl_fit &fit)
 // profile knows of the function.
 bool is_rare(const hl_outline *outline)
 {
-    const uint64_t long_recording = 200000;
+    const uint64_t long_recording = 500000;
     if (guide->profile->exact || guide->profile->summary.total < long_recording ||
         !is_on(HL_OPTION_UNSAMPLED) || !outline->probes.count || has_attribute(cfun->decl, "hot"))
         return false;
@@ -137,13 +139,13 @@ bool is_rare(const hl_outline *outline)
     return counts && !counts->ran && counts->fit.kind != HL_FIT_LOST;
 }
 
-// The static guess keeps the function's shape, and says that it is never or hardly ever entered.
-void mark_as_unused(cgraph_node *node, bool certainly)
+// The static guess keeps the function's shape, and says that it is not entered.
+void mark_as_unused(cgraph_node *node)
 {
     basic_block block;
     FOR_ALL_BB_FN(block, cfun)
         if (block->count.initialized_p() && !(block->count == profile_count::zero()))
-            block->count = certainly ? block->count.global0() : block->count.global0adjusted();
+            block->count = block->count.global0();
     node->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
     profile_status_for_fn(cfun) = PROFILE_READ;
 }
@@ -159,10 +161,8 @@ void settle(cgraph_node *node)
         for (class loop *each : loops_list(cfun, 0))
             if (each->header && each->header->count.nonzero_p())
                 estimate_trips_from_counts(each);
-    } else if (never_ran.count(outline_of(node->decl))) {
-        mark_as_unused(node, true);
-    } else if (is_rare(outline_of(node->decl))) {
-        mark_as_unused(node, false);
+    } else if (never_ran.count(outline_of(node->decl)) || is_rare(outline_of(node->decl))) {
+        mark_as_unused(node);
     }
     update_max_bb_count();
     if (profile_status_for_fn(cfun) == PROFILE_READ)

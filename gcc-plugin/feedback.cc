@@ -9,6 +9,7 @@ namespace
 {
 
 #define ENABLE(flag) options.x_##flag = given.x_##flag ? options.x_##flag : 1
+#define DISABLE(flag) options.x_##flag = given.x_##flag ? options.x_##flag : 0
 
 void enable_interprocedural(gcc_options &options, gcc_options &given)
 {
@@ -36,6 +37,11 @@ void enable_for_hot_code(gcc_options &options, gcc_options &given)
     if (options.x_flag_unroll_loops || options.x_flag_peel_loops)
         ENABLE(flag_cunroll_grow_size);
     unroll_more_than_small_loops(options, given);
+
+    // These merge equal tails whatever their counts, which costs a hot path a jump.  In an
+    // interpreter they also fold every opcode's dispatch into one.
+    DISABLE(flag_crossjumping);
+    DISABLE(flag_tree_tail_merge);
 }
 
 tree changed(tree node, void (*change)(gcc_options &, gcc_options &))
@@ -68,15 +74,19 @@ void enable_interprocedural_feedback()
 }
 
 // GCC has one threshold: below it code is compiled for size, and above it code may grow.  Samples
-// miss much that runs, so the first wants a far lower one than the second.
+// miss much that runs, so the first wants a far lower one than the second.  Inlining gets one in
+// between.
 void set_threshold_for(const opt_pass *pass)
 {
     static const std::set<std::string> growing = {
         "cp",       "cunroll", "ldist",  "linterchange", "loop2_unroll", "lsplit",
         "lversion", "pcom",    "tracer", "unrolljam",    "unswitch",     "vect"};
-    if (thresholds.hot && profile_info)
-        set_hot_bb_threshold(pass->name && growing.count(pass->name) ? thresholds.hot
-                                                                     : thresholds.warm);
+    if (!thresholds.hot || !profile_info)
+        return;
+    std::string name = pass->name ? pass->name : "";
+    set_hot_bb_threshold(growing.count(name) ? thresholds.hot
+                         : name == "inline"  ? thresholds.inlining
+                                             : thresholds.warm);
 }
 
 // After inlining, which would refuse to mix functions with different options.

@@ -41,10 +41,10 @@ static double hot_count_of(const struct hl_summary *summary)
 /* Samples miss much that runs, so there it takes a static guess of "almost never" to be cold. */
 static double warm_count_of(const struct hl_profile *profile)
 {
-    const double of_a_sample = 0.002;
-    return profile->exact
-               ? fmin(hot_count_of(&profile->summary), (double)profile->summary.max * 1e-4)
-               : of_a_sample;
+    const double of_a_sample = 0.002, of_hot_count = 0.1, of_largest_count = 1e-4;
+    return profile->exact ? fmin(hot_count_of(&profile->summary) * of_hot_count,
+                                 (double)profile->summary.max * of_largest_count)
+                          : of_a_sample;
 }
 
 struct hl_guide *hl_guide_new(struct hl_profile *profile)

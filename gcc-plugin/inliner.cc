@@ -45,6 +45,22 @@ hl_inline_candidate candidate_of(cgraph_edge *call)
     return {measured(call->count), growth, growth - (goes_away ? size_of(callee) : 0)};
 }
 
+hl_inline_budget budget_for(const std::vector<cgraph_node *> &functions)
+{
+    int64_t unit_size = 0;
+    for (cgraph_node *node : functions)
+        unit_size += DECL_EXTERNAL(node->decl) ? 0 : size_of(node);
+    hl_inline_budget budget = hl_inline_budget_for(unit_size, guide->hot_count);
+    std::vector<hl_inline_candidate> calls;
+    for (cgraph_node *node : functions)
+        for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+            if (call->inline_failed && measured(call->count) >= budget.least_count &&
+                ipa_fn_summaries->get(node) && !obstacle(call))
+                calls.push_back(candidate_of(call));
+    hl_inline_budget_ration(&budget, calls.data(), calls.size());
+    return budget;
+}
+
 class Inliner
 {
 public:
@@ -61,14 +77,12 @@ public:
 
     void run()
     {
-        std::vector<tree> functions; // not nodes, which inlining may use up
-        int64_t unit_size = 0;
-        for (cgraph_node *node : callers_first()) {
-            functions.push_back(node->decl);
-            unit_size += DECL_EXTERNAL(node->decl) ? 0 : size_of(node);
-        }
+        std::vector<cgraph_node *> nodes = callers_first();
         if (view)
-            budget = hl_inline_budget_for(unit_size, guide->hot_count);
+            budget = budget_for(nodes);
+        std::vector<tree> functions; // not nodes, which inlining may use up
+        for (cgraph_node *node : nodes)
+            functions.push_back(node->decl);
         for (tree function : functions) {
             root = cgraph_node::get(function);
             if (root && !root->inlined_to && opt_for_fn(function, optimize) &&
@@ -170,7 +184,7 @@ private:
         if (advice.remark ? advice.inline_it : fallback == HL_FALLBACK_ALWAYS)
             queue.push({HUGE_VAL, call->get_uid(), advice});
         else if (by_profile && !advice.remark && is_on(HL_OPTION_INLINE) &&
-                 measured(call->count) >= budget.hot_count && !obstacle(call))
+                 measured(call->count) >= budget.least_count && !obstacle(call))
             queue.push({hl_inline_priority(candidate_of(call)), call->get_uid(), {}});
     }
 

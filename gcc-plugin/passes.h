@@ -39,7 +39,7 @@ void report_annotation();
 
 // feedback.cc
 struct Thresholds {
-    gcov_type warm, hot; // zero without a profile
+    gcov_type warm, inlining, hot; // zero without a profile
 };
 extern Thresholds thresholds;
 void set_threshold_for(const opt_pass *pass);

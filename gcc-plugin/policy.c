@@ -1,17 +1,20 @@
 #include "policy.h"
 
+#include "support/memory.h"
+
 #include <math.h>
-#include <stddef.h>
 
 /* docs/inlining.md explains these. */
 static const struct {
+    double least_share_of_hot;
     double growth_per_hot_count; /* a call that is just hot may add this much, and so on up to... */
     int64_t growth;              /* ...this */
     int64_t function_percent, function_floor;
     int64_t unit_percent, unit_floor;
     double share_of_left, share_of_copy; /* a promoted target has at least these */
 } limits = {
-    .growth_per_hot_count = 30,
+    .least_share_of_hot = 0.1,
+    .growth_per_hot_count = 60,
     .growth = 400,
     .function_percent = 200,
     .function_floor = 1500,
@@ -27,16 +30,46 @@ static int64_t allowance(int64_t size, int64_t percent, int64_t floor)
     return growth > floor ? growth : floor;
 }
 
+double hl_least_inlined_count(double hot_count)
+{
+    return fmax(hot_count * limits.least_share_of_hot, 1);
+}
+
 struct hl_inline_budget hl_inline_budget_for(int64_t unit_size, double hot_count)
 {
     return (struct hl_inline_budget){
-        .hot_count = fmax(hot_count, 1),
+        .least_count = hl_least_inlined_count(hot_count),
+        .price = hot_count / limits.growth_per_hot_count,
         .unit = allowance(unit_size, limits.unit_percent, limits.unit_floor)};
 }
 
 void hl_inline_budget_enter(struct hl_inline_budget *budget, int64_t function_size)
 {
     budget->function = allowance(function_size, limits.function_percent, limits.function_floor);
+}
+
+static double offer_of(struct hl_inline_candidate candidate)
+{
+    return candidate.count / fmax((double)candidate.unit_growth, 1);
+}
+
+static int highest_offer_first(const void *left, const void *right)
+{
+    const struct hl_inline_candidate *a = left, *b = right;
+    return HL_COMPARE(offer_of(*b), offer_of(*a));
+}
+
+void hl_inline_budget_ration(struct hl_inline_budget *budget, struct hl_inline_candidate *calls,
+                             size_t count)
+{
+    hl_sort(calls, count, sizeof *calls, highest_offer_first);
+    int64_t left = budget->unit / 2;
+    for (size_t i = 0; i < count && left >= 0; i++) {
+        if (calls[i].unit_growth > 0 && calls[i].growth <= limits.growth)
+            left -= calls[i].unit_growth;
+        if (left < 0)
+            budget->price = fmax(budget->price, offer_of(calls[i]));
+    }
 }
 
 double hl_inline_priority(struct hl_inline_candidate candidate)
@@ -47,12 +80,11 @@ double hl_inline_priority(struct hl_inline_candidate candidate)
 const char *hl_inline_objection(const struct hl_inline_budget *budget,
                                 struct hl_inline_candidate candidate)
 {
-    if (candidate.count < budget->hot_count)
+    if (candidate.count < budget->least_count)
         return "the call is not hot";
     if (candidate.growth > limits.growth)
         return "the callee is too large";
-    if ((double)candidate.unit_growth >
-        limits.growth_per_hot_count * candidate.count / budget->hot_count)
+    if (candidate.unit_growth > 0 && offer_of(candidate) < budget->price)
         return "the callee is too large for how often the call runs";
     if (candidate.growth > 0 && candidate.growth > budget->function)
         return "the caller's size budget is spent";

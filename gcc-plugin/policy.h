@@ -5,13 +5,16 @@
 #define HOTLINE_PLUGIN_POLICY_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct hl_inline_budget {
-    double hot_count;       /* calls made less often are left to GCC */
+    double least_count;     /* calls made less often are left to GCC */
+    double price;           /* the count that a call needs for each unit that it adds */
     int64_t unit, function; /* the growth that is left */
 };
 
+double hl_least_inlined_count(double hot_count);
 struct hl_inline_budget hl_inline_budget_for(int64_t unit_size, double hot_count);
 void hl_inline_budget_enter(struct hl_inline_budget *budget, int64_t function_size);
 
@@ -20,6 +23,12 @@ struct hl_inline_candidate {
     int64_t growth;      /* of the caller */
     int64_t unit_growth; /* less than that, if the callee's own body goes away */
 };
+
+/* Functions have their turns callers first, so the first could spend what a later one needs more.
+   This raises the price until the unit's calls leave enough for those that inlining will reveal.
+   It sorts them. */
+void hl_inline_budget_ration(struct hl_inline_budget *budget, struct hl_inline_candidate *calls,
+                             size_t count);
 
 /* Higher goes first. */
 double hl_inline_priority(struct hl_inline_candidate candidate);

@@ -152,7 +152,7 @@ bool Promoter::promote_advised(cgraph_edge *call) const
 bool Promoter::promote_hot(cgraph_edge *call, hl_view *view, const hl_inline_budget &budget) const
 {
     double count = measured(whole_count(call)), site_count = 0;
-    if (count < budget.hot_count)
+    if (count < budget.least_count)
         return false;
     hl_site site = site_of(call);
     hl_view_targets seen = hl_view_targets_at(view, site);

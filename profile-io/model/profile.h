@@ -73,7 +73,7 @@ struct hl_function_facts {
 /* Of all the counts in a file. */
 struct hl_summary {
     uint64_t total, max;
-    uint64_t hot_count; /* the smallest count within the hottest 99.9% of the total */
+    uint64_t hot_count; /* the smallest count within the hottest 99% of the total */
 };
 
 struct hl_profile {

@@ -5,7 +5,7 @@
 #include "model/profile.h"
 
 /* Shares of the total are in millionths, as in LLVM. */
-enum { HL_WHOLE_SHARE = 1000000, HL_HOT_SHARE = 999000, HL_SMALL_COUNTS = 4096 };
+enum { HL_WHOLE_SHARE = 1000000, HL_HOT_SHARE = 990000, HL_SMALL_COUNTS = 4096 };
 
 /* All zeros is the empty tally.  Most counts are small, and need be neither stored nor sorted. */
 struct hl_tally {

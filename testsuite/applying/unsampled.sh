@@ -14,10 +14,10 @@ write_profile() {
         "$checksum" >app.prof
 }
 
-# rare_functions OPTION...: those that divide, which is smaller than multiplying and slower.
+# rare_functions OPTION...
 rare_functions() {
     "$GCC" -O2 $(hotline flags --cc "$GCC" profile=app.prof "$@") -c app.c other.c 2>messages
-    objdump -d app.o other.o | awk -F '[<>]' '/>:$/ { name = $2 } /\ti?div/ { print name }' | xargs
+    objdump -h app.o other.o | sed -En 's/.* \.text\.unlikely\.([a-z]+) .*/\1/p' | xargs
 }
 
 echo 'void busy(void); int main(void) { busy(); }' >main.c

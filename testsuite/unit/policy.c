@@ -66,7 +66,7 @@ static void hotter_calls_may_cost_more(void **state)
     (void)state;
     struct hl_inline_budget budget = hl_inline_budget_for(10000, 100);
     hl_inline_budget_enter(&budget, 100);
-    assert_non_null(hl_inline_objection(&budget, (struct hl_inline_candidate){99, 1, 1}));
+    assert_non_null(hl_inline_objection(&budget, (struct hl_inline_candidate){9, 1, 1}));
     assert_non_null(hl_inline_objection(&budget, (struct hl_inline_candidate){100, 100, 100}));
     assert_null(hl_inline_objection(&budget, (struct hl_inline_candidate){1e5, 100, 100}));
     assert_non_null(hl_inline_objection(&budget, (struct hl_inline_candidate){1e9, 5000, 5000}));
@@ -93,6 +93,21 @@ static void budgets_run_out(void **state)
     assert_null(hl_inline_objection(&budget, (struct hl_inline_candidate){1e9, -2, -2}));
 }
 
+static void the_best_calls_set_the_price(void **state)
+{
+    (void)state;
+    struct hl_inline_candidate calls[100];
+    for (int i = 0; i < 100; i++)
+        calls[i] = (struct hl_inline_candidate){1000.0 * (i + 1), 100, 100};
+    struct hl_inline_budget budget = hl_inline_budget_for(16000, 100);
+    hl_inline_budget_enter(&budget, 100);
+    const struct hl_inline_candidate middling = calls[69], good = calls[85];
+    assert_null(hl_inline_objection(&budget, middling));
+    hl_inline_budget_ration(&budget, calls, 100);
+    assert_non_null(hl_inline_objection(&budget, middling));
+    assert_null(hl_inline_objection(&budget, good));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -102,6 +117,7 @@ int main(void)
         cmocka_unit_test(targets_cannot_take_more_than_there_is),
         cmocka_unit_test(hotter_calls_may_cost_more),
         cmocka_unit_test(budgets_run_out),
+        cmocka_unit_test(the_best_calls_set_the_price),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
