@@ -79,3 +79,17 @@ key_of() {
 digest() {
     cat "$@" | md5sum
 }
+
+# at_most 'WHAT' FIGURE LIMIT: reports a figure, of $SUBJECT if that is set, and notes a miss.
+at_most() {
+    local figure="${SUBJECT:+$SUBJECT: }$1: $2"
+    if awk "BEGIN { exit !($2 <= $3) }"; then
+        echo "$figure (at most $3)"
+    else
+        echo "$figure, which MISSES the limit of $3" | tee -a "${SCRATCH:?}/misses"
+    fi
+}
+
+fail_on_misses() {
+    [[ ! -s ${SCRATCH:?}/misses ]] || die "$(<"$SCRATCH/misses")"
+}

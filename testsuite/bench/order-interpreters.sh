@@ -19,7 +19,7 @@ trace_modules() {
     done
     # The scorer knows no paths, so static functions of one name count as one.
     for half in "${halves[@]}"; do
-        sed -E 's/(^|,)[^,;]*;/\1/g' "$half" >"$half.proftext"
+        sed -E '/^#/!s/(^|,)[^,;]*;/\1/g' "$half" >"$half.proftext"
     done
     nm -n -S -t d program | awk '$3 ~ /^[tTW]$/ && !seen[$4]++ { printf "%s\t%d\t16\n", $4, $2 }' >sizes.tsv
     rm program "${halves[@]}"

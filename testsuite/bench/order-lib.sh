@@ -21,8 +21,8 @@ needs() {
 
 : "${PROFDATA:=llvm-profdata-22}"
 needs "$PROFDATA" time zstd
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+SCRATCH=$(mktemp -d)
+trap 'rm -rf "$SCRATCH"' EXIT
 
 # unpack FROM TO: copies a folder's files, without their compression.
 unpack() {
@@ -36,10 +36,10 @@ unpack() {
 # measure COMMAND...: prints its seconds, its peak memory in KiB and its CPU seconds.
 measure() {
     local start=$EPOCHREALTIME
-    command time -o "$scratch/time" -f '%M %U %S' "$@" >"$scratch/log" 2>&1 ||
-        die "$1 failed: $(<"$scratch/log")"
+    command time -o "$SCRATCH/time" -f '%M %U %S' "$@" >"$SCRATCH/log" 2>&1 ||
+        die "$1 failed: $(<"$SCRATCH/log")"
     awk -v start="$start" -v end="$EPOCHREALTIME" \
-        '{ printf "%.3f %d %.2f\n", end - start, $1, $2 + $3 }' "$scratch/time"
+        '{ printf "%.3f %d %.2f\n", end - start, $1, $2 + $3 }' "$SCRATCH/time"
 }
 
 # score SIZES ORDER TRACES
@@ -70,17 +70,4 @@ compare_with_llvm() {
 
 ratio() {
     awk "BEGIN { printf \"%.3f\", $1 / $2 }"
-}
-
-# at_most 'WHAT' FIGURE LIMIT: reports a figure, and notes a miss for `finish`.
-at_most() {
-    if awk "BEGIN { exit !($2 <= $3) }"; then
-        echo "$1: $2 (at most $3)"
-    else
-        echo "$1: $2, which MISSES the limit of $3" | tee -a "$scratch/misses"
-    fi
-}
-
-finish() {
-    [[ ! -s $scratch/misses ]] || die "$(<"$scratch/misses")"
 }

@@ -87,24 +87,24 @@ cold_start() {
     local driver=$WORK/$1/driver start end
     dd if="$driver" iflag=nocache count=0 status=none
     start=$EPOCHREALTIME
-    REPORT_RESIDENT=1 command time -f %F "$driver" "${arguments[@]}" 2>"$scratch/report" >"$scratch/$1.out"
+    REPORT_RESIDENT=1 command time -f %F "$driver" "${arguments[@]}" 2>"$SCRATCH/report" >"$SCRATCH/$1.out"
     end=$EPOCHREALTIME
-    cmp "$scratch"/{original,"$1"}.out || die "$1 computes something else than the original"
-    echo "$(tac "$scratch/report" | xargs) $(((${end/./} - ${start/./}) / 1000))"
+    cmp "$SCRATCH"/{original,"$1"}.out || die "$1 computes something else than the original"
+    echo "$(tac "$SCRATCH/report" | xargs) $(((${end/./} - ${start/./}) / 1000))"
 }
 
 # median ORDER COLUMN
 median() {
-    cut -d ' ' -f "$2" "$scratch/$1.runs" | sort -n | sed -n "$(((ROUNDS + 1) / 2))p"
+    cut -d ' ' -f "$2" "$SCRATCH/$1.runs" | sort -n | sed -n "$(((ROUNDS + 1) / 2))p"
 }
 
 measure_scenario() {
     local round order
     use_scenario "$1" "$HELD_OUT"
-    rm -f "$scratch"/*.runs
+    rm -f "$SCRATCH"/*.runs
     for ((round = 0; round < ROUNDS; round++)); do
         for order in "${ORDERS[@]}"; do
-            cold_start "$order" >>"$scratch/$order.runs"
+            cold_start "$order" >>"$SCRATCH/$order.runs"
         done
     done
     printf '%-12s %12s %10s %10s %8s\n' "$1" 'major faults' 'code KiB' 'data KiB' ms
@@ -140,4 +140,4 @@ sync "$WORK"/*/driver
 for scenario in version O0 O2; do
     measure_scenario $scenario
 done
-finish
+fail_on_misses

@@ -14,7 +14,7 @@ generate() {
 
 # order FUNCTIONS OUTPUT OPTION...
 order() {
-    measure ldgen --traces "$WORK/$1/traces" --sizes "$WORK/$1/sizes" --format symbols -o "$scratch/$2" "${@:3}"
+    measure ldgen --traces "$WORK/$1/traces" --sizes "$WORK/$1/sizes" --format symbols -o "$SCRATCH/$2" "${@:3}"
 }
 
 # The mean of ten runs, which last as long as the large one and so meet the same noise.  The small
@@ -31,19 +31,19 @@ done
 ((ROUNDS > 0)) || exit 0
 
 for ((round = 0; round < ROUNDS; round++)); do
-    order 1000000 default >>"$scratch/large"
-    order_a_tenth >>"$scratch/tenth"
+    order 1000000 default >>"$SCRATCH/large"
+    order_a_tenth >>"$SCRATCH/tenth"
 done
-read -r seconds memory cpu < <(sort -n "$scratch/large")
-read -r small_seconds < <(sort -n "$scratch/tenth")
-read -r llvm_seconds llvm_memory llvm_cpu < <(measure "$PROFDATA" order "$WORK/1000000/traces" -o "$scratch/llvm")
+read -r seconds memory cpu < <(sort -n "$SCRATCH/large")
+read -r small_seconds < <(sort -n "$SCRATCH/tenth")
+read -r llvm_seconds llvm_memory llvm_cpu < <(measure "$PROFDATA" order "$WORK/1000000/traces" -o "$SCRATCH/llvm")
 at_most "time over LLVM's ($seconds s, $llvm_seconds s)" "$(ratio "$seconds" "$llvm_seconds")" 0.2
 at_most "CPU time over LLVM's ($cpu s, $llvm_cpu s)" "$(ratio "$cpu" "$llvm_cpu")" 0.2
 at_most "memory over LLVM's ($memory KiB, $llvm_memory KiB)" "$(ratio "$memory" "$llvm_memory")" 0.5
 at_most "time over that for a tenth ($small_seconds s)" "$(ratio "$seconds" "$small_seconds")" 15
 for jobs in 1 5; do
     order 1000000 jobs --jobs $jobs >/dev/null
-    cmp "$scratch"/{default,jobs} || die "--jobs $jobs changes the order"
+    cmp "$SCRATCH"/{default,jobs} || die "--jobs $jobs changes the order"
 done
 echo "--jobs 1 and --jobs 5 give the same order"
-finish
+fail_on_misses

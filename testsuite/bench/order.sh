@@ -10,9 +10,9 @@ source "$(dirname "$0")/order-lib.sh"
 
 for set in "$1"/*/; do
     name=$(basename "$set")
-    unpack "$set" "$scratch/$name"
+    unpack "$set" "$SCRATCH/$name"
     (
-        cd "$scratch/$name"
+        cd "$SCRATCH/$name"
         read -r ours _ < <(measure ldgen "${@:2}" --traces train.proftext --sizes sizes.tsv \
             --format symbols -o ldgen.order)
         read -r theirs _ < <(measure "$PROFDATA" order train.proftext -o fresh.order)
@@ -26,4 +26,4 @@ for set in "$1"/*/; do
         at_most "$name: time over LLVM's ($ours s, $theirs s)" "$(ratio "$ours" "$theirs")" 1
     )
 done
-finish
+fail_on_misses

@@ -36,11 +36,11 @@ megabytes() {
 compare_merges() {
     local title ours theirs our_memory their_memory
     title="$1, $(megabytes "${@:2}")"
-    read -r ours our_memory _ < <(measure hotline merge -o "$scratch/ours" "${@:2}")
+    read -r ours our_memory _ < <(measure hotline merge -o "$SCRATCH/ours" "${@:2}")
     read -r theirs their_memory _ < <(
-        measure "$PROFDATA" merge --sample --text -o "$scratch/theirs" "${@:2}"
+        measure "$PROFDATA" merge --sample --text -o "$SCRATCH/theirs" "${@:2}"
     )
-    cmp "$scratch/ours" "$scratch/theirs" || die "$title: the results differ"
+    cmp "$SCRATCH/ours" "$SCRATCH/theirs" || die "$title: the results differ"
     at_most "$title: time over LLVM's ($ours s, $theirs s)" "$(ratio "$ours" "$theirs")" 0.333
     at_most "$title: memory over LLVM's ($((our_memory >> 10)) MiB, $((their_memory >> 10)) MiB)" \
         "$(ratio "$our_memory" "$their_memory")" 1
@@ -58,10 +58,10 @@ distinct() {
 
 many() {
     local few all
-    for run in {1..100}; do synthetic "$1" 0 100 "$run"; done >"$scratch/few"
-    for _ in {1..100}; do cat "$scratch/few"; done >"$scratch/all"
-    read -r _ few _ < <(measure hotline merge --inputs "$scratch/few" -o "$scratch/sum")
-    read -r _ all _ < <(measure hotline merge --inputs "$scratch/all" -o "$scratch/sum")
+    for run in {1..100}; do synthetic "$1" 0 100 "$run"; done >"$SCRATCH/few"
+    for _ in {1..100}; do cat "$SCRATCH/few"; done >"$SCRATCH/all"
+    read -r _ few _ < <(measure hotline merge --inputs "$SCRATCH/few" -o "$SCRATCH/sum")
+    read -r _ all _ < <(measure hotline merge --inputs "$SCRATCH/all" -o "$SCRATCH/sum")
     at_most "many:$1: KiB more for each of 10,000 files than of 100 ($all KiB, $few KiB)" \
         "$(ratio $((all - few)) 9900)" 0.25
 }
@@ -73,21 +73,21 @@ compile() {
         "$PROFDATA" merge --sample --extbinary -o "$large.llvm" "${inputs[@]}"
     fi
     [[ $large -nt $large.llvm ]] || hotline merge --to extbinary -o "$large" "$large.llvm"
-    hotline merge --to extbinary -o "$scratch/tiny" "$(synthetic "$1" 0 20 1)"
-    hotline show --mangled --top 0 "$scratch/tiny" |
+    hotline merge --to extbinary -o "$SCRATCH/tiny" "$(synthetic "$1" 0 20 1)"
+    hotline show --mangled --top 0 "$SCRATCH/tiny" |
         awk '/^hottest contexts/ { exit } /%/ { print "int " $NF "(int x) { return x ? x / 3 : 7; }" }' \
-            >"$scratch/small.c"
-    local -A profiles=([tiny]=$scratch/tiny [ours]=$large [llvm]=$large.llvm)
+            >"$SCRATCH/small.c"
+    local -A profiles=([tiny]=$SCRATCH/tiny [ours]=$large [llvm]=$large.llvm)
     local commands=()
     for writer in tiny ours llvm; do
         flags=$(hotline flags --cc "$GCC" profile="${profiles[$writer]}")
-        commands+=("$writer=$GCC -O2 $flags -c '$scratch/small.c' -o '$scratch/small.o' 2>/dev/null")
+        commands+=("$writer=$GCC -O2 $flags -c '$SCRATCH/small.c' -o '$SCRATCH/small.o' 2>/dev/null")
     done
-    "$BUILD/tools/compare-times" --rounds 21 --slice 0 "${commands[@]}" >"$scratch/times"
+    "$BUILD/tools/compare-times" --rounds 21 --slice 0 "${commands[@]}" >"$SCRATCH/times"
     for writer in ours llvm; do
         at_most "compile:$1: ms added by $(megabytes "${profiles[$writer]}") that $writer wrote" \
             "$(awk -v writer=$writer '{ median[$1] = $NF }
-                END { printf "%.0f", 1000 * (median[writer] - median["tiny"]) }' "$scratch/times")" 30
+                END { printf "%.0f", 1000 * (median[writer] - median["tiny"]) }' "$SCRATCH/times")" 30
     done
 }
 
@@ -96,4 +96,4 @@ for part; do
     [[ $part =~ ^(fleet|distinct|many|compile):(nested|contexts)$ ]] || die "no part '$part'"
     "${part%:*}" "${part#*:}"
 done
-finish
+fail_on_misses

@@ -1,5 +1,7 @@
 # shellcheck shell=bash disable=SC2046,SC2086
 # Every mode of the plugin works beside GCC's other options, or is refused with the reason.
+# shellcheck source=../lib/remarks.sh
+source "$TESTSUITE/lib/remarks.sh"
 cp "$SRCDIR"/inputs/{shapes.c,coroutine.cc} .
 
 flags() {
@@ -14,10 +16,6 @@ build() {
 code() {
     objcopy -O binary -j .text program text
     cksum <text
-}
-
-inlined() {
-    sed -nE "s/.*remark: ('[^']*' inlined into '[^']*').* at callsite /\1 /p" "$1"/* | sort
 }
 
 # try 'OPTIONS' [WHETHER THE PROFILE INLINES]
@@ -38,7 +36,7 @@ try() {
         "$(grep -q "scramble' inlined .*inliner=profile" recorded/* && echo yes || echo no)"
     build replay=recorded replay-scope=module replay-fallback=never remarks=replayed
     expect_equal "$name: replayed" "$expected" "$(./program)"
-    expect_equal "$name: with the same decisions" "$(inlined recorded)" "$(inlined replayed)"
+    expect_equal "$name: with the same decisions" "$(decisions recorded)" "$(decisions replayed)"
 }
 
 compiler=$GXX source=coroutine.cc
@@ -63,7 +61,7 @@ rm -r recorded
 build probes remarks=recorded
 expect_equal "-fprofile-use: probes and remarks change no code" "$stock" "$(code)"
 build replay=recorded replay-fallback=never remarks=again
-expect_equal "-fprofile-use: its decisions replay" "$(inlined recorded)" "$(inlined again)"
+expect_equal "-fprofile-use: its decisions replay" "$(decisions recorded)" "$(decisions again)"
 expect_failure "-fprofile-use: a profile is refused" 1 "'profile=' cannot be combined with" \
     build profile=app.prof
 expect_failure "-fprofile-use: so are counters" 1 "'instrument' cannot be combined with" \
