@@ -76,8 +76,8 @@ struct hl_summary hl_profile_summarize(const struct hl_profile *profile)
 struct hl_stored_summary hl_stored_summary_of(const struct hl_profile *profile)
 {
     static const uint64_t shares[HL_STORED_CUTOFFS] = {
-        10000,  100000, 200000, 300000, 400000,       500000, 600000, 700000,
-        800000, 900000, 950000, 990000, HL_HOT_SHARE, 999900, 999990, 999999};
+        10000,  100000, 200000, 300000,       400000, 500000, 600000, 700000,
+        800000, 900000, 950000, HL_HOT_SHARE, 999000, 999900, 999990, 999999};
     struct hl_tally tally = {0};
     hl_tally_add_profile(&tally, profile);
     struct hl_stored_summary summary = {.fields = {[HL_FIELD_TOTAL] = tally.total,

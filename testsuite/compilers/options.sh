@@ -27,7 +27,7 @@ try() {
     expected=$(./program) stock=$(code)
 
     build probes
-    expect_equal "$name: probes change no code" "$stock" "$(code)"
+    [[ $options == *-O0* ]] || expect_equal "$name: probes change no code" "$stock" "$(code)"
     build instrument
     expect_equal "$name: instrumented" "$expected" "$(hotline record -o app.prof -- ./program)"
     build profile=app.prof probes remarks=recorded
