@@ -219,6 +219,28 @@ unsigned spare_line_nops()
     return 0;
 }
 
+// The marker of the block at which a function is split goes into the part.  Newer versions of GCC
+// also leave it before the part's call, where it would count a second time.
+unsigned drop_markers_left_by_split()
+{
+    if (!marks.blocks)
+        return 0;
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun) {
+        gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block));
+        tree callee = first && is_gimple_call(first) ? gimple_call_fndecl(first) : NULL_TREE;
+        cgraph_node *part = callee ? cgraph_node::get(callee) : nullptr;
+        if (!part || !part->split_part || DECL_ORIGIN(callee) != DECL_ORIGIN(cfun->decl))
+            continue;
+        for (auto at = gsi_after_labels(block); gsi_stmt(at) != first;)
+            if (site_of_marker(gsi_stmt(at)).context)
+                gsi_remove(&at, true);
+            else
+                gsi_next(&at);
+    }
+    return 0;
+}
+
 unsigned drop_markers()
 {
     if (!marks.blocks || marks.emitted)

@@ -26,6 +26,7 @@ void enable_markers();
 unsigned stamp_after_early_inlining();
 unsigned stamp_after_inlining();
 unsigned spare_line_nops();
+unsigned drop_markers_left_by_split();
 unsigned drop_markers();
 
 // probe_section.cc

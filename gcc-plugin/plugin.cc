@@ -105,6 +105,7 @@ void place_passes()
     place(before, "einline",
           on_each_function("hotline_early", {estimate_early_costs, replay_early}));
     place(after, "einline", on_each_function("*hotline_stamp", {stamp_after_early_inlining}));
+    place(after, "fnsplit", on_each_function("*hotline_split", {drop_markers_left_by_split}));
 
     // Behind GCC's own profile reader, which the flags that this turns on would wake.
     place(before, "increase_alignment", on_unit("hotline_counts", {finish_annotation}));

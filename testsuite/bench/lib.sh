@@ -7,6 +7,7 @@
 #   train COMMAND...     runs the training workload; COMMAND is the binary, perhaps under a tool
 #   measure COMMAND...   runs the measured workload
 #   result               optional: filters measure's output down to what every build must print
+#   own_tests            optional: runs its tests in the tree, whose verdict matches TESTS_SUMMARY
 
 set -euo pipefail
 unset MAKEFLAGS MFLAGS MAKELEVEL CFLAGS CXXFLAGS CPPFLAGS LDFLAGS

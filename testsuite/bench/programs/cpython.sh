@@ -24,3 +24,13 @@ train() {
 measure() {
     "$@" "$WORKLOADS/cpython-measured.py"
 }
+
+# Those that CPython's own profile-guided build runs, and the rest of the language and its types.
+TESTS_SUMMARY='tests? (OK|failed|skipped)'
+own_tests() {
+    make CC="$CC" CXX="$CXX" CFLAGS="$FLAGS" LDFLAGS="$FLAGS"
+    # shellcheck disable=SC2046 # a list of words
+    ./python -m test $(./python -c 'from test.libregrtest.pgo import *; print(*PGO_TESTS)') \
+        test_{ast,builtin,class,compile,coroutines,descr,dict,exceptions,gc,generators,grammar} \
+        test_{list,patma,scope,sort,syntax,tuple,types,weakref,with}
+}

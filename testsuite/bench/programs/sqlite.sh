@@ -26,3 +26,10 @@ measure() {
 result() {
     grep 'Verification Hash'
 }
+
+# The test program compiles the engine again with other macros, so the profile is also stale.
+TESTS_SUMMARY='errors out of'
+own_tests() {
+    ./configure --disable-shared --disable-readline CFLAGS=
+    make quicktest CC="$CC" CFLAGS="$FLAGS"
+}
