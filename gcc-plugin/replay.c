@@ -97,15 +97,6 @@ struct hl_replay *hl_replay_new(const struct hl_remarks *remarks, enum hl_replay
     return replay;
 }
 
-void hl_replay_free(struct hl_replay *replay)
-{
-    hl_names_free(&replay->callers);
-    hl_names_free(&replay->inlined);
-    hl_names_free(&replay->foreign);
-    free(replay->keys.items);
-    free(replay);
-}
-
 enum hl_replay_fallback hl_replay_fallback_in(const struct hl_replay *replay, const char *function)
 {
     bool in_scope =

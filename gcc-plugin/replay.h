@@ -16,7 +16,6 @@ enum hl_replay_fallback { HL_FALLBACK_ORIGINAL, HL_FALLBACK_ALWAYS, HL_FALLBACK_
 /* The remarks are borrowed. */
 struct hl_replay *hl_replay_new(const struct hl_remarks *remarks, enum hl_replay_scope scope,
                                 enum hl_replay_fallback fallback);
-void hl_replay_free(struct hl_replay *replay);
 
 /* What happens to calls in this function that no remark names. */
 enum hl_replay_fallback hl_replay_fallback_in(const struct hl_replay *replay, const char *function);
