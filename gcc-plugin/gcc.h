@@ -69,6 +69,7 @@ extern "C" {
 #include <langhooks.h>
 #include <tree-inline.h>
 #include <tree-cfg.h>
+#include <tree-eh.h>
 #include <tree-cfgcleanup.h>
 #include <tree-into-ssa.h>
 #include <tree-ssa.h>
@@ -114,6 +115,9 @@ inline void estimate_trips_from_counts(class loop *loop)
 
 // GCC 16 gives each clone for constant arguments the count of the whole function.
 constexpr bool clones_get_whole_count = GCCPLUGIN_VERSION_MAJOR >= 16;
+
+// GCC 12 can delete a store that a statement overwrites, though it throws before it does.
+constexpr bool dse_overlooks_exceptions = GCCPLUGIN_VERSION_MAJOR == 12;
 
 using CanInlineHook = decltype(targetm.target_option.can_inline_p);
 

@@ -23,6 +23,22 @@ bool precompiles_header_and_links()
                        });
 }
 
+bool changes_inlining()
+{
+    return thresholds.hot || option(HL_OPTION_REPLAY) || option(HL_OPTION_INSTRUMENT);
+}
+
+bool has_store_that_may_throw()
+{
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun) {
+        gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
+        if (last && gimple_store_p(last) && stmt_can_throw_internal(cfun, last))
+            return true;
+    }
+    return false;
+}
+
 } // namespace
 
 bool check_other_options()
@@ -46,7 +62,7 @@ bool check_other_options()
 // These warnings depend on what has been inlined and unrolled, so the plugin can bring them on.
 void keep_new_warnings_harmless()
 {
-    if (!thresholds.hot && !option(HL_OPTION_REPLAY) && !option(HL_OPTION_INSTRUMENT))
+    if (!changes_inlining())
         return;
     for (const char *name :
          {"Walloc-size-larger-than=", "Warray-bounds", "Warray-bounds=", "Wdangling-pointer=",
@@ -56,6 +72,18 @@ void keep_new_warnings_harmless()
           "Wuse-after-free="})
         if (size_t index = find_opt(name, ~0U); index < cl_options_count)
             never_make_an_error_of(int(index));
+}
+
+// Early inlining often hides that bug, so holding a call back can bring it on.  It lies in the
+// tracking of single bytes, which is turned off for the pass and back on before the next.
+void keep_stores_before_throws(const opt_pass *pass)
+{
+    static int saved_size;
+    if (saved_size)
+        param_dse_max_object_size = std::exchange(saved_size, 0);
+    if (dse_overlooks_exceptions && pass->type == GIMPLE_PASS && pass->name &&
+        !strcmp(pass->name, "dse") && changes_inlining() && has_store_that_may_throw())
+        saved_size = std::exchange(param_dse_max_object_size, 0);
 }
 
 } // namespace hotline

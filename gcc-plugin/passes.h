@@ -50,6 +50,7 @@ unsigned enable_feedback_for_hot_function();
 // other_options.cc
 bool check_other_options();
 void keep_new_warnings_harmless();
+void keep_stores_before_throws(const opt_pass *pass);
 
 // corrections.cc
 unsigned plan_corrections();

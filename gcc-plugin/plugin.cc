@@ -173,6 +173,7 @@ void on_gate(void *gate, void *)
 void on_pass(void *pass, void *)
 {
     set_threshold_for(static_cast<opt_pass *>(pass));
+    keep_stores_before_throws(static_cast<opt_pass *>(pass));
 }
 
 void on_end_of_passes(void *, void *)

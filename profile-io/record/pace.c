@@ -3,8 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* What we cannot time: the interrupt, the stop, waking up, and the caches that were lost. */
+/* What we cannot time: the interrupt, the stop and waking up; and the caches that the program has
+   lost, which grow with our own work. */
 static const double cost_of_stopping = 60e3;
+static const double cost_per_work = 1.4;
 static const double first_guess_of_work = 200e3;
 
 /* Opening a large file is no sign of what the next tick will cost. */
@@ -37,7 +39,7 @@ void hl_pace_observe(struct hl_pace *pace, uint64_t work, uint64_t gap)
 {
     average(&pace->period, wanted_period(pace));
     average(&pace->gap, (double)gap);
-    average(&pace->cost, cost_of_stopping + (double)work);
+    average(&pace->cost, cost_of_stopping + cost_per_work * (double)work);
 }
 
 uint64_t hl_pace_first(struct hl_pace *pace)
