@@ -13,7 +13,7 @@ external_counts() {
     hotline merge --nest -o - "$1" | count_lines | sed -E '/^[^ |]*;/d; s/(\|[0-9]+: [0-9]+).*/\1/'
 }
 
-each_instruction "$described" | as_runs | sed 's/^/ 0/' >"$folder/runs"
+each_instruction "$described" | as_runs | sed 's/^/ ffff/' >"$folder/runs"
 llvm-profgen-22 --binary="$described" --perfscript="$folder/runs" --format=text \
     --output="$folder/theirs" 2>"$folder/warnings"
 hotline convert --binary "$described" -o "$folder/ours" "$folder/runs"

@@ -27,7 +27,8 @@ result() {
     grep 'Verification Hash'
 }
 
-# The test program compiles the engine again with other macros, so the profile is also stale.
+# The test program compiles the engine again with other macros, so the profile is also stale.  It
+# refuses to run as root.
 TESTS_SUMMARY='errors out of'
 own_tests() {
     ./configure --disable-shared --disable-readline CFLAGS=
