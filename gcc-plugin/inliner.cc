@@ -50,7 +50,8 @@ hl_inline_budget budget_for(const std::vector<cgraph_node *> &functions)
     int64_t unit_size = 0;
     for (cgraph_node *node : functions)
         unit_size += DECL_EXTERNAL(node->decl) ? 0 : size_of(node);
-    hl_inline_budget budget = hl_inline_budget_for(unit_size, guide->hot_count);
+    hl_inline_budget budget = hl_inline_budget_for(
+        unit_size, guide->hot_count, double(guide->profile->summary.total) * guide->unit);
     std::vector<hl_inline_candidate> calls;
     for (cgraph_node *node : functions)
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)

@@ -9,6 +9,7 @@ static const struct {
     double least_share_of_hot;
     double growth_per_hot_count; /* a call that is just hot may add this much, and so on up to... */
     int64_t growth;              /* ...this */
+    double least_price;          /* as a share of all counts, for profiles with no hot spot */
     int64_t function_percent, function_floor;
     int64_t unit_percent, unit_floor;
     double share_of_left, share_of_copy; /* a promoted target has at least these */
@@ -16,6 +17,7 @@ static const struct {
     .least_share_of_hot = 0.1,
     .growth_per_hot_count = 60,
     .growth = 400,
+    .least_price = 4e-7,
     .function_percent = 200,
     .function_floor = 1500,
     .unit_percent = 25,
@@ -35,11 +37,11 @@ double hl_least_inlined_count(double hot_count)
     return fmax(hot_count * limits.least_share_of_hot, 1);
 }
 
-struct hl_inline_budget hl_inline_budget_for(int64_t unit_size, double hot_count)
+struct hl_inline_budget hl_inline_budget_for(int64_t unit_size, double hot_count, double all_counts)
 {
     return (struct hl_inline_budget){
         .least_count = hl_least_inlined_count(hot_count),
-        .price = hot_count / limits.growth_per_hot_count,
+        .price = fmax(hot_count / limits.growth_per_hot_count, all_counts * limits.least_price),
         .unit = allowance(unit_size, limits.unit_percent, limits.unit_floor)};
 }
 

@@ -15,7 +15,8 @@ struct hl_inline_budget {
 };
 
 double hl_least_inlined_count(double hot_count);
-struct hl_inline_budget hl_inline_budget_for(int64_t unit_size, double hot_count);
+struct hl_inline_budget hl_inline_budget_for(int64_t unit_size, double hot_count,
+                                             double all_counts);
 void hl_inline_budget_enter(struct hl_inline_budget *budget, int64_t function_size);
 
 struct hl_inline_candidate {

@@ -64,7 +64,7 @@ static void targets_cannot_take_more_than_there_is(void **state)
 static void hotter_calls_may_cost_more(void **state)
 {
     (void)state;
-    struct hl_inline_budget budget = hl_inline_budget_for(10000, 100);
+    struct hl_inline_budget budget = hl_inline_budget_for(10000, 100, 1e6);
     hl_inline_budget_enter(&budget, 100);
     assert_non_null(hl_inline_objection(&budget, (struct hl_inline_candidate){9, 1, 1}));
     assert_non_null(hl_inline_objection(&budget, (struct hl_inline_candidate){100, 100, 100}));
@@ -72,6 +72,18 @@ static void hotter_calls_may_cost_more(void **state)
     assert_non_null(hl_inline_objection(&budget, (struct hl_inline_candidate){1e9, 5000, 5000}));
     assert_true(hl_inline_priority((struct hl_inline_candidate){100, 10, 10}) >
                 hl_inline_priority((struct hl_inline_candidate){200, 50, 50}));
+}
+
+static void a_flat_profile_does_not_make_every_call_worth_it(void **state)
+{
+    (void)state;
+    const struct hl_inline_candidate call = {200, 50, 50};
+    struct hl_inline_budget peaked = hl_inline_budget_for(10000, 100, 1e6),
+                            flat = hl_inline_budget_for(10000, 100, 1e8);
+    hl_inline_budget_enter(&peaked, 100);
+    hl_inline_budget_enter(&flat, 100);
+    assert_null(hl_inline_objection(&peaked, call));
+    assert_non_null(hl_inline_objection(&flat, call));
 }
 
 static const char *spend_all(struct hl_inline_budget *budget)
@@ -85,7 +97,7 @@ static const char *spend_all(struct hl_inline_budget *budget)
 static void budgets_run_out(void **state)
 {
     (void)state;
-    struct hl_inline_budget budget = hl_inline_budget_for(1000000, 100);
+    struct hl_inline_budget budget = hl_inline_budget_for(1000000, 100, 1e6);
     hl_inline_budget_enter(&budget, 100);
     assert_string_equal(spend_all(&budget), "the caller's size budget is spent");
     hl_inline_budget_enter(&budget, 1000000);
@@ -99,7 +111,7 @@ static void the_best_calls_set_the_price(void **state)
     struct hl_inline_candidate calls[100];
     for (int i = 0; i < 100; i++)
         calls[i] = (struct hl_inline_candidate){1000.0 * (i + 1), 100, 100};
-    struct hl_inline_budget budget = hl_inline_budget_for(16000, 100);
+    struct hl_inline_budget budget = hl_inline_budget_for(16000, 100, 1e6);
     hl_inline_budget_enter(&budget, 100);
     const struct hl_inline_candidate middling = calls[69], good = calls[85];
     assert_null(hl_inline_objection(&budget, middling));
@@ -116,6 +128,7 @@ int main(void)
         cmocka_unit_test(at_most_three_targets_are_promoted),
         cmocka_unit_test(targets_cannot_take_more_than_there_is),
         cmocka_unit_test(hotter_calls_may_cost_more),
+        cmocka_unit_test(a_flat_profile_does_not_make_every_call_worth_it),
         cmocka_unit_test(budgets_run_out),
         cmocka_unit_test(the_best_calls_set_the_price),
     };

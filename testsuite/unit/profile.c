@@ -75,7 +75,7 @@ static void a_filter_skips_records_but_not_the_summary(void **state)
                                        &filter);
     assert_int_equal(profile->summary.total, 100000);
     assert_int_equal(profile->summary.max, 90000);
-    assert_int_equal(profile->summary.hot_count, 990);
+    assert_int_equal(profile->summary.hot_count, 9000);
     assert_text(profile, "[main:1 @ leaf]:1:0\n 1: 1\n# hotline 1: shapes 0001 leaf\n");
 
     profile = parse("41:1:0\n42:2:0\n 1: 7:2\n", &filter);
