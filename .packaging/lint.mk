@@ -28,6 +28,7 @@ TIDY_FLAGS.cc = -std=gnu++17 -fno-rtti $(PLUGIN_CPPFLAGS)
 
 lint-tidy: $(TIDY_SOURCES:%=$(BUILD)/tidy/%.ok)
 $(BUILD)/tidy/gcc-plugin/instruction_listing.cc.ok: | all
+$(BUILD)/tidy/testsuite/bench/llvm-driver.c.ok: TIDY_FLAGS.c += -isystem $$(llvm-config-22 --includedir)
 
 $(BUILD)/tidy/%.ok: % .clang-tidy $(wildcard $(LINTED_FOLDERS:=/*.h) $(LINTED_FOLDERS:=/*/*.h))
 	@mkdir -p $(@D)

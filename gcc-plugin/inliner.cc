@@ -82,6 +82,7 @@ public:
         if (view)
             budget = budget_for(nodes);
         std::vector<tree> functions; // not nodes, which inlining may use up
+        functions.reserve(nodes.size());
         for (cgraph_node *node : nodes)
             functions.push_back(node->decl);
         for (tree function : functions) {

@@ -35,7 +35,7 @@ static void forget(struct hl_tracer *tracer, struct hl_thread *thread)
 {
     if (!thread)
         return;
-    HASH_DEL(tracer->threads, thread);
+    HASH_DEL(tracer->threads, thread); /* NOLINT(clang-analyzer-unix.Malloc): it moves the head */
     if (thread->process) {
         CALL_HOOK(tracer, thread_ended, thread);
         if (!--thread->process->threads) {

@@ -44,6 +44,7 @@ static struct hl_node *add_record(struct hl_profile *profile, struct hl_node *ca
     node->role = HL_NODE_CONTEXT;
     node->checksum = function->checksum;
     for (uint32_t probe = 1; probe <= function->probes.count; probe++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): there is a count for each probe */
         hl_profile_add_count(profile, node, (struct hl_location){probe, 0}, counts[probe - 1]);
     return node;
 }
