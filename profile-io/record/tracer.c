@@ -163,7 +163,8 @@ static void answer_system_call(struct hl_tracer *tracer, struct hl_thread *threa
 
 static void answer_stop(struct hl_tracer *tracer, pid_t id, int status);
 
-/* Takes a child's first stop before its parent goes on, and perhaps ends. */
+/* Takes a new task's first stop before its parent goes on, and perhaps ends.  Were we to leave
+   without having met it, it would still be traced, and might be killed with us. */
 static void meet_child(struct hl_tracer *tracer, pid_t parent)
 {
     unsigned long child;
@@ -187,7 +188,8 @@ static void answer_stop(struct hl_tracer *tracer, pid_t id, int status)
     long deliver = 0;
     if (signal == SYSTEM_CALL_STOP)
         answer_system_call(tracer, thread);
-    else if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK)
+    else if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK ||
+             event == PTRACE_EVENT_CLONE)
         meet_child(tracer, id);
     else if (!event)
         deliver = answer_signal(tracer, thread, signal);

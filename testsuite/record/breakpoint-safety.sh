@@ -14,10 +14,10 @@ done
 expect_failure 'an unhandled trap is fatal' 133 'ended by a signal' hotline trace -o traces ./app crashes
 expect_equal 'and what came before is saved' a "$(called traces)"
 
-for _ in {1..10}; do
+for _ in {1..200}; do
     hotline trace -o traces ./app abandons
 done | cat >survivors
-expect_equal 'a child that is left among breakpoints runs on' 10 "$(grep -c survived survivors)"
+expect_equal 'a child that is left among breakpoints runs on' 200 "$(grep -c survived survivors)"
 
 mkfifo go said
 hotline trace -o traces sh -c './app waits go >said & exec sleep 20' 2>messages &
