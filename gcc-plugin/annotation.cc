@@ -4,19 +4,16 @@
 #include "names.h"
 #include "outlining.h"
 #include "passes.h"
+#include "untrained.h"
 
 namespace hotline
 {
+
+ProfileUse profile_use;
+hl_thresholds thresholds;
+
 namespace
 {
-
-struct Tally {
-    unsigned functions = 0, current = 0, never_ran = 0, stale = 0, lost = 0;
-    size_t stale_probes = 0, matched_probes = 0;
-    std::string first_stale;
-} tally;
-
-std::set<const hl_outline *> never_ran;
 
 bool is_wanted(hl_text name, void *wanted)
 {
@@ -64,79 +61,146 @@ void guess_odds(const Outlined &function)
     }
 }
 
-void set_counts(const Outlined &function, const hl_function_counts &counts)
+// Puts a function's counts on GCC's blocks and edges.  GCC takes a precise zero as proof that code
+// is dead, and compiles it for size.  So there are zeros only where the user asked for that and the
+// counts are exact, or where GCC would say the same without a profile.
+class Annotator
 {
-    // GCC takes a precise zero as proof that code is dead.
-    auto to_count = [&](int64_t count) {
-        profile_count result = profile_count::from_gcov_type(count);
-        return count || counts.fit.exact ? result : result.guessed();
-    };
-    ENTRY_BLOCK_PTR_FOR_FN(cfun)->count = to_count(counts.edges[0]);
-    for (size_t number = 1; number < function.blocks.size(); number++)
-        function.blocks[number]->count = to_count(counts.blocks[number]);
-
-    std::vector<int64_t> leaving(function.blocks.size());
-    std::vector<bool> doubted(function.blocks.size());
-    int64_t returns = 0;
-    for (size_t i = 0; i < function.edges.size(); i++) {
-        const hl_flow_edge &way = function.outline->edges.items[i];
-        leaving[way.source] += counts.edges[i];
-        doubted[way.source] = doubted[way.source] || (!counts.edges[i] && !counts.fit.exact);
-        returns += function.edges[i] && !way.target ? counts.edges[i] : 0;
-    }
-    EXIT_BLOCK_PTR_FOR_FN(cfun)->count = to_count(returns);
-    for (size_t i = 0; i < function.edges.size(); i++) {
-        uint32_t source = function.outline->edges.items[i].source;
-        if (!function.edges[i] || !leaving[source])
-            continue;
-        auto odds = profile_probability::probability_in_gcov_type(counts.edges[i], leaving[source]);
-        function.edges[i]->probability = doubted[source] ? odds.guessed() : odds;
+public:
+    Annotator(const Outlined &function, const hl_function_counts &counts)
+        : function(function), counts(counts)
+    {
     }
 
-    update_max_bb_count();
-    profile_status_for_fn(cfun) = PROFILE_READ;
-    cgraph_node::get(cfun->decl)->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
+    void run()
+    {
+        ENTRY_BLOCK_PTR_FOR_FN(cfun)->count = to_count(counts.edges[0], counts.imagined_edges[0]);
+        for (size_t number = 1; number < function.blocks.size(); number++)
+            function.blocks[number]->count =
+                to_count(counts.blocks[number], counts.imagined_blocks[number]);
+        set_probabilities();
+        if (with_prior)
+            keep_unlikely_blocks_dead();
+        update_max_bb_count();
+        profile_status_for_fn(cfun) = PROFILE_READ;
+        cgraph_node::get(cfun->decl)->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
+    }
+
+private:
+    const Outlined &function;
+    const hl_function_counts &counts;
+    bool for_speed = keeps_speed(cfun->decl);
+    bool with_prior = for_speed || !counts.fit.exact;
+
+    bool is_guess(int64_t count, int64_t prior) const
+    {
+        return with_prior && count <= (counts.fit.exact ? prior : 0);
+    }
+
+    profile_count to_count(int64_t count, int64_t prior) const
+    {
+        profile_count result = profile_count::from_gcov_type(
+            !with_prior ? count - prior : std::max<int64_t>(count, for_speed ? count_floor : 0));
+        return is_guess(count, prior) ? result.guessed() : result;
+    }
+
+    int64_t flow_on(size_t edge) const
+    {
+        return counts.edges[edge] - (with_prior ? 0 : counts.imagined_edges[edge]);
+    }
+
+    void set_probabilities() const
+    {
+        std::vector<int64_t> leaving(function.blocks.size());
+        std::vector<bool> doubted(function.blocks.size());
+        profile_count returns = profile_count::zero();
+        for (size_t i = 0; i < function.edges.size(); i++) {
+            const hl_flow_edge &link = function.outline->edges.items[i];
+            leaving[link.source] += flow_on(i);
+            if (is_guess(counts.edges[i], counts.imagined_edges[i]))
+                doubted[link.source] = true;
+            if (function.edges[i] && !link.target)
+                returns += to_count(counts.edges[i], counts.imagined_edges[i]);
+        }
+        EXIT_BLOCK_PTR_FOR_FN(cfun)->count = returns;
+        for (size_t i = 0; i < function.edges.size(); i++) {
+            uint32_t source = function.outline->edges.items[i].source;
+            if (!function.edges[i] || !leaving[source])
+                continue;
+            auto probability =
+                profile_probability::probability_in_gcov_type(flow_on(i), leaving[source]);
+            if (doubted[source] || (with_prior && probability == profile_probability::never()))
+                probability = guessed_probability(double(flow_on(i)) / double(leaving[source]));
+            function.edges[i]->probability = probability;
+        }
+    }
+
+    // Exception handlers and calls of `cold` functions, unless they ran.
+    void keep_unlikely_blocks_dead() const
+    {
+        for (size_t i = 0; i < function.calls.size(); i++) {
+            uint32_t block = function.outline->probes.items[i].block;
+            tree callee = function.calls[i] ? gimple_call_fndecl(function.calls[i]) : NULL_TREE;
+            if (callee && has_attribute(callee, "cold") &&
+                counts.blocks[block] <= counts.imagined_blocks[block])
+                function.blocks[block]->count = profile_count::zero();
+        }
+        for (size_t i = 0; i < function.edges.size(); i++)
+            if (function.edges[i] && function.edges[i]->flags & EDGE_EH &&
+                counts.edges[i] <= counts.imagined_edges[i])
+                function.edges[i]->probability = profile_probability::never();
+        propagate_unlikely_bbs_forward();
+        for (edge each : function.edges)
+            if (each && each->dest->count == profile_count::zero() && !single_succ_p(each->src))
+                each->probability = profile_probability::never();
+    }
+};
+
+// GCC would suggest the `cold` attribute for every function that has counts.
+void set_frequency()
+{
+    int saved = std::exchange(warn_suggest_attribute_cold, 0);
     compute_function_frequency();
+    warn_suggest_attribute_cold = saved;
 }
 
-// With the unit's first function that has counts.
+void derive_thresholds()
+{
+    profile_use.has_counts = true;
+    thresholds = hl_thresholds_for(&profile_use.summary, profile_use.exact);
+}
+
+// With the unit's first function that the profile covers.
 void start_feedback()
 {
-    thresholds.warm = gcov_type(std::ceil(guide->warm_count));
-    thresholds.inlining = gcov_type(std::ceil(hl_least_inlined_count(guide->hot_count)));
-    thresholds.hot = gcov_type(std::ceil(guide->hot_count));
+    derive_thresholds();
     set_profile_summary(gcov_type(double(guide->profile->summary.max) * guide->unit));
     set_threshold_for(current_pass);
-    keep_new_warnings_harmless();
 }
 
-void count_fit(const hl_fit &fit)
+// The attribute stands unless the function is hot after all.
+bool is_marked_cold(const hl_outline *outline, const hl_function_counts &counts)
 {
-    bool is_stale = fit.kind == HL_FIT_STALE || fit.kind == HL_FIT_LOST;
-    if (dump_file)
-        fprintf(dump_file, "profile: %s, %zu of %zu probes matched\n",
-                is_stale ? "stale" : "current", fit.matched_probes, fit.outline->probes.count);
-    if (!is_stale) {
-        tally.current++;
-        return;
-    }
-    if (!tally.stale++)
-        tally.first_stale = fit.outline->identity;
-    tally.lost += fit.kind == HL_FIT_LOST;
-    tally.stale_probes += fit.outline->probes.count;
-    tally.matched_probes += fit.kind == HL_FIT_LOST ? 0 : fit.matched_probes;
+    return has_attribute(cfun->decl, "cold") &&
+           double(*std::max_element(counts.blocks, counts.blocks + outline->block_count)) <
+               thresholds.hot;
 }
 
-// The absence of samples says that a function is rare only if there were many to be had, and if the
-// profile knows of the function.
-bool is_rare(const hl_outline *outline)
+// The absence of samples says that a function is rare only if there were many to be had, if the
+// profile knows of the function, and if its callers' counts do not say otherwise.
+bool was_missed(cgraph_node *node)
 {
     const uint64_t long_recording = 500000;
-    if (guide->profile->exact || guide->profile->summary.total < long_recording ||
-        !is_on(HL_OPTION_UNSAMPLED) || !outline->probes.count || has_attribute(cfun->decl, "hot"))
+    const double calls_of_prior = 64 * HL_PRIOR;
+    const hl_function_counts *counts = hl_guide_counts(guide, outline_of(node->decl));
+    if (!counts || counts->ran || counts->fit.kind == HL_FIT_LOST ||
+        has_attribute(node->decl, "hot"))
         return false;
-    const hl_function_counts *counts = hl_guide_counts(guide, outline);
-    return counts && !counts->ran && counts->fit.kind != HL_FIT_LOST;
+    double calls = 0;
+    for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+        calls += measured(call->count);
+    return calls < calls_of_prior &&
+           (profile_use.exact ? counts->fit.exact : profile_use.summary.total >= long_recording);
 }
 
 // The static guess keeps the function's shape, and says that it is not entered.
@@ -158,15 +222,19 @@ void settle(cgraph_node *node)
     if (need_ssa_update_p(cfun))
         update_ssa(TODO_update_ssa);
     if (profile_status_for_fn(cfun) == PROFILE_READ) {
+        facts_of(node->decl).training = Training::counted;
+        restore_prior();
         for (class loop *each : loops_list(cfun, 0))
-            if (each->header && each->header->count.nonzero_p())
+            if (each->header && measured(each->header->count))
                 estimate_trips_from_counts(each);
-    } else if (never_ran.count(outline_of(node->decl)) || is_rare(outline_of(node->decl))) {
-        mark_as_unused(node);
+    } else if (was_missed(node)) {
+        facts_of(node->decl).training = Training::missed;
+        if (!keeps_speed(node->decl))
+            mark_as_unused(node);
     }
     update_max_bb_count();
     if (profile_status_for_fn(cfun) == PROFILE_READ)
-        compute_function_frequency();
+        set_frequency();
     free_dominance_info(CDI_DOMINATORS);
     cgraph_edge::rebuild_edges();
 }
@@ -182,18 +250,25 @@ void load_profile()
     if (!profile)
         fail(problem);
     guide = hl_guide_new(profile);
+    const char *hash = option(HL_OPTION_INPUT_HASH);
+    profile_use = {true, false, profile->exact, profile->summary, hash ? hash : ""};
     if (!is_link_time()) // by then each unit has looked up its own
         find_in_profile();
-    unsigned covered = 0;
-    cgraph_node *node;
-    FOR_EACH_DEFINED_FUNCTION(node) {
-        covered += outline_of(node->decl)->profile_name != nullptr;
-        tally.functions += node->has_gimple_body_p();
-    }
-    if (is_link_time() && !covered)
-        note("%s covers none of the %u functions: is it from another program, or were the objects "
-             "compiled without it?",
-             option(HL_OPTION_PROFILE), tally.functions);
+    list_functions_for_notes();
+}
+
+// A partition does not read the profile again: its summary is all that the thresholds need.
+void resume_feedback(const std::vector<LinkedObject> &objects)
+{
+    auto counted = std::find_if(objects.begin(), objects.end(), [](const LinkedObject &object) {
+        return object.profile.has_counts;
+    });
+    if (option(HL_OPTION_PROFILE) && !flag_ltrans)
+        load_profile();
+    else if (counted != objects.end())
+        profile_use = counted->profile;
+    if (counted != objects.end())
+        derive_thresholds();
 }
 
 void annotate(const Outlined &function)
@@ -207,14 +282,17 @@ void annotate(const Outlined &function)
 
     const hl_function_counts *counts = hl_guide_counts(guide, function.outline);
     if (counts) {
-        if (!profile_info)
+        if (!has_counts())
             start_feedback();
-        count_fit(counts->fit);
-        if (counts->ran)
-            return set_counts(function, *counts);
-        tally.never_ran += counts->fit.kind == HL_FIT_CURRENT;
-        if (counts->fit.exact)
-            never_ran.insert(function.outline);
+        if (dump_file)
+            fprintf(dump_file, "profile: %s, %zu of %zu probes matched\n",
+                    counts->fit.kind == HL_FIT_STALE || counts->fit.kind == HL_FIT_LOST ? "stale"
+                                                                                        : "current",
+                    counts->fit.matched_probes, function.outline->probes.count);
+        if (counts->ran && !is_marked_cold(function.outline, *counts)) {
+            Annotator(function, *counts).run();
+            return set_frequency();
+        }
     }
     for (size_t i = 0; i < before.size(); i++) // GCC will guess again, knowing more
         if (function.edges[i])
@@ -224,36 +302,24 @@ void annotate(const Outlined &function)
 // Runs where GCC would have read its .gcda file.
 unsigned finish_annotation()
 {
-    if (!guide || !profile_info)
+    if (!has_counts())
         return 0;
+    bool some_for_size = false;
     for (cgraph_node *node : callers_first())
         if (node->has_gimple_body_p() && gimple_has_body_p(node->decl) &&
             opt_for_fn(node->decl, optimize)) {
             push_cfun(DECL_STRUCT_FUNCTION(node->decl));
             settle(node);
+            some_for_size |= !keeps_speed(node->decl);
             pop_cfun();
         }
-    int saved = std::exchange(flag_profile_correction, 1); // or it warns of each repair
-    handle_missing_profiles();
-    flag_profile_correction = saved;
+    if (some_for_size) {
+        int saved = std::exchange(flag_profile_correction, 1); // or it warns of each repair
+        handle_missing_profiles();
+        flag_profile_correction = saved;
+    }
     enable_interprocedural_feedback();
     return 0;
-}
-
-void report_annotation()
-{
-    if (!guide || is_link_time())
-        return;
-    if (option(HL_OPTION_VERBOSE))
-        note("the profile matched %u of %u functions: %u current (%u never ran), %u stale%s",
-             tally.current + tally.stale, tally.functions, tally.current, tally.never_ran,
-             tally.stale, optimize ? "" : "; it is not applied without -O");
-    if (tally.stale)
-        note("the profile is stale for %u function%s (%s%s): %zu%% of their probes were matched, "
-             "and %u changed too much to use it",
-             tally.stale, tally.stale == 1 ? "" : "s", tally.first_stale.c_str(),
-             tally.stale == 1 ? "" : ", ...", 100 * tally.matched_probes / tally.stale_probes,
-             tally.lost);
 }
 
 } // namespace hotline

@@ -15,8 +15,12 @@ void deps_add_dep(class mkdeps *, const char *) __attribute__((weak));
 namespace hotline
 {
 
+// When the first source file has been entered, since that has to head the list.
 void list_inputs_as_dependencies()
 {
+    static bool listed;
+    if (std::exchange(listed, true))
+        return;
     mkdeps *dependencies = &parse_in && parse_in ? cpp_get_deps(parse_in) : nullptr;
     if (!dependencies)
         return;

@@ -1,5 +1,6 @@
 #include "call_graph.h"
 
+#include "inline_options.h"
 #include "names.h"
 
 namespace hotline
@@ -24,34 +25,6 @@ const char *why_not_inlinable(tree callee)
     if (facts_of(callee).peculiarity == Peculiarity::alloca)
         return "the callee calls alloca";
     return "function not inlinable";
-}
-
-#define DIFFERS(flag) (from->x_##flag != to->x_##flag)
-
-bool floating_point_differs(const cl_optimization *from, const cl_optimization *to)
-{
-    return DIFFERS(flag_rounding_math) || DIFFERS(flag_trapping_math) ||
-           DIFFERS(flag_unsafe_math_optimizations) || DIFFERS(flag_finite_math_only) ||
-           DIFFERS(flag_signaling_nans) || DIFFERS(flag_signed_zeros) ||
-           DIFFERS(flag_associative_math) || DIFFERS(flag_reciprocal_math) ||
-           DIFFERS(flag_fp_int_builtin_inexact) || DIFFERS(flag_errno_math) ||
-           complex_arithmetic_differs(from, to);
-}
-
-// The options that change what the intermediate code means.
-bool meaning_differs(cgraph_node *root, cgraph_node *callee)
-{
-    const cl_optimization *from = opts_for_fn(callee->decl), *to = opts_for_fn(root->decl);
-    if (from == to)
-        return false;
-    bool both_use_floats = ipa_fn_summaries->get(root)->fp_expressions &&
-                           ipa_fn_summaries->get(callee)->fp_expressions;
-    return has_attribute(callee->decl, "optimize") || DIFFERS(flag_wrapv) || DIFFERS(flag_trapv) ||
-           DIFFERS(flag_wrapv_pointer) || DIFFERS(flag_pcc_struct_return) ||
-           DIFFERS(flag_delete_null_pointer_checks) || DIFFERS(optimize_debug) ||
-           DIFFERS(flag_devirtualize) || (both_use_floats && floating_point_differs(from, to)) ||
-           (DECL_FUNCTION_PERSONALITY(callee->decl) &&
-            (DIFFERS(flag_exceptions) || DIFFERS(flag_non_call_exceptions)));
 }
 
 bool sanitizers_differ(tree root, tree callee)
@@ -132,6 +105,8 @@ const char *obstacle(cgraph_node *root, cgraph_node *callee)
                                : "the callee can be interposed, so its body may be replaced";
     if (!opt_for_fn(from, optimize) || !opt_for_fn(to, optimize))
         return "the caller or the callee is not optimised";
+    if (opt_for_fn(to, flag_no_inline) && !DECL_DISREGARD_INLINE_LIMITS(from))
+        return "-fno-inline is given";
     if (!ipa_fn_summaries->get(callee) || !ipa_fn_summaries->get(callee)->inlinable ||
         !ipa_fn_summaries->get(root))
         return why_not_inlinable(from);

@@ -110,8 +110,10 @@ void label_calls()
         for (cgraph_edge *call : calls_of(node)) {
             Label &label = label_of(call);
             label.site = site_of_call(call->call_stmt, node->decl);
-            if (call->indirect_unknown_callee)
+            if (call->indirect_unknown_callee) {
                 label.signature = Signature::of_call(call->call_stmt);
+                label.is_virtual = is_virtual_call(call);
+            }
         }
         facts_of(node->decl).signature = Signature::of_function(node->decl);
         collect_contexts(node);

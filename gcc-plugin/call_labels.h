@@ -10,9 +10,10 @@ namespace hotline
 
 struct Label {
     cgraph_edge *call = nullptr;
-    hl_site site = {};      // within the body that holds the call
-    uint64_t signature = 0; // of an indirect call
-    bool corrected = false; // its count is that of its context
+    hl_site site = {};       // within the body that holds the call
+    uint64_t signature = 0;  // of an indirect call
+    bool is_virtual = false; // which GCC may forget at link time
+    bool corrected = false;  // its count is that of its context
 
     // For remarks.
     hl_inliner inliner = HL_INLINER_IPA;

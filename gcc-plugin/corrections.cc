@@ -2,6 +2,7 @@
 
 #include "call_graph.h"
 #include "call_labels.h"
+#include "function_flow.h"
 #include "marks.h"
 #include "passes.h"
 
@@ -39,35 +40,6 @@ void plan_copy(hl_view *view, cgraph_node *node, std::set<const hl_context *> &s
             plan_copy(view, call->callee, seen);
 }
 
-// The current function's flow graph, with GCC's probabilities as the odds.
-struct Graph {
-    std::vector<hl_flow_edge> links;
-    std::vector<edge> edges;
-
-    static uint32_t number_of(basic_block block)
-    {
-        return block->index == EXIT_BLOCK ? ENTRY_BLOCK : block->index;
-    }
-
-    Graph()
-    {
-        basic_block block;
-        FOR_ALL_BB_FN(block, cfun)
-            for (edge way : block->succs) {
-                float odds = way->probability.initialized_p()
-                                 ? float(way->probability.to_reg_br_prob_base()) / REG_BR_PROB_BASE
-                                 : 0;
-                links.push_back({number_of(block), number_of(way->dest), odds});
-                edges.push_back(way);
-            }
-    }
-
-    hl_flow_graph view() const
-    {
-        return {size_t(last_basic_block_for_fn(cfun)), links.size(), links.data()};
-    }
-};
-
 // What each block with a marker should count.  A copy's counts follow those of the call that it
 // replaced, so the corrections along its context multiply.
 std::vector<int64_t> corrected_counts(const std::vector<Correction> &plan)
@@ -96,10 +68,10 @@ std::vector<int64_t> corrected_counts(const std::vector<Correction> &plan)
     return counts;
 }
 
-void set_flow(const Graph &graph, const std::vector<int64_t> &flow)
+void set_flow(const FunctionFlow &graph, const std::vector<int64_t> &flow)
 {
     std::vector<int64_t> counts(last_basic_block_for_fn(cfun)), leaving(counts.size());
-    hl_flow_graph view = graph.view();
+    hl_flow_graph view = graph.graph();
     hl_flow_block_counts(&view, flow.data(), counts.data());
     for (size_t i = 0; i < flow.size(); i++)
         leaving[graph.links[i].source] += flow[i];
@@ -148,8 +120,8 @@ unsigned apply_corrections()
         return 0;
     if (dump_file)
         fprintf(dump_file, "%zu contexts have counts of their own\n", plan->second.size());
-    Graph graph;
-    hl_flow_graph view = graph.view();
+    FunctionFlow graph;
+    hl_flow_graph view = graph.graph();
     std::vector<int64_t> flow(graph.edges.size());
     hl_flow_infer(&view, corrected_counts(plan->second).data(), 1, flow.data());
     set_flow(graph, flow);

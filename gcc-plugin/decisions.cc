@@ -1,7 +1,9 @@
 #include "decisions.h"
 
+#include "inline_options.h"
 #include "names.h"
 #include "passes.h"
+#include "stack_frames.h"
 
 namespace hotline
 {
@@ -13,6 +15,16 @@ std::vector<bool> &matched_remarks()
 {
     static std::vector<bool> matched(replayed_remarks.count);
     return matched;
+}
+
+const char *objection(cgraph_node *caller, cgraph_node *callee, hl_inline_candidate candidate,
+                      const hl_inline_budget &budget)
+{
+    Growth growth = {candidate.growth, budget.unit_size,
+                     budget.unit_size + budget.spent + candidate.unit_growth};
+    const char *why = option_against_inlining(root_of(caller), callee, growth);
+    why = why ? why : hl_inline_objection(&budget, candidate);
+    return why ? why : frame_objection(caller, callee);
 }
 
 hl_advice ask_replay(cgraph_edge *call, hl_site site)

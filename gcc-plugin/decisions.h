@@ -7,6 +7,10 @@
 namespace hotline
 {
 
+// Why the profile should not inline `callee` into `caller`, which may itself be inlined; or null.
+const char *objection(cgraph_node *caller, cgraph_node *callee, hl_inline_candidate candidate,
+                      const hl_inline_budget &budget);
+
 // What the remarks say of a direct call at `site`.  The remark then counts as matched.
 hl_advice ask_replay(cgraph_edge *call, hl_site site);
 hl_replay_fallback fallback_in(cgraph_node *root);

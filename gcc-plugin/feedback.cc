@@ -1,61 +1,137 @@
 // The optimisations that -fprofile-use turns on.  Those that trade size for speed are confined to
 // hot code, and a unit that the profile does not cover gets none.  The user's own -f and -fno-
 // options stay as given.
+//
+// GCC has one threshold for all passes: below it code is compiled for size, and above it code may
+// grow.  The plugin moves it from pass to pass.  A pass that runs only because the plugin turned it
+// on gets the hot threshold.  Any other, which the user's options would have run too, gets the
+// lowest, so that it does for rare code what it does without a profile.
+#include "names.h"
 #include "passes.h"
+#include "untrained.h"
 
 namespace hotline
 {
 namespace
 {
 
-#define ENABLE(flag) options.x_##flag = given.x_##flag ? options.x_##flag : 1
-#define DISABLE(flag) options.x_##flag = given.x_##flag ? options.x_##flag : 0
+const struct {
+    Options::Field flag;
+    const char *pass; // if it leaves code below the threshold alone
+} for_hot_code[] = {
+    {FIELD(flag_unroll_loops), "loop2_unroll"},
+    {FIELD(flag_peel_loops), nullptr},
+    {FIELD(flag_tracer), "tracer"},
+    {FIELD(flag_predictive_commoning), "pcom"},
+    {FIELD(flag_split_loops), "lsplit"},
+    {FIELD(flag_unswitch_loops), "unswitch"},
+    {FIELD(flag_gcse_after_reload), nullptr},
+    {FIELD(flag_tree_loop_vectorize), "vect"},
+    {FIELD(flag_tree_slp_vectorize), nullptr},
+    {FIELD(flag_version_loops_for_strides), "lversion"},
+    {FIELD(flag_loop_interchange), "linterchange"},
+    {FIELD(flag_unroll_jam), "unrolljam"},
+    {FIELD(flag_tree_loop_distribution), "ldist"},
+};
 
-void enable_interprocedural(gcc_options &options, gcc_options &given)
-{
-    options.x_flag_branch_probabilities = 1;
-    if (options.x_optimize >= 2 && !options.x_optimize_size)
-        ENABLE(flag_ipa_cp_clone);
-}
+// What the plugin has added to the options of the hot function that is being compiled.
+struct {
+    function *body;
+    std::set<std::string> passes;
+    vect_cost_model users_cost_model, cost_model;
+} added;
 
-void enable_for_hot_code(gcc_options &options, gcc_options &given)
+void enable_for_hot_code(Options &options)
 {
-    ENABLE(flag_unroll_loops);
-    ENABLE(flag_peel_loops);
-    ENABLE(flag_tracer);
-    ENABLE(flag_predictive_commoning);
-    ENABLE(flag_split_loops);
-    ENABLE(flag_unswitch_loops);
-    ENABLE(flag_gcse_after_reload);
-    ENABLE(flag_tree_loop_vectorize);
-    ENABLE(flag_tree_slp_vectorize);
-    ENABLE(flag_version_loops_for_strides);
-    ENABLE(flag_loop_interchange);
-    ENABLE(flag_unroll_jam);
-    ENABLE(flag_tree_loop_distribution);
-    SET_OPTION_IF_UNSET(&options, &given, flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC);
-    if (options.x_flag_unroll_loops || options.x_flag_peel_loops)
-        ENABLE(flag_cunroll_grow_size);
-    unroll_more_than_small_loops(options, given);
+    const gcc_options before = options.values;
+    if (options.refused(FIELD(flag_tree_vectorize))) // GCC does not pass on that it was given
+        options.given.x_flag_tree_loop_vectorize = options.given.x_flag_tree_slp_vectorize = 1;
+    for (auto [flag, pass] : for_hot_code) {
+        options.suggest(flag, 1);
+        if (pass && !(before.*flag))
+            added.passes.insert(pass);
+    }
+    if (options.values.x_flag_unroll_loops || options.values.x_flag_peel_loops)
+        options.suggest(FIELD(flag_cunroll_grow_size), 1);
+    if (!before.x_flag_cunroll_grow_size)
+        added.passes.insert("cunroll");
+    if (unroll_more_than_small_loops(options.values, options.given))
+        added.passes.insert("loop2_unroll");
+    if (!options.given.x_flag_vect_cost_model)
+        options.values.x_flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
+    added.users_cost_model = before.x_flag_vect_cost_model;
+    added.cost_model = options.values.x_flag_vect_cost_model;
 
     // These merge equal tails whatever their counts, which costs a hot path a jump.  In an
     // interpreter they also fold every opcode's dispatch into one.
-    DISABLE(flag_crossjumping);
-    DISABLE(flag_tree_tail_merge);
+    options.suggest(FIELD(flag_crossjumping), 0);
+    options.suggest(FIELD(flag_tree_tail_merge), 0);
 }
 
-tree changed(tree node, void (*change)(gcc_options &, gcc_options &))
+// The vectoriser runs at -O2 too, with a cost model that lets no loop grow.  In a hot function only
+// the hot loops get the full one.  This hook is the first that GCC calls for each loop.
+decltype(targetm.vectorize.create_costs) stock_create_costs;
+
+vector_costs *choose_cost_model(vec_info *region, bool for_scalar_code)
 {
-    gcc_options options = global_options, given = global_options_set;
-    cl_optimization_restore(&options, &given,
-                            TREE_OPTIMIZATION(node ? node : optimization_default_node));
-    change(options, given);
-    return build_optimization_node(&options, &given);
+    if (auto *loop = dyn_cast<loop_vec_info>(region); loop && cfun == added.body)
+        flag_vect_cost_model = measured(loop->loop->header->count) >= thresholds.hot
+                                   ? added.cost_model
+                                   : added.users_cost_model;
+    return stock_create_costs(region, for_scalar_code);
+}
+
+bool is_on_command_line(size_t option)
+{
+    return std::any_of(
+        save_decoded_options, save_decoded_options + save_decoded_options_count,
+        [option](const cl_decoded_option &given) { return given.opt_index == option; });
+}
+
+// A function's options reach the link, and the command line does not.  So the choices that GCC
+// keeps no note of there are written down too.
+void enable_interprocedural(Options &options)
+{
+    options.values.x_flag_branch_probabilities = 1;
+    options.values.x_flag_profile_partial_training = keeps_speed(options);
+    options.given.x_flag_profile_partial_training = 1;
+    if (is_on_command_line(OPT_finline_limit_))
+        options.given.x_param_max_inline_insns_single =
+            options.given.x_param_max_inline_insns_auto = 1;
+    if (options.refused(FIELD(flag_profile_values)))
+        options.given.x_flag_value_profile_transformations = 1;
+}
+
+tree changed(tree node, void (*change)(Options &))
+{
+    Options options(node);
+    change(options);
+    return options.node();
+}
+
+bool cloning_is_ours(const Options &options)
+{
+    return options.values.x_optimize == 2 && !options.values.x_optimize_size &&
+           !options.given.x_flag_ipa_cp_clone;
+}
+
+// What the whole-program passes go by, where functions may differ.
+struct {
+    bool keeps_speed = true, user_clones = false;
+} program;
+
+double threshold_for(const opt_pass *pass)
+{
+    std::string name = pass->name ? pass->name : "";
+    if (cfun ? cfun == added.body && added.passes.count(name)
+             : name == "cp" && !program.user_clones)
+        return thresholds.hot;
+    if (cfun ? keeps_speed(cfun->decl) : program.keeps_speed)
+        return least_count_for_speed;
+    return name == "inline" ? thresholds.inlining : thresholds.warm;
 }
 
 } // namespace
-
-Thresholds thresholds;
 
 void enable_interprocedural_feedback()
 {
@@ -73,34 +149,102 @@ void enable_interprocedural_feedback()
                             TREE_OPTIMIZATION(optimization_default_node));
 }
 
-// GCC has one threshold: below it code is compiled for size, and above it code may grow.  Samples
-// miss much that runs, so the first wants a far lower one than the second.  Inlining gets one in
-// between.
 void set_threshold_for(const opt_pass *pass)
 {
-    static const std::set<std::string> growing = {
-        "cp",       "cunroll", "ldist",  "linterchange", "loop2_unroll", "lsplit",
-        "lversion", "pcom",    "tracer", "unrolljam",    "unswitch",     "vect"};
-    if (!thresholds.hot || !profile_info)
-        return;
-    std::string name = pass->name ? pass->name : "";
-    set_hot_bb_threshold(growing.count(name) ? thresholds.hot
-                         : name == "inline"  ? thresholds.inlining
-                                             : thresholds.warm);
+    if (has_counts() && profile_info)
+        set_hot_bb_threshold(gcov_type(std::ceil(threshold_for(pass))));
+}
+
+unsigned survey_options()
+{
+    if (!has_counts())
+        return 0;
+    program.keeps_speed = false;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node)
+        if (opt_for_fn(node->decl, flag_branch_probabilities)) {
+            program.keeps_speed |= opt_for_fn(node->decl, flag_profile_partial_training) != 0;
+            program.user_clones |= opt_for_fn(node->decl, flag_ipa_cp_clone) != 0;
+        }
+    return 0;
+}
+
+// A clone of a recursive function could turn a callback into a call that GCC inlines, and the frame
+// would grow.
+unsigned allow_cloning_of_hot_functions()
+{
+    if (!has_counts())
+        return 0;
+    find_recursion();
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node) {
+        if (measured(node->count) < thresholds.hot ||
+            facts_of(node->decl).recursion == Recursion::certain)
+            continue;
+        if (Options options = Options::of(node->decl); cloning_is_ours(options)) {
+            options.values.x_flag_ipa_cp_clone = 1;
+            DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl) = options.node();
+        }
+    }
+    return 0;
+}
+
+// The inliners would see a difference in options.
+unsigned end_cloning_of_hot_functions()
+{
+    if (!has_counts())
+        return 0;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node) {
+        if (!opt_for_fn(node->decl, flag_ipa_cp_clone))
+            continue;
+        if (Options options = Options::of(node->decl); cloning_is_ours(options)) {
+            options.values.x_flag_ipa_cp_clone = 0;
+            DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl) = options.node();
+        }
+    }
+    return 0;
 }
 
 // After inlining, which would refuse to mix functions with different options.
 unsigned enable_feedback_for_hot_function()
 {
-    if (!thresholds.hot || !optimize || optimize_size || optimize_debug ||
-        measured(cfun->cfg->count_max) < double(thresholds.hot))
+    added = {};
+    if (!has_counts() || !optimize || optimize_size || optimize_debug ||
+        measured(cfun->cfg->count_max) < thresholds.hot)
         return 0;
+    if (!stock_create_costs)
+        stock_create_costs = std::exchange(targetm.vectorize.create_costs, choose_cost_model);
+    added.body = cfun;
     tree &options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl);
     options = changed(options, enable_for_hot_code);
     set_cfun(cfun, true);
     if (dump_file)
         fputs("hot: feedback optimisations are on\n", dump_file);
     return 0;
+}
+
+// GCC's ipa-profile pass multiplies all counts by the times of their blocks and adds them up, to
+// find a threshold of its own.  The sum can overflow, and the pass then runs off the end of its
+// table.  The plugin has no use for that threshold, and the pass leaves out functions whose entry
+// count is relative, so they all look like that while it gathers the counts.
+static std::vector<std::pair<basic_block, profile_count>> hidden_entries;
+
+void hide_counts_from_histogram()
+{
+    cgraph_node *node;
+    if (has_counts())
+        FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+            basic_block entry = ENTRY_BLOCK_PTR_FOR_FN(DECL_STRUCT_FUNCTION(node->decl));
+            hidden_entries.emplace_back(entry, entry->count);
+            entry->count = profile_count::one().guessed_local();
+        }
+}
+
+void show_counts_again()
+{
+    for (auto [entry, count] : std::exchange(hidden_entries, {}))
+        entry->count = count;
 }
 
 } // namespace hotline

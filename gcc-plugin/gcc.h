@@ -22,11 +22,14 @@ extern "C" {
 #include "formats/remarks_text.h"
 #include "inline_context.h"
 #include "model/plugin_options.h"
+#include "moved_functions.h"
 #include "policy.h"
 #include "replay.h"
 #include "sched/listing.h"
 #include "source_root.h"
+#include "support/cursor.h"
 #include "support/output.h"
+#include "thresholds.h"
 #include "view.h"
 }
 
@@ -55,6 +58,7 @@ extern "C" {
 #include <builtins.h>
 #include <calls.h>
 #include <cfgloop.h>
+#include <cfgrtl.h>
 #include <alloc-pool.h>
 #include <symbol-summary.h>
 #include <sreal.h>
@@ -73,6 +77,8 @@ extern "C" {
 #include <tree-cfgcleanup.h>
 #include <tree-into-ssa.h>
 #include <tree-ssa.h>
+#include <tree-data-ref.h>
+#include <tree-vectorizer.h>
 #include <gcov-io.h>
 #include <profile.h>
 #include <output.h>
@@ -121,13 +127,20 @@ constexpr bool dse_overlooks_exceptions = GCCPLUGIN_VERSION_MAJOR == 12;
 
 using CanInlineHook = decltype(targetm.target_option.can_inline_p);
 
-// From GCC 13 on, x86 unrolls only tiny loops unless the user asked for unrolling.
-inline void unroll_more_than_small_loops([[maybe_unused]] gcc_options &options,
+// From GCC 13 on, x86 unrolls only tiny loops unless the user asked for unrolling.  Returns true if
+// that has changed.
+inline bool unroll_more_than_small_loops([[maybe_unused]] gcc_options &options,
                                          [[maybe_unused]] gcc_options &given)
 {
 #ifdef ix86_unroll_only_small_loops
+    bool users_choice = given.x_flag_unroll_loops || given.x_flag_unroll_all_loops ||
+                        given.x_ix86_unroll_only_small_loops;
+    if (users_choice)
+        return false;
     given.x_flag_unroll_loops = 1;
-    SET_OPTION_IF_UNSET(&options, &given, ix86_unroll_only_small_loops, 0);
+    return std::exchange(options.x_ix86_unroll_only_small_loops, 0);
+#else
+    return false;
 #endif
 }
 
@@ -136,17 +149,29 @@ inline bool complex_arithmetic_differs(const cl_optimization *a, const cl_optimi
 #if GCCPLUGIN_VERSION_MAJOR >= 16
     return a->x_flag_complex_method != b->x_flag_complex_method;
 #else
-    return a->x_flag_cx_limited_range != b->x_flag_cx_limited_range;
+    return a->x_flag_cx_limited_range != b->x_flag_cx_limited_range ||
+           a->x_flag_cx_fortran_rules != b->x_flag_cx_fortran_rules;
 #endif
 }
 
-inline void never_make_an_error_of(int warning)
-{
 #if GCCPLUGIN_VERSION_MAJOR >= 16
-    diagnostic_classify_diagnostic(global_dc, warning, diagnostics::kind::warning,
-                                   UNKNOWN_LOCATION);
+constexpr auto kind_warning = diagnostics::kind::warning, kind_error = diagnostics::kind::error;
 #else
-    diagnostic_classify_diagnostic(global_dc, warning, DK_WARNING, UNKNOWN_LOCATION);
+constexpr auto kind_warning = DK_WARNING, kind_error = DK_ERROR;
+#endif
+
+// Returns what the option's diagnostics were until now, where no pragma is in force.
+inline auto classify(int option, decltype(kind_warning) kind)
+{
+    return diagnostic_classify_diagnostic(global_dc, option, kind, UNKNOWN_LOCATION);
+}
+
+inline void end_blanket_werror()
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+    global_dc->set_warning_as_error_requested(false);
+#else
+    global_dc->warning_as_error_requested = false;
 #endif
 }
 
@@ -165,7 +190,7 @@ inline const char *tuning_name()
 #ifdef ix86_tune_string
     return ix86_tune_string;
 #elif defined aarch64_tune_string
-    return aarch64_tune_string  ? aarch64_tune_string
+    return aarch64_tune_string ? aarch64_tune_string
            : aarch64_cpu_string ? aarch64_cpu_string
                                 : "default";
 #else

@@ -1,14 +1,14 @@
 #include "guide.h"
 
 #include "analysis/matching.h"
+#include "source_root.h"
+#include "thresholds.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 #include <uthash.h>
-
-enum { COUNTS_PER_SAMPLE = 1000, HEADROOM = 64 };
 
 struct hl_guide_name {
     struct hl_records records;
@@ -30,32 +30,11 @@ static void index_callees(struct hl_guide *guide, const struct hl_node *caller)
     }
 }
 
-/* Where a few loops make up nearly all counts, the usual cut-off lies among them. */
-static double hot_count_of(const struct hl_summary *summary)
-{
-    const double share_that_is_always_hot = 1e-4, least = 2;
-    return fmax(
-        least, fmin((double)summary->hot_count, (double)summary->total * share_that_is_always_hot));
-}
-
-/* Samples miss much that runs, so there it takes a static guess of "almost never" to be cold. */
-static double warm_count_of(const struct hl_profile *profile)
-{
-    const double of_a_sample = 0.002, of_hot_count = 0.1, of_largest_count = 1e-4;
-    return profile->exact ? fmin(hot_count_of(&profile->summary) * of_hot_count,
-                                 (double)profile->summary.max * of_largest_count)
-                          : of_a_sample;
-}
-
 struct hl_guide *hl_guide_new(struct hl_profile *profile)
 {
     struct hl_guide *guide = HL_NEW(struct hl_guide, 1);
     guide->profile = profile;
-    guide->unit =
-        fmin(profile->exact ? 1 : COUNTS_PER_SAMPLE,
-             (double)HL_FLOW_MAX_COUNT / HEADROOM / fmax((double)profile->summary.max, 1));
-    guide->hot_count = hot_count_of(&profile->summary) * guide->unit;
-    guide->warm_count = fmax(warm_count_of(profile) * guide->unit, 1);
+    guide->unit = hl_thresholds_for(&profile->summary, profile->exact).unit;
     guide->names = HL_NEW(struct hl_guide_name, profile->names.count);
     index_callees(guide, &profile->root);
     return guide;
@@ -69,6 +48,7 @@ static void free_function(struct hl_guide_function *function)
     hl_fit_release(&counts->fit);
     free(counts->record_blocks);
     free(counts->imagined_blocks);
+    free(counts->imagined_edges);
     free(counts->blocks);
     free(counts->edges);
     free(function);
@@ -101,14 +81,6 @@ static const char *find_hashed(const struct hl_guide *guide, struct hl_text name
     return hl_names_find(&guide->profile->names, hl_text_of(digits));
 }
 
-static bool is_in_tree(const char *source_root, struct hl_text path)
-{
-    char *file = hl_format("%s/%.*s", source_root, HL_TEXT_ARGUMENTS(path));
-    bool exists = access(file, F_OK) == 0;
-    free(file);
-    return exists;
-}
-
 static const char *find_similar(struct hl_guide *guide, struct hl_text identity,
                                 const char *source_root)
 {
@@ -116,7 +88,8 @@ static const char *find_similar(struct hl_guide *guide, struct hl_text identity,
     if (!guide->matcher) {
         guide->matcher = hl_matcher_new();
         for (size_t i = 0; i < names->count; i++)
-            hl_matcher_add(guide->matcher, hl_text_of(names->items[i]), i);
+            if (guide->names[i].records.count)
+                hl_matcher_add(guide->matcher, hl_text_of(names->items[i]), i);
     }
     size_t number;
     enum hl_match match = hl_matcher_find(guide->matcher, identity, &number);
@@ -125,7 +98,8 @@ static const char *find_similar(struct hl_guide *guide, struct hl_text identity,
     const char *name = names->items[number];
     struct hl_text path = hl_identity_path(hl_text_of(name));
     if (match != HL_MATCH_EXACT && path.length &&
-        (!hl_identity_path(identity).length || (source_root && is_in_tree(source_root, path))))
+        (!hl_identity_path(identity).length ||
+         (source_root && hl_source_exists(source_root, path))))
         return NULL;
     return name;
 }
@@ -138,15 +112,26 @@ const char *hl_guide_name_of(struct hl_guide *guide, const char *identity, const
         name = find_hashed(guide, text);
     if (!name)
         name = find_hashed(guide, hl_identity_name(text));
-    return name ? name : find_similar(guide, text, source_root);
+    if (name && hl_guide_records(guide, name).count)
+        return name;
+    const char *similar = find_similar(guide, text, source_root);
+    return similar ? similar : name; /* which then occurs only as the target of calls */
 }
 
-bool hl_guide_has_samples(const struct hl_guide *guide, const char *profile_name)
+struct hl_records hl_guide_records(const struct hl_guide *guide, const char *profile_name)
 {
-    HL_EACH(record, guide->names[hl_name_number(profile_name)].records)
-        if ((*record)->total)
-            return true;
-    return false;
+    const char *name = hl_names_find(&guide->profile->names, hl_text_of(profile_name));
+    return name ? guide->names[hl_name_number(name)].records : (struct hl_records){0};
+}
+
+double hl_guide_total(const struct hl_guide *guide, const char *profile_name)
+{
+    struct hl_records records = hl_guide_records(guide, profile_name);
+    double total = 0;
+    HL_EACH(record, records)
+        HL_EACH(count, (*record)->counts)
+            total += (double)count->count;
+    return total;
 }
 
 /* ---- Counts ---- */
@@ -208,11 +193,11 @@ static int64_t *infer_record(const struct hl_guide *guide, struct hl_function_co
 static void infer_function(const struct hl_guide *guide, struct hl_function_counts *counts)
 {
     struct hl_flow_graph graph = graph_of(&counts->fit);
-    int64_t *imagined = HL_NEW(int64_t, graph.edge_count);
-    if (!counts->fit.exact)
-        hl_flow_smooth(&graph, (int64_t)ceil(guide->unit), imagined);
-    counts->imagined_blocks = block_counts(&graph, imagined);
-    counts->edges = imagined;
+    counts->imagined_edges = HL_NEW(int64_t, graph.edge_count);
+    hl_flow_smooth(&graph, HL_PRIOR, counts->imagined_edges);
+    counts->imagined_blocks = block_counts(&graph, counts->imagined_edges);
+    counts->edges = HL_NEW(int64_t, graph.edge_count);
+    add_flow(&graph, counts->edges, counts->imagined_edges);
 
     counts->record_blocks = HL_NEW(int64_t *, counts->records.count);
     for (size_t i = 0; i < counts->records.count && counts->fit.kind != HL_FIT_LOST; i++) {
@@ -233,14 +218,14 @@ const struct hl_function_counts *hl_guide_counts(struct hl_guide *guide,
     if (function)
         return &function->counts;
 
-    const char *name = hl_names_find(&guide->profile->names, hl_text_of(outline->profile_name));
-    if (!name || !guide->names[hl_name_number(name)].records.count)
+    struct hl_records records = hl_guide_records(guide, outline->profile_name);
+    if (!records.count)
         return NULL;
     function = HL_NEW(struct hl_guide_function, 1);
     function->outline = outline;
     HASH_ADD_PTR(guide->functions, outline, function);
     struct hl_function_counts *counts = &function->counts;
-    counts->records = guide->names[hl_name_number(name)].records;
+    counts->records = records;
     hl_fit_init(&counts->fit, outline, guide->profile, counts->records);
     infer_function(guide, counts);
     return counts;

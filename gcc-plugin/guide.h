@@ -1,8 +1,7 @@
 /* A profile, as the compiler consults it: for each function, consistent counts on its outline.
 
    Flow is inferred for each context apart, because each inlined copy lost other probes to
-   optimisation, and then summed.  Counts here are scaled: one sample counts `unit`, which leaves
-   room below it for code that was never sampled but is not dead. */
+   optimisation, and then summed.  Counts here are scaled, as thresholds.h describes. */
 #ifndef HOTLINE_PLUGIN_GUIDE_H
 #define HOTLINE_PLUGIN_GUIDE_H
 
@@ -12,16 +11,14 @@ struct hl_function_counts {
     struct hl_fit fit;
     struct hl_records records; /* all its contexts */
     int64_t **record_blocks;   /* for each of them, by block; NULL if it has no samples */
-    int64_t *imagined_blocks;  /* the one call that is added to samples, by block */
-    int64_t *blocks, *edges;   /* the totals, with that call */
+    int64_t *imagined_blocks, *imagined_edges; /* the prior */
+    int64_t *blocks, *edges;                   /* the totals, with the prior */
     bool ran;
 };
 
 struct hl_guide {
     struct hl_profile *profile;
-    double unit;       /* what a count of 1 in the file becomes */
-    double hot_count;  /* scaled */
-    double warm_count; /* code that runs less often is better small than fast */
+    double unit; /* what a count of 1 in the file becomes */
     bool has_contexts;
     struct hl_guide_name *names; /* by the profile's name number */
     struct hl_matcher *matcher;
@@ -37,8 +34,10 @@ void hl_guide_free(struct hl_guide *guide);
    file of the same name will do. */
 const char *hl_guide_name_of(struct hl_guide *guide, const char *identity, const char *source_root);
 
-/* True if the profile has a count above zero under this name of its own. */
-bool hl_guide_has_samples(const struct hl_guide *guide, const char *profile_name);
+/* The records under a name of the profile's own, in all contexts; and the sum of their counts, as
+   in the file. */
+struct hl_records hl_guide_records(const struct hl_guide *guide, const char *profile_name);
+double hl_guide_total(const struct hl_guide *guide, const char *profile_name);
 
 /* NULL if the outline has no profile name, or the profile no record under it. */
 const struct hl_function_counts *hl_guide_counts(struct hl_guide *guide,

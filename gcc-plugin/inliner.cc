@@ -23,19 +23,6 @@ int size_of(cgraph_node *node)
     return summary ? summary->size : 0;
 }
 
-// GCC's own rule: a small frame may grow, but not into a large one, which recursion would multiply.
-bool overgrows_stack(cgraph_edge *call)
-{
-    cgraph_node *root = root_of(call->caller);
-    HOST_WIDE_INT own = ipa_size_summaries->get(root)->estimated_self_stack_size;
-    HOST_WIDE_INT needed = ipa_get_stack_frame_offset(call->caller) +
-                           ipa_size_summaries->get(call->caller)->estimated_self_stack_size +
-                           ipa_fn_summaries->get(target_of(call))->estimated_stack_size;
-    return needed > own + own * opt_for_fn(root->decl, param_stack_frame_growth) / 100 &&
-           needed > ipa_fn_summaries->get(root)->estimated_stack_size &&
-           needed > opt_for_fn(root->decl, param_large_stack_frame);
-}
-
 hl_inline_candidate candidate_of(cgraph_edge *call)
 {
     cgraph_node *callee = target_of(call);
@@ -51,7 +38,7 @@ hl_inline_budget budget_for(const std::vector<cgraph_node *> &functions)
     for (cgraph_node *node : functions)
         unit_size += DECL_EXTERNAL(node->decl) ? 0 : size_of(node);
     hl_inline_budget budget = hl_inline_budget_for(
-        unit_size, guide->hot_count, double(guide->profile->summary.total) * guide->unit);
+        unit_size, thresholds.hot, double(guide->profile->summary.total) * guide->unit);
     std::vector<hl_inline_candidate> calls;
     for (cgraph_node *node : functions)
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
@@ -111,12 +98,13 @@ private:
 
     cgraph_node *root = nullptr;
     hl_replay_fallback fallback = HL_FALLBACK_ORIGINAL;
-    bool by_profile = false;
+    bool by_profile = false, root_is_untouched = false;
     std::priority_queue<Waiting> queue;
 
     void inline_into_root()
     {
         fallback = fallback_in(root);
+        root_is_untouched = !root->thunk; // a thunk has no body to copy until it is touched
         by_profile = view && fallback == HL_FALLBACK_ORIGINAL && !root->thunk &&
                      !opt_for_fn(root->decl, optimize_size) &&
                      !opt_for_fn(root->decl, optimize_debug) &&
@@ -147,7 +135,7 @@ private:
             give_own_counts(node);
         for (cgraph_edge *call = node->indirect_calls; call; call = call->next_callee)
             if (!(replay && promoter.promote_advised(call)) && by_profile &&
-                is_on(HL_OPTION_PROMOTE))
+                is_default(HL_OPTION_PROMOTE))
                 promoter.promote_hot(call, view, budget);
         for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
             if (call->inline_failed)
@@ -185,7 +173,7 @@ private:
         hl_advice advice = ask_replay(call, site_of(call));
         if (advice.remark ? advice.inline_it : fallback == HL_FALLBACK_ALWAYS)
             queue.push({HUGE_VAL, call->get_uid(), advice});
-        else if (by_profile && !advice.remark && is_on(HL_OPTION_INLINE) &&
+        else if (by_profile && !advice.remark && is_default(HL_OPTION_INLINE) &&
                  measured(call->count) >= budget.least_count && !obstacle(call))
             queue.push({hl_inline_priority(candidate_of(call)), call->get_uid(), {}});
     }
@@ -211,9 +199,9 @@ private:
         if (obstacle(call))
             return false;
         hl_inline_candidate candidate = candidate_of(call);
-        const char *why = is_recursive(call)      ? "the call is recursive"
-                          : overgrows_stack(call) ? "the stack frame would grow too much"
-                                                  : hl_inline_objection(&budget, candidate);
+        const char *why = is_recursive(call)
+                              ? "the call is recursive"
+                              : objection(call->caller, target_of(call), candidate, budget);
         if (why)
             return refuse(call, why);
         hl_inline_spend(&budget, candidate);
@@ -258,7 +246,7 @@ private:
     // after its turn, in a cycle or through a pointer, and a remark then means the function itself.
     void keep_root_untouched()
     {
-        if (replay && !root->thunk && !untouched.count(root->decl) &&
+        if (std::exchange(root_is_untouched, false) && replay &&
             hl_replay_inlines(replay, identity_of(root->decl).c_str()))
             untouched[root->decl] = root->create_clone(root->decl, root->count, false, vNULL, true,
                                                        nullptr, nullptr, nullptr);
@@ -301,7 +289,7 @@ unsigned inline_top_down()
         for (cgraph_node *node : callers_first())
             keep_clone_count_to_callers(node);
     if (guide || replay || option(HL_OPTION_REMARKS))
-        Inliner(guide).run();
+        Inliner(guide && has_counts()).run();
     if (replay)
         veto_refused_calls();
     return 0;

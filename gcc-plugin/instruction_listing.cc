@@ -44,9 +44,11 @@ Modelled ask_model(rtx_insn *insn, int64_t count)
 // In the profile's own unit, or -1.
 int64_t count_of(basic_block block)
 {
+    if (facts_of(cfun->decl).goes_apart)
+        return 0;
     if (!profile_info || !block->count.ipa().initialized_p())
         return -1;
-    return std::llround(measured(block->count) / (guide ? guide->unit : 1));
+    return std::llround(measured(block->count) / (has_counts() ? thresholds.unit : 1));
 }
 
 // Of what was written since the last instruction: neither labels, directives and comments, nor the

@@ -1,7 +1,6 @@
 // What the plugin hands on under -flto: from each unit to the whole-program analysis, and from that
-// to each partition.  Both use one format, in a section of the bytecode file:
-//
-//     version, marks, thresholds, outlines, functions, the numbers of the remarks that have matched
+// to each partition.  Both are a Summary, in a section of the bytecode file.  Each structure's
+// fields are listed once, and the same list serves to write and to read them.
 #include "call_labels.h"
 #include "corrections.h"
 #include "decisions.h"
@@ -15,217 +14,286 @@ namespace
 
 // The kinds of section are a closed set, so it poses as the body of a function that cannot exist.
 const char section_name[] = "hotline-summary";
-const unsigned format_version = 1;
+const unsigned format_version = 2;
 
-class Writer
+struct CallSummary {
+    unsigned statement; // GCC's number for it in the bytecode
+    hl_site site;
+    uint64_t signature;
+    bool is_virtual;
+};
+
+struct FunctionSummary {
+    int index; // in the file's symbol table
+    Facts facts;
+    std::vector<CallSummary> calls;
+    std::vector<Correction> corrections;
+};
+
+struct Summary {
+    Marks marks;
+    ProfileUse profile;
+    std::vector<hl_outline> outlines;
+    std::vector<FunctionSummary> functions;
+    std::vector<size_t> matched_remarks;
+};
+
+class Stream
 {
 public:
-    explicit Writer(bool for_partition) : for_partition(for_partition) {}
+    explicit Stream(FILE *output) : output(output) {}
+    explicit Stream(hl_cursor *input) : input(input) {}
 
-    void write()
-    {
-        std::string functions = capture([this](FILE *stream) { put_functions(stream); });
-        std::string data = capture([&](FILE *stream) {
-            hl_put_uleb(stream, format_version);
-            hl_put_uleb(stream, marks.calls | marks.blocks << 1 | marks.emitted << 2);
-            hl_put_uleb(stream, thresholds.warm);
-            hl_put_uleb(stream, thresholds.hot);
-            hl_put_uleb(stream, needed.size());
-            for (auto [guid, outline] : needed)
-                hl_outline_write(stream, outline);
-            fwrite(functions.data(), 1, functions.size(), stream);
-            for (size_t i = 0; !for_partition && i < matched_remarks().size(); i++)
-                if (matched_remarks()[i])
-                    hl_put_uleb(stream, i);
-        });
-        char *name = lto_get_section_name(LTO_section_function_body, section_name, 0, nullptr);
-        lto_begin_section(name, false);
-        lto_write_data(data.data(), data.size());
-        lto_end_section();
-        free(name);
-    }
+    template <class... Fields> void operator()(Fields &...fields) { (transfer(fields), ...); }
 
 private:
-    bool for_partition;
+    FILE *output = nullptr;
+    hl_cursor *input = nullptr;
+
+    // ---- The lists of fields ----
+
+    void transfer(Summary &it)
+    {
+        (*this)(it.marks, it.profile, it.outlines, it.functions, it.matched_remarks);
+    }
+    void transfer(Marks &it) { (*this)(it.calls, it.blocks, it.emitted); }
+    void transfer(ProfileUse &it)
+    {
+        (*this)(it.given, it.has_counts, it.exact, it.summary, it.input_hash);
+    }
+    void transfer(hl_summary &it) { (*this)(it.total, it.max, it.hot_count); }
+    void transfer(hl_outline &it)
+    {
+        (*this)(it.guid, it.checksum, it.identity, it.profile_name, it.file, it.line,
+                it.block_count, it.probes, it.edges, it.lines);
+    }
+    void transfer(hl_probe &it)
+    {
+        (*this)(it.kind, it.shape, it.block);
+        if (it.kind != HOTLINE_BLOCK)
+            (*this)(it.callee, it.line, it.column, it.discriminator, it.alone_on_line);
+    }
+    void transfer(hl_flow_edge &it) { (*this)(it.source, it.target, it.odds); }
+    void transfer(hl_block_line &it) { (*this)(it.block, it.line); }
+    void transfer(FunctionSummary &it) { (*this)(it.index, it.facts, it.calls, it.corrections); }
+    void transfer(Facts &it)
+    {
+        (*this)(it.path, it.signature, it.peculiarity, it.training, it.holds_counts, it.contexts);
+    }
+    void transfer(CallSummary &it) { (*this)(it.statement, it.site, it.signature, it.is_virtual); }
+    void transfer(hl_site &it) { (*this)(it.context, it.probe); }
+    void transfer(Correction &it) { (*this)(it.context, it.by_probe); }
+
+    // ---- What they are made of ----
+
+    template <class Number>
+    std::enable_if_t<std::is_integral_v<Number> || std::is_enum_v<Number>> transfer(Number &number)
+    {
+        if (input)
+            number = Number(hl_cursor_uleb(input));
+        else
+            hl_put_uleb(output, uint64_t(number));
+    }
+
+    void transfer(float &number)
+    {
+        uint32_t bits;
+        memcpy(&bits, &number, sizeof bits);
+        transfer(bits);
+        memcpy(&number, &bits, sizeof bits);
+    }
+
+    void transfer(std::string &text)
+    {
+        if (input)
+            text = to_string(hl_cursor_string(input));
+        else
+            hl_put_string(output, text.c_str());
+    }
+
+    void transfer(const char *&name)
+    {
+        std::string text = name ? name : "";
+        transfer(text);
+        if (input && !text.empty())
+            name = hl_names_add(&outlines.names, to_text(text));
+    }
+
+    void transfer(const hl_context *&context)
+    {
+        if (input)
+            context = hl_context_parse(&contexts, &outlines, hl_cursor_string(input));
+        else
+            hl_put_string(output, hl_context_text(context));
+    }
+
+    size_t transfer_length(size_t length)
+    {
+        transfer(length);
+        return input ? hl_cursor_count(input, length, 1) : length;
+    }
+
+    template <class Item> void transfer(std::vector<Item> &list)
+    {
+        list.resize(transfer_length(list.size()));
+        for (Item &item : list)
+            transfer(item);
+    }
+
+    // An HL_ARRAY.
+    template <class Array> std::void_t<decltype(Array::items)> transfer(Array &list)
+    {
+        for (size_t i = 0, length = transfer_length(list.count); i < length; i++)
+            transfer(input ? *HL_PUSH(list) : list.items[i]);
+    }
+};
+
+// ---- Writing ----
+
+std::vector<CallSummary> summarise_calls(cgraph_node *node)
+{
+    std::vector<CallSummary> calls;
+    for (cgraph_edge *call : calls_of(node))
+        calls.push_back({call->call_stmt ? gimple_uid(call->call_stmt) + 1 : call->lto_stmt_uid,
+                         label_of(call).site, label_of(call).signature, label_of(call).is_virtual});
+    return calls;
+}
+
+// A partition makes no decisions, so it gets no calls, and outlines only to write their probes.
+Summary summarise(bool for_partition)
+{
+    Summary summary = {marks, profile_use, {}, {}, {}};
     std::map<uint64_t, const hl_outline *> needed;
-
-    void put_functions(FILE *stream)
-    {
-        lto_symtab_encoder_t encoder = lto_get_out_decl_state()->symtab_node_encoder;
-        for (int i = 0; i < lto_symtab_encoder_size(encoder); i++) {
-            auto *node = dyn_cast<cgraph_node *>(lto_symtab_encoder_deref(encoder, i));
-            if (!node || !node->definition)
-                continue;
-            hl_put_uleb(stream, i + 1);
-            put_facts(stream, node, lto_symtab_encoder_in_partition_p(encoder, node));
-            put_labels(stream, node);
-            put_corrections(stream, node);
-        }
-        hl_put_uleb(stream, 0);
-    }
-
-    void put_facts(FILE *stream, cgraph_node *node, bool in_partition)
-    {
-        const Facts &facts = facts_of(node->decl);
-        hl_put_string(stream, facts.path.c_str());
-        hl_put_fixed(stream, facts.signature, sizeof facts.signature);
-        hl_put_uleb(stream, unsigned(facts.peculiarity));
-        hl_put_uleb(stream, for_partition ? 0 : facts.contexts.size());
-        for (const hl_context *context : facts.contexts) {
-            if (!for_partition)
-                hl_put_string(stream, hl_context_text(context));
-            if (!for_partition || (marks.emitted && in_partition))
+    lto_symtab_encoder_t encoder = lto_get_out_decl_state()->symtab_node_encoder;
+    for (int index = 0; index < lto_symtab_encoder_size(encoder); index++) {
+        auto *node = dyn_cast<cgraph_node *>(lto_symtab_encoder_deref(encoder, index));
+        if (!node || !node->definition)
+            continue;
+        FunctionSummary function = {index, facts_of(node->decl), {}, {}};
+        if (!for_partition || (marks.emitted && lto_symtab_encoder_in_partition_p(encoder, node)))
+            for (const hl_context *context : function.facts.contexts)
                 needed[context->function->guid] = context->function;
-        }
+        if (for_partition)
+            function.facts.contexts.clear();
+        else if (marks.calls)
+            function.calls = summarise_calls(node);
+        if (!node->inlined_to)
+            function.corrections = corrections_of(node->decl);
+        summary.functions.push_back(std::move(function));
     }
+    for (auto [guid, outline] : needed)
+        summary.outlines.push_back(*outline);
+    for (size_t i = 0; !for_partition && i < matched_remarks().size(); i++)
+        if (matched_remarks()[i])
+            summary.matched_remarks.push_back(i);
+    return summary;
+}
 
-    void put_labels(FILE *stream, cgraph_node *node) const
-    {
-        std::vector<cgraph_edge *> calls;
-        if (marks.calls && !for_partition)
-            calls = calls_of(node);
-        hl_put_uleb(stream, calls.size());
-        for (cgraph_edge *call : calls) {
-            const Label &label = label_of(call);
-            hl_put_uleb(stream,
-                        call->call_stmt ? gimple_uid(call->call_stmt) + 1 : call->lto_stmt_uid);
-            hl_put_string(stream, hl_context_text(label.site.context));
-            hl_put_uleb(stream, label.site.probe);
-            hl_put_uleb(stream, label.signature);
-        }
-    }
-
-    static void put_corrections(FILE *stream, cgraph_node *node)
-    {
-        const std::vector<Correction> none;
-        const auto &corrections = node->inlined_to ? none : corrections_of(node->decl);
-        hl_put_uleb(stream, corrections.size());
-        for (const Correction &correction : corrections) {
-            hl_put_string(stream, hl_context_text(correction.context));
-            hl_put_uleb(stream, correction.by_probe.size());
-            fwrite(correction.by_probe.data(), sizeof(float), correction.by_probe.size(), stream);
-        }
-    }
-};
-
-class Reader
+void write(Summary summary)
 {
-public:
-    Reader(lto_file_decl_data *file, const char *data, size_t size)
-        : file(file), cursor(hl_cursor_of(file->file_name, data, size, &problem))
-    {
-    }
+    unsigned version = format_version;
+    std::string data = capture([&](FILE *output) { Stream{output}(version, summary); });
+    char *name = lto_get_section_name(LTO_section_function_body, section_name, 0, nullptr);
+    lto_begin_section(name, false);
+    lto_write_data(data.data(), data.size());
+    lto_end_section();
+    free(name);
+}
 
-    void read()
-    {
-        if (number() != format_version)
-            hl_cursor_fail(&cursor, "another version of Hotline compiled this; compile it again");
-        uint64_t bits = number();
-        marks.calls |= (bits & 1) != 0;
-        marks.blocks |= (bits & 2) != 0;
-        marks.emitted |= (bits & 4) != 0;
-        thresholds.warm = std::max(thresholds.warm, gcov_type(number()));
-        thresholds.hot = std::max(thresholds.hot, gcov_type(number()));
-        for (size_t left = count(); left; left--)
-            hl_outline_read(&cursor, &outlines);
-        while (uint64_t index = number()) {
-            auto *node = as_a<cgraph_node *>(
-                lto_symtab_encoder_deref(file->symtab_node_encoder, int(index - 1)));
-            read_facts(facts_of(node->decl));
-            read_labels(node);
-            read_corrections(node);
-        }
-        while (hl_cursor_more(&cursor))
-            if (uint64_t remark = number(); remark < matched_remarks().size())
-                matched_remarks()[remark] = true;
-        if (cursor.failed)
-            fail(problem);
-    }
+// ---- Reading ----
 
-private:
-    lto_file_decl_data *file;
+Summary read(const char *file_name, const char *data, size_t size)
+{
     hl_error problem = {};
-    hl_cursor cursor;
+    hl_cursor input = hl_cursor_of(file_name, data, size, &problem);
+    Summary summary = {};
+    if (hl_cursor_uleb(&input) != format_version)
+        hl_cursor_fail(&input, "another version of Hotline compiled this; compile it again");
+    Stream{&input}(summary);
+    if (input.failed)
+        fail(problem);
+    return summary;
+}
 
-    uint64_t number() { return hl_cursor_uleb(&cursor); }
-    size_t count() { return hl_cursor_count(&cursor, number(), 1); }
+// Copies of a COMDAT function may share their facts.
+void take_facts(Facts &known, Facts facts)
+{
+    for (const hl_context *context : facts.contexts)
+        if (!std::count(known.contexts.begin(), known.contexts.end(), context))
+            known.contexts.push_back(context);
+    facts.contexts = std::move(known.contexts);
+    known = std::move(facts);
+}
 
-    const hl_context *context()
-    {
-        return hl_context_parse(&contexts, &outlines, hl_cursor_string(&cursor));
-    }
-
-    void read_facts(Facts &facts)
-    {
-        facts.path = to_string(hl_cursor_string(&cursor));
-        facts.signature = hl_cursor_fixed(&cursor, sizeof facts.signature);
-        facts.peculiarity = Peculiarity(number());
-        for (size_t left = count(); left; left--) // copies of a COMDAT function may share `facts`
-            if (const hl_context *each = context();
-                !std::count(facts.contexts.begin(), facts.contexts.end(), each))
-                facts.contexts.push_back(each);
-    }
-
-    void read_labels(cgraph_node *node)
-    {
-        std::multimap<uint64_t, cgraph_edge *> calls;
-        for (cgraph_edge *call : calls_of(node))
-            calls.emplace(call->lto_stmt_uid, call);
-        for (size_t left = count(); left; left--) {
-            auto [call, end] = calls.equal_range(number());
-            hl_site site = {context(), uint32_t(number())};
-            uint64_t signature = number();
-            for (; call != end; ++call) {
-                label_of(call->second).site = site;
-                label_of(call->second).signature = signature;
-            }
+void take_calls(cgraph_node *node, const std::vector<CallSummary> &summaries)
+{
+    std::multimap<unsigned, cgraph_edge *> calls;
+    for (cgraph_edge *call : calls_of(node))
+        calls.emplace(call->lto_stmt_uid, call);
+    for (const CallSummary &summary : summaries)
+        for (auto [call, end] = calls.equal_range(summary.statement); call != end; ++call) {
+            label_of(call->second).site = summary.site;
+            label_of(call->second).signature = summary.signature;
+            label_of(call->second).is_virtual = summary.is_virtual;
         }
-    }
+}
 
-    void read_corrections(cgraph_node *node)
-    {
-        for (size_t left = count(); left; left--) {
-            Correction correction = {context(), std::vector<float>(count())};
-            size_t size = correction.by_probe.size() * sizeof(float);
-            if (const void *bytes = hl_cursor_bytes(&cursor, size))
-                memcpy(correction.by_probe.data(), bytes, size);
+void take(lto_file_decl_data *file, Summary &summary)
+{
+    marks.calls |= summary.marks.calls;
+    marks.blocks |= summary.marks.blocks;
+    marks.emitted |= summary.marks.emitted;
+    for (hl_outline &outline : summary.outlines)
+        hl_outlines_adopt(&outlines, &outline);
+    for (FunctionSummary &function : summary.functions) {
+        auto *node = as_a<cgraph_node *>(
+            lto_symtab_encoder_deref(file->symtab_node_encoder, function.index));
+        take_facts(facts_of(node->decl), std::move(function.facts));
+        take_calls(node, function.calls);
+        for (Correction &correction : function.corrections)
             corrections_of(node->decl).push_back(std::move(correction));
-        }
     }
-};
+    for (size_t remark : summary.matched_remarks)
+        if (remark < matched_remarks().size())
+            matched_remarks()[remark] = true;
+}
 
 } // namespace
 
 void write_unit_summary()
 {
-    Writer(false).write();
+    write(summarise(false));
 }
 
 void write_partition_summary()
 {
-    Writer(true).write();
+    write(summarise(true));
 }
 
 void read_summaries()
 {
     start_naming();
     track_labels();
+    std::vector<LinkedObject> objects;
     for (lto_file_decl_data **file = lto_get_file_decl_data(); *file; file++) {
         size_t size;
         const char *data =
             lto_get_raw_section_data(*file, LTO_section_function_body, section_name, 0, &size);
         if (!data) // compiled without the plugin
             continue;
-        Reader(*file, data, size).read();
+        Summary summary = read((*file)->file_name, data, size);
+        take(*file, summary);
+        objects.push_back({(*file)->file_name, summary.profile});
         lto_free_raw_section_data(*file, LTO_section_function_body, section_name, data, size);
     }
     if (marks.blocks)
         enable_markers();
-    keep_new_warnings_harmless();
     if (replay)
         note_defined_functions();
-    if (option(HL_OPTION_PROFILE) && !flag_ltrans)
-        load_profile();
+    resume_feedback(objects);
+    if (!flag_ltrans)
+        check_objects_against_profile(objects);
+    keep_new_warnings_harmless();
 }
 
 // A link without the plugin would succeed, and lose the probes.  So the bytecode gets a few lines

@@ -108,6 +108,11 @@ private:
     }
 };
 
+bool meets_selective_scheduler()
+{
+    return marks.emitted && (flag_selective_scheduling || flag_selective_scheduling2);
+}
+
 void allow_markers(tree options)
 {
     if (options)
@@ -237,6 +242,38 @@ unsigned drop_markers_left_by_split()
                 gsi_remove(&at, true);
             else
                 gsi_next(&at);
+    }
+    return 0;
+}
+
+// GCC's selective scheduler is the one pass that debug instructions sway, which is why GCC makes
+// none when it is on.  So markers go through it as notes.  Other passes cannot copy such notes.
+unsigned turn_markers_into_notes()
+{
+    if (!meets_selective_scheduler())
+        return 0;
+    for (rtx_insn *insn = get_insns(), *next; insn; insn = next) {
+        next = NEXT_INSN(insn);
+        if (DEBUG_MARKER_INSN_P(insn)) {
+            rtx_note *note = emit_note_before(NOTE_INSN_BEGIN_STMT, insn);
+            NOTE_MARKER_LOCATION(note) = INSN_LOCATION(insn);
+            delete_insn(insn);
+        }
+    }
+    return 0;
+}
+
+unsigned turn_notes_into_markers()
+{
+    if (!meets_selective_scheduler())
+        return 0;
+    for (rtx_insn *insn = get_insns(), *next; insn; insn = next) {
+        next = NEXT_INSN(insn);
+        if (NOTE_MARKER_P(insn)) {
+            emit_debug_insn_after_setloc(GEN_RTX_DEBUG_MARKER_BEGIN_STMT_PAT(), insn,
+                                         NOTE_MARKER_LOCATION(insn));
+            remove_insn(insn);
+        }
     }
     return 0;
 }

@@ -101,23 +101,25 @@ std::string clone_name_of(tree function)
 
 void find_in_profile()
 {
-    std::vector<hl_outline *> statics;
+    std::vector<hl_outline *> all, statics;
     bool unit_ran = false, path_is_known = false;
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node) {
         hl_outline *outline = outline_of(node->decl);
         outline->profile_name = hl_guide_name_of(guide, outline->identity, root.c_str());
+        all.push_back(outline);
         if (is_static(node->decl)) {
             statics.push_back(outline);
             path_is_known |= outline->profile_name != nullptr;
         } else if (outline->profile_name && !DECL_COMDAT(node->decl)) {
-            unit_ran |= hl_guide_has_samples(guide, outline->profile_name);
+            unit_ran |= hl_guide_total(guide, outline->profile_name) > 0;
         }
     }
     // Then this file was profiled under another path, such as that of a copy beside this tree.
     if (unit_ran && !path_is_known)
         for (hl_outline *outline : statics)
             outline->profile_name = hl_guide_name_of(guide, outline->identity, nullptr);
+    hl_find_moved_functions(guide, all.data(), all.size(), root.c_str());
 }
 
 } // namespace hotline

@@ -10,12 +10,21 @@ namespace hotline
 // Why GCC cannot inline a function.  Its own message is the same for all of them.
 enum class Peculiarity { none, setjmp, alloca, label_address };
 
+// Whether a function has counts; or has none though the profile would have shown that it ran.
+enum class Training { unknown, counted, missed };
+
+enum class Recursion { none, possible, certain };
+
 // What has to be known of a function at link time, where its source and body are out of reach.
 // Clones start with a copy of their origin's.
 struct Facts {
     std::string path; // of its translation unit, if it is static
     uint64_t signature = 0;
     Peculiarity peculiarity = Peculiarity::none;
+    Training training = Training::unknown;
+    bool holds_counts = false; // its own, or those of a function that is inlined into it
+    bool goes_apart = false;   // from hot code, in the link
+    Recursion recursion = Recursion::none;
     std::vector<const hl_context *> contexts; // of the probes in its body, after early inlining
 };
 Facts &facts_of(tree function);

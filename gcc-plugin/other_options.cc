@@ -23,11 +23,6 @@ bool precompiles_header_and_links()
                        });
 }
 
-bool changes_inlining()
-{
-    return thresholds.hot || option(HL_OPTION_REPLAY) || option(HL_OPTION_INSTRUMENT);
-}
-
 bool has_store_that_may_throw()
 {
     basic_block block;
@@ -59,19 +54,9 @@ bool check_other_options()
     return true;
 }
 
-// These warnings depend on what has been inlined and unrolled, so the plugin can bring them on.
-void keep_new_warnings_harmless()
+bool changes_code()
 {
-    if (!changes_inlining())
-        return;
-    for (const char *name :
-         {"Walloc-size-larger-than=", "Warray-bounds", "Warray-bounds=", "Wdangling-pointer=",
-          "Wformat-overflow=", "Wformat-truncation=", "Wfree-nonheap-object", "Winline",
-          "Wmaybe-uninitialized", "Wnonnull", "Wnull-dereference", "Wrestrict",
-          "Wstringop-overflow=", "Wstringop-overread", "Wstringop-truncation", "Wuse-after-free",
-          "Wuse-after-free="})
-        if (size_t index = find_opt(name, ~0U); index < cl_options_count)
-            never_make_an_error_of(int(index));
+    return has_counts() || option(HL_OPTION_REPLAY) || option(HL_OPTION_INSTRUMENT);
 }
 
 // Early inlining often hides that bug, so holding a call back can bring it on.  It lies in the
@@ -82,7 +67,7 @@ void keep_stores_before_throws(const opt_pass *pass)
     if (saved_size)
         param_dse_max_object_size = std::exchange(saved_size, 0);
     if (dse_overlooks_exceptions && pass->type == GIMPLE_PASS && pass->name &&
-        !strcmp(pass->name, "dse") && changes_inlining() && has_store_that_may_throw())
+        !strcmp(pass->name, "dse") && changes_code() && has_store_that_may_throw())
         saved_size = std::exchange(param_dse_max_object_size, 0);
 }
 

@@ -1,7 +1,5 @@
 #include "outline.h"
 
-#include "support/output.h"
-
 #include <endian.h>
 #include <stdlib.h>
 #include <uthash.h>
@@ -115,106 +113,11 @@ void hl_outline_finish(struct hl_outline *outline)
     free(calls.items);
 }
 
-/* ---- Streaming.  Only the plugin that wrote these bytes reads them. ---- */
-
-union float_bits {
-    float value;
-    uint32_t bits;
-};
-
-static void write_name(FILE *stream, const char *name)
+void hl_outlines_adopt(struct hl_outlines *outlines, struct hl_outline *outline)
 {
-    hl_put_string(stream, name ? name : "");
-}
-
-static const char *read_name(struct hl_cursor *cursor, struct hl_outlines *outlines)
-{
-    struct hl_text name = hl_cursor_string(cursor);
-    return name.length ? hl_names_add(&outlines->names, name) : NULL;
-}
-
-void hl_outline_write(FILE *stream, const struct hl_outline *outline)
-{
-    hl_put_fixed(stream, outline->guid, sizeof outline->guid);
-    hl_put_fixed(stream, outline->checksum, sizeof outline->checksum);
-    write_name(stream, outline->identity);
-    write_name(stream, outline->profile_name);
-    write_name(stream, outline->file);
-    hl_put_uleb(stream, outline->line);
-    hl_put_uleb(stream, outline->probes.count);
-    HL_EACH(probe, outline->probes) {
-        hl_put_uleb(stream, probe->kind);
-        hl_put_fixed(stream, probe->shape, sizeof probe->shape);
-        if (probe->kind == HOTLINE_BLOCK)
-            continue;
-        write_name(stream, probe->callee);
-        hl_put_uleb(stream, (uint32_t)probe->line);
-        hl_put_uleb(stream, probe->column);
-        hl_put_uleb(stream, probe->discriminator);
-        hl_put_uleb(stream, probe->alone_on_line);
-    }
-    hl_put_uleb(stream, outline->edges.count);
-    HL_EACH(edge, outline->edges) {
-        hl_put_uleb(stream, edge->source);
-        hl_put_uleb(stream, edge->target);
-        hl_put_uleb(stream, (union float_bits){edge->odds}.bits);
-    }
-    hl_put_uleb(stream, outline->lines.count);
-    HL_EACH(line, outline->lines) {
-        hl_put_uleb(stream, line->block);
-        hl_put_uleb(stream, (uint32_t)line->line);
-    }
-}
-
-static size_t read_count(struct hl_cursor *cursor)
-{
-    return hl_cursor_count(cursor, hl_cursor_uleb(cursor), 1);
-}
-
-static void read_probes(struct hl_cursor *cursor, struct hl_outlines *outlines,
-                        struct hl_outline *outline)
-{
-    uint32_t block = 0;
-    for (size_t left = read_count(cursor); left; left--) {
-        struct hl_probe *probe = HL_PUSH(outline->probes);
-        probe->kind = hl_cursor_uleb(cursor);
-        probe->shape = hl_cursor_fixed(cursor, sizeof probe->shape);
-        probe->block = block += probe->kind == HOTLINE_BLOCK;
-        if (probe->kind == HOTLINE_BLOCK)
-            continue;
-        probe->callee = read_name(cursor, outlines);
-        probe->line = (int32_t)hl_cursor_uleb(cursor);
-        probe->column = hl_cursor_uleb(cursor);
-        probe->discriminator = hl_cursor_uleb(cursor);
-        probe->alone_on_line = hl_cursor_uleb(cursor);
-    }
-    outline->block_count = block + 1;
-}
-
-void hl_outline_read(struct hl_cursor *cursor, struct hl_outlines *outlines)
-{
-    struct hl_outline outline = {.guid = hl_cursor_fixed(cursor, sizeof outline.guid)};
-    outline.checksum = hl_cursor_fixed(cursor, sizeof outline.checksum);
-    outline.identity = read_name(cursor, outlines);
-    outline.profile_name = read_name(cursor, outlines);
-    outline.file = read_name(cursor, outlines);
-    outline.line = hl_cursor_uleb(cursor);
-    read_probes(cursor, outlines, &outline);
-    for (size_t left = read_count(cursor); left; left--) {
-        struct hl_flow_edge *edge = HL_PUSH(outline.edges);
-        edge->source = hl_cursor_uleb(cursor);
-        edge->target = hl_cursor_uleb(cursor);
-        edge->odds = (union float_bits){.bits = hl_cursor_uleb(cursor)}.value;
-    }
-    for (size_t left = read_count(cursor); left; left--) {
-        struct hl_block_line *line = HL_PUSH(outline.lines);
-        line->block = hl_cursor_uleb(cursor);
-        line->line = (int32_t)hl_cursor_uleb(cursor);
-    }
-
-    struct hl_outline *known = hl_outline_by_guid(outlines, outline.guid);
-    if (known->probes.count || cursor->failed)
-        free_arrays(&outline);
+    struct hl_outline *known = hl_outline_by_guid(outlines, outline->guid);
+    if (known->probes.count)
+        free_arrays(outline);
     else
-        *known = outline;
+        *known = *outline;
 }

@@ -8,10 +8,7 @@
 #include "analysis/flow.h"
 #include "model/identity.h"
 #include "runtime/abi.h"
-#include "support/cursor.h"
 #include "support/names.h"
-
-#include <stdio.h>
 
 struct hl_probe {
     enum hotline_probe_kind kind;
@@ -60,8 +57,8 @@ void hl_outline_finish(struct hl_outline *outline);
 /* NULL if there is no such probe. */
 const struct hl_probe *hl_outline_probe(const struct hl_outline *outline, uint32_t id);
 
-/* For LTO.  When several units bring an outline of one function, the first stays. */
-void hl_outline_write(FILE *stream, const struct hl_outline *outline);
-void hl_outline_read(struct hl_cursor *cursor, struct hl_outlines *outlines);
+/* For LTO: takes over the outline's arrays.  When several units bring an outline of one function,
+   the first stays. */
+void hl_outlines_adopt(struct hl_outlines *outlines, struct hl_outline *outline);
 
 #endif

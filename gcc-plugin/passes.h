@@ -28,29 +28,59 @@ unsigned stamp_after_inlining();
 unsigned spare_line_nops();
 unsigned drop_markers_left_by_split();
 unsigned drop_markers();
+unsigned turn_markers_into_notes();
+unsigned turn_notes_into_markers();
 
 // probe_section.cc
 unsigned write_probes();
 void write_probe_descriptions();
 
 // annotation.cc
+struct LinkedObject {
+    const char *name;
+    ProfileUse profile;
+};
 void load_profile();
+void resume_feedback(const std::vector<LinkedObject> &objects);
 unsigned finish_annotation();
+
+// profile_notes.cc
+void list_functions_for_notes();
 void report_annotation();
+void check_objects_against_profile(const std::vector<LinkedObject> &objects);
 
 // feedback.cc
-struct Thresholds {
-    gcov_type warm, inlining, hot; // zero without a profile
-};
-extern Thresholds thresholds;
 void set_threshold_for(const opt_pass *pass);
 void enable_interprocedural_feedback();
+void hide_counts_from_histogram();
+void show_counts_again();
+unsigned survey_options();
+unsigned allow_cloning_of_hot_functions();
+unsigned end_cloning_of_hot_functions();
 unsigned enable_feedback_for_hot_function();
+
+// untrained.cc
+unsigned protect_untrained_calls();
+unsigned note_inlined_counts();
+unsigned restore_prior_after_inlining();
+unsigned restore_floor();
+
+// placement.cc
+unsigned choose_placement();
+unsigned zero_blocks_that_never_ran();
+unsigned restore_blocks_that_never_ran();
+
+// stack_frames.cc
+void find_recursion();
 
 // other_options.cc
 bool check_other_options();
-void keep_new_warnings_harmless();
+bool changes_code();
 void keep_stores_before_throws(const opt_pass *pass);
+
+// warnings.cc
+void note_errors_by_name();
+unsigned keep_new_warnings_harmless();
 
 // corrections.cc
 unsigned plan_corrections();
@@ -64,6 +94,8 @@ bool may_split_function();
 unsigned inline_top_down();
 
 // stock_inliner.cc
+unsigned restrain_stock_inliner();
+unsigned release_stock_inliner();
 void let_stock_inliner_follow();
 
 // remarks.cc

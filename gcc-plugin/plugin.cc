@@ -37,6 +37,7 @@ namespace
 {
 
 const char *plugin_name;
+bool has_compiled; // not under -E, -M or -fsyntax-only
 
 using Step = unsigned (*)();
 
@@ -87,6 +88,13 @@ opt_pass *on_program(const char *name, std::vector<Step> steps, bool carries_dat
                                     0U, nullptr, nullptr);
 }
 
+// These run while GCC's whole-program passes gather what they need from a unit's bodies.
+opt_pass *on_summaries(const char *name, void (*step)())
+{
+    return new Pass<ipa_opt_pass_d>(IPA_PASS, name, {}, step, nullptr, nullptr, nullptr, nullptr,
+                                    nullptr, 0U, nullptr, nullptr);
+}
+
 void place(pass_positioning_ops where, const char *neighbour, opt_pass *pass)
 {
     register_pass_info position = {pass, neighbour, 1, where};
@@ -100,7 +108,8 @@ void place_passes()
     // Ahead of all inlining; but behind OpenMP's outlining, early debug information and the early
     // warnings, so that none of them sees a probe.
     place(after, "nothrow", on_each_function("hotline_outline", {outline_function}));
-    place(before, "opt_local_passes", on_unit("*hotline_outlined", {finish_outlining}));
+    place(before, "opt_local_passes",
+          on_unit("*hotline_outlined", {finish_outlining, keep_new_warnings_harmless}));
 
     place(before, "einline",
           on_each_function("hotline_early", {estimate_early_costs, replay_early}));
@@ -110,14 +119,33 @@ void place_passes()
     // Behind GCC's own profile reader, which the flags that this turns on would wake.
     place(before, "increase_alignment", on_unit("hotline_counts", {finish_annotation}));
 
-    place(before, "inline", on_program("hotline_inline", {inline_top_down}, true));
-    place(after, "inline", on_program("*hotline_inlined", {record_inline_trees, plan_corrections}));
+    place(after, "whole-program", on_program("*hotline_options", {survey_options}));
+    place(before, "profile_estimate", on_summaries("*hotline_hide", hide_counts_from_histogram));
+    place(after, "profile_estimate", on_summaries("*hotline_show", show_counts_again));
+    place(before, "cp", on_program("*hotline_clone", {allow_cloning_of_hot_functions}));
+    place(after, "cp", on_program("*hotline_cloned", {end_cloning_of_hot_functions}));
+
+    place(before, "inline",
+          on_program("hotline_inline",
+                     {protect_untrained_calls, inline_top_down, restrain_stock_inliner}, true));
+    place(after, "inline",
+          on_program("*hotline_inlined", {release_stock_inliner, note_inlined_counts,
+                                          record_inline_trees, plan_corrections}));
 
     // The first point at which the inlined bodies are in place.
     place(before, "ehdisp",
           on_each_function("hotline_contexts",
                            {spare_line_nops, stamp_after_inlining, apply_corrections, drop_markers,
+                            restore_prior_after_inlining, choose_placement,
                             enable_feedback_for_hot_function}));
+    place(before, "optimized", on_each_function("*hotline_floor", {restore_floor}));
+
+    place(before, "bbpart", on_instructions("*hotline_unrun", {zero_blocks_that_never_ran}));
+    place(after, "bbpart", on_instructions("*hotline_parted", {restore_blocks_that_never_ran}));
+    for (const char *scheduler : {"sched1", "sched2"}) {
+        place(before, scheduler, on_instructions("*hotline_notes", {turn_markers_into_notes}));
+        place(after, scheduler, on_instructions("*hotline_markers", {turn_notes_into_markers}));
+    }
 
     place(before, "final", on_instructions("*hotline_probes", {write_probes}));
     place(before, "final", on_instructions("*hotline_listing", {start_listing_instructions}));
@@ -128,6 +156,7 @@ void place_passes()
 // The unit has been parsed, and its functions are known.
 void on_start_of_passes(void *, void *)
 {
+    has_compiled = true;
     if (is_link_time() || seen_error())
         return;
     start_naming();
@@ -140,14 +169,18 @@ void on_start_of_passes(void *, void *)
         enable_markers();
     if (replay)
         note_defined_functions();
-    keep_new_warnings_harmless();
     watch_early_inliner();
     require_plugin_at_link_time();
 }
 
-void on_start_of_unit(void *, void *)
+// The one event that also comes when GCC only preprocesses.
+void on_source_file(void *, void *)
 {
     list_inputs_as_dependencies();
+}
+
+void on_start_of_unit(void *, void *)
+{
     name_sections();
     answer_link_time_requirement();
 }
@@ -178,7 +211,7 @@ void on_pass(void *pass, void *)
 
 void on_end_of_passes(void *, void *)
 {
-    if (seen_error() || flag_ltrans)
+    if (seen_error() || flag_ltrans || !(has_compiled || is_link_time()))
         return;
     write_remarks();
     report_annotation();
@@ -232,10 +265,12 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
     drop_paths_from_recorded_switches(plugin_name);
     if (!check_other_options())
         return 1;
-    flag_function_sections = 1;
+    note_errors_by_name();
+    SET_OPTION_IF_UNSET(&global_options, &global_options_set, flag_function_sections, 1);
 
     static plugin_info about = {HOTLINE_VERSION, "see 'hotline flags --help'"};
     register_callback(plugin_name, PLUGIN_INFO, nullptr, &about);
+    register_callback(plugin_name, PLUGIN_INCLUDE_FILE, on_source_file, nullptr);
     register_callback(plugin_name, PLUGIN_START_UNIT, on_start_of_unit, nullptr);
     register_callback(plugin_name, PLUGIN_ALL_IPA_PASSES_START, on_start_of_passes, nullptr);
     register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, on_gate, nullptr);

@@ -21,10 +21,25 @@ inline const char *option(hl_option_id id)
     return settings.values[id];
 }
 
-// For options that take on|off.
-inline bool is_on(hl_option_id id)
+// For options with alternatives.  Of on|off, that is on.
+inline bool is_default(hl_option_id id)
 {
     return settings.choices[id] == 0;
+}
+
+// What a compilation knows of its profile as a whole.
+struct ProfileUse {
+    bool given, has_counts; // the latter if it covers some function
+    bool exact;
+    hl_summary summary;
+    std::string input_hash;
+};
+extern ProfileUse profile_use;
+extern hl_thresholds thresholds; // zeros, unless there are counts
+
+inline bool has_counts()
+{
+    return profile_use.has_counts;
 }
 
 // What this compilation marks in function bodies.  At link time, what any of its inputs did.
@@ -127,6 +142,16 @@ inline bool has_attribute(tree function, const char *name)
 inline double measured(profile_count count)
 {
     return count.ipa().initialized_p() ? double(count.ipa().to_gcov_type()) : 0;
+}
+
+// Never zero, which GCC would carry into the counts of all that follows.
+inline profile_probability guessed_probability(double probability)
+{
+    const gcov_type resolution = 1 << 27; // GCC's
+    return profile_probability::probability_in_gcov_type(
+               std::clamp<gcov_type>(std::llround(probability * resolution), 1, resolution),
+               resolution)
+        .guessed();
 }
 
 // Something that ran may become rare, but never dead.

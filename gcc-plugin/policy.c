@@ -42,7 +42,8 @@ struct hl_inline_budget hl_inline_budget_for(int64_t unit_size, double hot_count
     return (struct hl_inline_budget){
         .least_count = hl_least_inlined_count(hot_count),
         .price = fmax(hot_count / limits.growth_per_hot_count, all_counts * limits.least_price),
-        .unit = allowance(unit_size, limits.unit_percent, limits.unit_floor)};
+        .unit = allowance(unit_size, limits.unit_percent, limits.unit_floor),
+        .unit_size = unit_size};
 }
 
 void hl_inline_budget_enter(struct hl_inline_budget *budget, int64_t function_size)
@@ -99,6 +100,7 @@ void hl_inline_spend(struct hl_inline_budget *budget, struct hl_inline_candidate
 {
     budget->function -= candidate.growth;
     budget->unit -= candidate.unit_growth;
+    budget->spent += candidate.unit_growth;
 }
 
 struct hl_indirect_copy hl_indirect_copy_of(double site_count, double factor)

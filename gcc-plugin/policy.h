@@ -9,9 +9,10 @@
 #include <stdint.h>
 
 struct hl_inline_budget {
-    double least_count;     /* calls made less often are left to GCC */
-    double price;           /* the count that a call needs for each unit that it adds */
-    int64_t unit, function; /* the growth that is left */
+    double least_count;       /* calls made less often are left to GCC */
+    double price;             /* the count that a call needs for each unit that it adds */
+    int64_t unit, function;   /* the growth that is left */
+    int64_t unit_size, spent; /* the size at the start, and the growth since */
 };
 
 double hl_least_inlined_count(double hot_count);

@@ -2,6 +2,7 @@
 
 #include "call_graph.h"
 #include "decisions.h"
+#include "inline_options.h"
 #include "names.h"
 
 namespace hotline
@@ -100,10 +101,16 @@ void announce_promoted(cgraph_edge *call, const char *target, hl_share direct, h
 }
 
 // A guard is only worth its cost if the target is then inlined.
-const char *too_costly(cgraph_node *target, double count, const hl_inline_budget &budget)
+const char *too_costly(cgraph_edge *call, cgraph_node *target, double count,
+                       const hl_inline_budget &budget)
 {
-    int64_t size = ipa_size_summaries->get(target->function_symbol())->size;
-    return hl_inline_objection(&budget, {count, size, size});
+    if (const char *why = option_against_promotion(call))
+        return why;
+    cgraph_node *body = target->function_symbol();
+    if (!ipa_fn_summaries->get(body))
+        return "its body is not available";
+    int64_t size = ipa_size_summaries->get(body)->size;
+    return objection(call->caller, body, {count, size, size}, budget);
 }
 
 } // namespace
@@ -171,7 +178,7 @@ bool Promoter::promote_hot(cgraph_edge *call, hl_view *view, const hl_inline_bud
             known == by_profile_name.end() ? nullptr : cgraph_node::get(known->second);
         const char *why = unfit(call, node);
         if (!why)
-            why = too_costly(node, direct.count, budget);
+            why = too_costly(call, node, direct.count, budget);
         if (why) {
             announce_unpromoted(call, target->name, why);
         } else if (!has_target(targets, node)) {

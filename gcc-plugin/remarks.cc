@@ -34,7 +34,7 @@ void add_remark(cgraph_edge *call, hl_site site, hl_remark remark)
     remark.context.count = frames.size();
     remark.inlined = !call->inline_failed;
     remark.has_count = call->count.ipa().initialized_p() && profile_info;
-    remark.count = std::llround(measured(call->count) / (guide ? guide->unit : 1));
+    remark.count = std::llround(measured(call->count) / (has_counts() ? thresholds.unit : 1));
     hl_remarks_add(&made, &remark);
 }
 

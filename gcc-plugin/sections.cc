@@ -31,6 +31,8 @@ section *choose_section(tree function, node_frequency frequency, bool startup, b
     cgraph_node *node = function ? cgraph_node::get(function) : nullptr;
     if (!node || !node->implicit_section) // the user's own section, or code that GCC writes by hand
         return stock;
+    if (facts_of(function).goes_apart)
+        stock = stock_function_section(function, NODE_FREQUENCY_UNLIKELY_EXECUTED, startup, exit);
     std::string name =
         prefix_of(stock, function) +
         adopt(hl_section_stem(to_text(facts_of(function).path), to_text(symbol_of(function))));

@@ -101,3 +101,12 @@ char *hl_source_path(const char *root, const char *source)
     free(top);
     return path;
 }
+
+bool hl_source_exists(const char *root, struct hl_text path)
+{
+    bool is_absolute = path.length && *path.start == '/';
+    char *file = hl_format("%s/%.*s", is_absolute ? "" : root, HL_TEXT_ARGUMENTS(path));
+    bool exists = access(file, F_OK) == 0;
+    free(file);
+    return exists;
+}

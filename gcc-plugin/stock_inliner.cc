@@ -1,12 +1,18 @@
-// Lets GCC's inliner run after the plugin's at link time.
+// GCC's inliner runs after the plugin's.  Before it inlines a call it asks the target's
+// can_inline_p, and the plugin uses that hook for two things.
 //
-// It copes with calls that are inlined already, except that at link time it begins by resetting
-// every call's reason for not being inlined, and asserts that each has one.  The plugin has done
-// that reset, so in_lto_p is cleared to skip it.  The flag has to be back before any real work, and
-// the only call-out in between is the target's can_inline_p, asked while flattening.  So a decoy
-// with the `flatten` attribute makes sure that it is asked.  Nothing calls the decoy, and the
-// inliner removes it.
+// One is to refuse calls that GCC would inline only because of a profile, to the program's harm.
+//
+// The other is to let it run at all at link time.  It copes with calls that are inlined already,
+// except that at link time it begins by resetting every call's reason for not being inlined, and
+// asserts that each has one.  The plugin has done that reset, so in_lto_p is cleared to skip it.
+// The flag has to be back before any real work, and the only call-out in between is the target's
+// can_inline_p, asked while flattening.  So a decoy with the `flatten` attribute makes sure that it
+// is asked.  Nothing calls the decoy, and the inliner removes it.
+#include "call_labels.h"
+#include "inline_options.h"
 #include "passes.h"
+#include "stack_frames.h"
 
 namespace hotline
 {
@@ -15,11 +21,33 @@ namespace
 
 CanInlineHook stock_can_inline;
 
-template <class... Arguments> bool restore_and_ask(Arguments... arguments)
+// The hook is not told which call it is asked about, so one objection stands for all in the root.
+bool objects_to(cgraph_node *root, cgraph_node *callee)
 {
-    in_lto_p = true;
-    targetm.target_option.can_inline_p = stock_can_inline;
-    return stock_can_inline(arguments...);
+    const ipa_fn_summary *summary = ipa_fn_summaries->get(callee);
+    if (!summary || !summary->inlinable || !ipa_fn_summaries->get(root) ||
+        DECL_DISREGARD_INLINE_LIMITS(callee->decl) || has_attribute(root->decl, "flatten"))
+        return false;
+    bool changes_meaning = gcc_overlooks_meaning(root, callee);
+    if (!changes_meaning && !(summary->estimated_stack_size && measured(root->count)))
+        return false;
+    for (cgraph_edge *call = callee->callers; call; call = call->next_caller)
+        if (call->inline_failed && root_of(call->caller) == root &&
+            (changes_meaning || heat_would_grow_recursive_frame(call))) {
+            label_of(call).refusal =
+                changes_meaning ? "the callee has other optimisation options"
+                                : "the caller may be recursive, and its stack frame would grow";
+            return true;
+        }
+    return changes_meaning;
+}
+
+bool can_inline(tree root, tree callee)
+{
+    in_lto_p = is_link_time();
+    return stock_can_inline(root, callee) &&
+           !((has_counts() || replay) &&
+             objects_to(cgraph_node::get(root), cgraph_node::get(callee)));
 }
 
 cgraph_node *new_decoy(const char *name, tree options)
@@ -37,6 +65,18 @@ cgraph_node *new_decoy(const char *name, tree options)
 
 } // namespace
 
+unsigned restrain_stock_inliner()
+{
+    stock_can_inline = std::exchange(targetm.target_option.can_inline_p, can_inline);
+    return 0;
+}
+
+unsigned release_stock_inliner()
+{
+    targetm.target_option.can_inline_p = stock_can_inline;
+    return 0;
+}
+
 void let_stock_inliner_follow()
 {
     gcc_options options = global_options;
@@ -48,8 +88,6 @@ void let_stock_inliner_follow()
                                             profile_count::uninitialized());
     ipa_call_summaries->get_create(call);
 
-    stock_can_inline = targetm.target_option.can_inline_p;
-    targetm.target_option.can_inline_p = restore_and_ask;
     in_lto_p = false;
     // With any flag here, the pass manager would first visit bodies that only a compilation has.
     current_pass->todo_flags_start &= ~TODO_mark_first_instance;

@@ -21,6 +21,10 @@
 /* `$(hotline flags ...)` hides our exit status.  GCC rejects this, so the build stops anyway. */
 #define FAILURE_FLAG "--hotline-flags-failed"
 
+/* ccache would restore an object without the plugin's reports.  It leaves a compilation alone that
+   has a -fprofile- option it does not know, and this one does nothing. */
+#define UNCACHED_FLAG "-fprofile-prefix-map=/hotline=/hotline"
+
 static void print_help(void)
 {
     puts("Usage: hotline flags [--cc CC] [OPTION...]\n"
@@ -138,6 +142,8 @@ static bool print_flags(const char *compiler, const struct hl_settings *settings
     flag_words words = {0};
     *HL_PUSH(words) = hl_format("-fplugin=%s/hotline.so", directory);
     bool ok = add_options(&words, settings, error);
+    if (settings->values[HL_OPTION_REMARKS] || settings->values[HL_OPTION_INSTRUCTIONS])
+        *HL_PUSH(words) = hl_format(UNCACHED_FLAG);
     if (settings->values[HL_OPTION_INSTRUMENT])
         add_runtime(&words, directory);
     ok = ok && print_flag_words(words, error);

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2046
-# What a long recording never saw is compiled as rare, but only if it was there to be seen.
+# What a long recording never saw is set apart, but only if it was there to be seen.
 cat >app.c <<'EOF'
 volatile int sink;
 void busy(void) { sink /= 7; }
@@ -28,7 +28,9 @@ checksum=$(sed -n '/^busy:/,/CFGChecksum/s/.*CFGChecksum: //p' exact.prof)
 write_profile 1000000
 expect_equal "in any file, and not a new function" "idle elsewhere" "$(rare_functions)"
 expect_equal "an empty record is not stale" "" "$(<messages)"
-expect_equal "unsampled=speed" "" "$(rare_functions unsampled=speed)"
+expect_no_match "it is compiled for speed" "idiv" "$(objdump -d other.o)"
+expect_equal "unsampled=size sets the same ones apart" "idle elsewhere" "$(rare_functions unsampled=size)"
+expect_match "and compiles them for size" "idiv" "$(objdump -d other.o)"
 hotline merge --to extbinary -o app.prof app.prof
 expect_equal "from an indexed profile" "idle elsewhere" "$(rare_functions)"
 write_profile 1000

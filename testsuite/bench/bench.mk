@@ -6,6 +6,7 @@
 #   ORDERING=...        any of link, scale and interpreters: see docs/ordering.md.  The default is link,
 #                       if its tools are there and no PROGRAMS are named
 #   ORDER_SETS=DIR      also compares ldgen with LLVM on these traces, as order.sh describes
+#   MODE=untrained      times a mode that training never runs, in place of the measured workload
 #   ROUNDS=N            of timing; 0 only builds
 #   SLICE=MS            how long each binary runs before the next has its turn
 #   INSTRUCTIONS=1      also counts instructions, with callgrind

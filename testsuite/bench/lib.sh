@@ -6,6 +6,7 @@
 #   build                builds it with $CC, $CXX and $FLAGS, and only relinks if BINARY is missing
 #   train COMMAND...     runs the training workload; COMMAND is the binary, perhaps under a tool
 #   measure COMMAND...   runs the measured workload
+#   untrained COMMAND... optional: runs a mode that training does not
 #   result               optional: filters measure's output down to what every build must print
 #   own_tests            optional: runs its tests in the tree, whose verdict matches TESTS_SUMMARY
 

@@ -1,4 +1,4 @@
-/* Counts decide what is hot, what is split off as cold, and what is built for size. */
+/* Counts decide what is hot, and what is set apart as cold. */
 /* { dg-train "" } */
 /* { dg-options "-fdump-tree-all" } */
 #include <stdio.h>
@@ -23,7 +23,8 @@ int main(void)
     return sum == 0;
 }
 
-/* { dg-final { scan-dump optimized {count: 5000\]} } } */
+/* 5,000 times 2 to the 20th, and the prior: */
+/* { dg-final { scan-dump optimized {count: 5242881000\]} } } */
 /* { dg-final { scan-assembler {\.section\t\.text\.hot\.scale,} } } */
 /* { dg-final { scan-assembler {^scale\.cold:} } } */
 /* { dg-final { scan-assembler {\.section\t\.text\.unlikely\.unused,} } } */

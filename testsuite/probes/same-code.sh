@@ -18,7 +18,8 @@ size_of() {
     size -A probed | awk -v name="$1" '$1 == name { size = $2 } END { print size + 0 }'
 }
 
-for flags in -O0 -Os "-O3 -g" "-O2 -flto -g"; do
+for flags in -O0 -Os "-O3 -g" "-O2 -flto -g" "-O2 -fselective-scheduling2" \
+    "-O3 -fschedule-insns -fselective-scheduling -fsel-sched-pipelining"; do
     compare "$GCC" abnormal-flow.c "$flags"
 done
 compare "$GXX" words.cc "-O2 -Wl,--gc-sections"

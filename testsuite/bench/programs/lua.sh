@@ -18,3 +18,7 @@ train() {
 measure() {
     "$@" "$WORKLOADS/lua-measured.lua" 16
 }
+
+untrained() {
+    "$@" "$WORKLOADS/lua-untrained.lua" 16
+}

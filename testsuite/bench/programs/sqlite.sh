@@ -22,9 +22,13 @@ measure() {
     "$@" --memdb --size 50 --testset main --verify
 }
 
-# The rest of what it prints is timings.
+untrained() {
+    "$@" --sql <"$WORKLOADS/sqlite-untrained.sql"
+}
+
+# The rest of what speedtest1 prints is timings.
 result() {
-    grep 'Verification Hash'
+    grep -E 'Verification Hash|^checksum'
 }
 
 # The test program compiles the engine again with other macros, so the profile is also stale.  It

@@ -8,8 +8,10 @@
 #undef main
 int speedtest_main(int argc, char **argv);
 
-static int ignore_row(void *unused, int count, char **values, char **names)
+static int print_checksums(void *unused, int count, char **values, char **names)
 {
+    if (strcmp(names[0], "checksum") == 0)
+        printf("checksum %s\n", values[0]);
     return 0;
 }
 
@@ -23,7 +25,7 @@ int main(int argc, char **argv)
     sqlite3 *database;
     if (getdelim(&script, &room, '\0', stdin) < 0 || sqlite3_open(":memory:", &database))
         return 1;
-    if (sqlite3_exec(database, script, ignore_row, NULL, NULL)) {
+    if (sqlite3_exec(database, script, print_checksums, NULL, NULL)) {
         fprintf(stderr, "%s\n", sqlite3_errmsg(database));
         return 1;
     }

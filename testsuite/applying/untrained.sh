@@ -1,0 +1,62 @@
+# shellcheck shell=bash disable=SC2086
+# Code that training missed is compiled as it is without a profile, and still goes apart.
+# shellcheck source=../lib/training.sh
+source "$TESTSUITE/lib/training.sh"
+cp "$SRCDIR/inputs/modes.c" .
+train modes.c
+as_samples app.prof >sampled.prof
+
+# traits FILE FUNCTION
+traits() {
+    echo "$(count_in "$1" "$2" '\si?div') divisions, $(calls "$1" "$2" blend) calls," \
+        "vectors: $(count_in "$1" "$2" paddd | sed 's/^[1-9].*/yes/')"
+}
+
+fast="0 divisions, 0 calls, vectors: yes"
+for flags in "" -flto; do
+    "$GCC" -O2 $flags modes.c -o plain
+    expect_equal "-O2 $flags is fast" "$fast" "$(traits plain rare_path)"
+    for profile in app sampled; do
+        with profile=$profile.prof $flags modes.c -o app
+        for function in never_called called_once rare_path deep_rare_path holds_untrained_callee \
+            busy_copy idle_copy unrun_copy left_behind takes_the_counts; do
+            expect_equal "$profile.prof $flags: $function" "$fast" "$(traits app $function)"
+        done
+    done
+done
+
+# optimised_loops 'PLUGIN_OPTION...' FLAG...: what became of the loops of rare_loops.
+optimised_loops() {
+    local first
+    first=$(grep -n '^APART void rare_loops' modes.c | cut -d: -f1)
+    with "$1" "${@:2}" -fopt-info-loop-vec -fdump-tree-unswitch-details=unswitched -c modes.c 2>&1 |
+        awk -F: -v first="$first" '$2 > first && $2 < first + 14 && /vectorized|unrolled/ {
+            print $2 - first, /vectorized/ ? "vectorised" : "unrolled" }' | sort -u | xargs
+    grep -ci 'unswitching loop' unswitched || true
+}
+for level in -O2 -O3 "-O2 -funroll-loops"; do
+    : >unswitched
+    expected=$(optimised_loops "" $level)
+    : >unswitched
+    expect_equal "rare loops of a hot function get what $level gives, and no more" "$expected" \
+        "$(optimised_loops profile=app.prof $level)"
+done
+
+with profile=app.prof -c modes.c
+sections=$(objdump -t modes.o)
+expect_match "a function that never ran goes apart" '\.text\.unlikely\.never_called' "$sections"
+expect_match "so does a path that never ran" '\.text\.unlikely\.rare_path\.cold' "$sections"
+expect_match "and a body whose calls were all inlined" '\.text\.unlikely\.left_behind\s' "$sections"
+expect_match "a function that ran once is not hot" '\.text\.idle_copy' "$sections"
+expect_match "a hot one is" '\.text\.hot\.rare_path' "$sections"
+
+# divisions 'PLUGIN_OPTION...' FLAG...
+divisions() {
+    with "profile=app.prof $1" "${@:2}" modes.c -o app
+    echo "$(count_in app never_called '\sdiv') $(count_in app rare_path '\sdiv')"
+}
+expect_equal "unsampled=size" "1 1" "$(divisions unsampled=size)"
+expect_equal "unsampled=size under -flto" "1 1" "$(divisions unsampled=size -flto)"
+expect_equal "-fprofile-partial-training wins" "0 0" \
+    "$(divisions unsampled=size -fprofile-partial-training)"
+expect_equal "so does its opposite" "1 1" "$(divisions "" -fno-profile-partial-training)"
