@@ -1,7 +1,7 @@
 # make check-long: GCC's own execution tests, in every mode of the plugin.
 #
 #   EVERY=N      takes only every Nth test
-#   LTO_EVERY=N  runs every Nth of those again under -flto
+#   LTO_EVERY=N  runs every Nth of those, and all that are C++, again under -flto
 
 EVERY ?= 1
 LTO_EVERY ?= 8

@@ -1,7 +1,14 @@
 # Turns an exact profile into one that fits the program and is otherwise nonsense: random counts,
-# random targets at every call, and a context with counts of its own for each callee.
+# random targets at every call, and a context with counts of its own for each callee.  With
+# extreme=1, neighbouring counts are many powers of ten apart, up to the largest that a file holds.
+
+BEGIN {
+    extremes = split("0 1 2 999 1000000000 10000000000000 18446744073709551615", extreme_counts)
+}
 
 function any_count() {
+    if (extreme)
+        return extreme_counts[1 + int(rand() * (rand() < 0.1 ? extremes : extremes - 1))]
     return sprintf("%.0f", rand() < 0.2 ? 0 : 10 ^ (rand() * (rand() < 0.1 ? 17 : 6)))
 }
 
@@ -47,7 +54,7 @@ function print_record(context, name, depth,    i, target, callees) {
 /^ !CFGChecksum/ { checksums[name] = $2 }
 
 END {
-    srand(seed % 1000000)
+    srand(seed % 1000000 + extreme)
     if (rand() < 0.5)
         print "# hotline 1: exact"
     for (n = 1; n <= name_count; n++)
