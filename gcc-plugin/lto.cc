@@ -5,6 +5,7 @@
 #include "call_labels.h"
 #include "corrections.h"
 #include "decisions.h"
+#include "folding.h"
 #include "names.h"
 #include "passes.h"
 
@@ -15,7 +16,7 @@ namespace
 
 // The kinds of section are a closed set, so it poses as the body of a function that cannot exist.
 const char section_name[] = "hotline-summary";
-const unsigned format_version = 1;
+const unsigned format_version = 2;
 
 class Writer
 {
@@ -27,7 +28,8 @@ public:
         std::string functions = capture([this](FILE *stream) { put_functions(stream); });
         std::string data = capture([&](FILE *stream) {
             hl_put_uleb(stream, format_version);
-            hl_put_uleb(stream, marks.calls | marks.blocks << 1 | marks.emitted << 2);
+            hl_put_uleb(stream,
+                        marks.calls | marks.blocks << 1 | marks.emitted << 2 | marks.for_llvm << 3);
             hl_put_uleb(stream, thresholds.warm);
             hl_put_uleb(stream, thresholds.hot);
             hl_put_uleb(stream, needed.size());
@@ -48,6 +50,7 @@ public:
 private:
     bool for_partition;
     std::map<uint64_t, const hl_outline *> needed;
+    FoldingWriter folding;
 
     void put_functions(FILE *stream)
     {
@@ -60,6 +63,7 @@ private:
             put_facts(stream, node, lto_symtab_encoder_in_partition_p(encoder, node));
             put_labels(stream, node);
             put_corrections(stream, node);
+            folding.put(stream, node, for_partition, needed);
         }
         hl_put_uleb(stream, 0);
     }
@@ -124,6 +128,7 @@ public:
         marks.calls |= (bits & 1) != 0;
         marks.blocks |= (bits & 2) != 0;
         marks.emitted |= (bits & 4) != 0;
+        marks.for_llvm |= (bits & 8) != 0;
         thresholds.warm = std::max(thresholds.warm, gcov_type(number()));
         thresholds.hot = std::max(thresholds.hot, gcov_type(number()));
         for (size_t left = count(); left; left--)
@@ -134,6 +139,7 @@ public:
             read_facts(facts_of(node->decl));
             read_labels(node);
             read_corrections(node);
+            read_folding(&cursor, node);
         }
         while (hl_cursor_more(&cursor))
             if (uint64_t remark = number(); remark < matched_remarks().size())

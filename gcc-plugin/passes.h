@@ -29,6 +29,11 @@ unsigned spare_line_nops();
 unsigned drop_markers_left_by_split();
 unsigned drop_markers();
 
+// folding.cc
+unsigned watch_folding();
+unsigned pair_folded_probes();
+unsigned keep_marks_in_thunks();
+
 // probe_section.cc
 unsigned write_probes();
 void write_probe_descriptions();

@@ -110,8 +110,13 @@ void place_passes()
     // Behind GCC's own profile reader, which the flags that this turns on would wake.
     place(before, "increase_alignment", on_unit("hotline_counts", {finish_annotation}));
 
+    // Identical code folding leaves one body for several functions.
+    place(before, "icf", on_program("*hotline_unfolded", {watch_folding}));
+    place(after, "icf", on_program("*hotline_folded", {pair_folded_probes}));
+
     place(before, "inline", on_program("hotline_inline", {inline_top_down}, true));
     place(after, "inline", on_program("*hotline_inlined", {record_inline_trees, plan_corrections}));
+    place(after, "inline", on_program("*hotline_thunks", {keep_marks_in_thunks}));
 
     // The first point at which the inlined bodies are in place.
     place(before, "ehdisp",
@@ -211,6 +216,7 @@ void read_options()
     }
     if (!hl_settings_check(&settings, &problem))
         fail(problem);
+    marks.for_llvm = settings.choices[HL_OPTION_PROBE_SECTIONS] != 0;
     if (!option(HL_OPTION_REPLAY) || flag_ltrans)
         return;
     if (!hl_remarks_load(&replayed_remarks, option(HL_OPTION_REPLAY), &problem))

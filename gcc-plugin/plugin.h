@@ -32,6 +32,8 @@ struct Marks {
     bool calls;   // with scopes, so that call sites keep their names through inlining
     bool blocks;  // with debug markers
     bool emitted; // both become probes in the object file
+
+    bool for_llvm; // in sections with LLVM's names
 };
 extern Marks marks;
 
