@@ -1,5 +1,7 @@
 // `probes`: just before the assembly is written, marks become labels, and the labels are listed in
-// LLVM's .pseudo_probe encoding.
+// LLVM's pseudo-probe encoding.  model/identity.h names the sections, and convert/probe_map.c has
+// their layout.
+#include "folding.h"
 #include "marks.h"
 #include "passes.h"
 
@@ -13,33 +15,72 @@ const unsigned address_is_delta = 0x80;
 unsigned last_label = 1000000000; // clear of GCC's own debug labels
 std::map<uint64_t, const hl_outline *> described;
 
+// In the function's COMDAT group if it has one, and tied to the code at `label` unless that is 0.
+void push_section(const char *name, unsigned label)
+{
+    tree group = DECL_COMDAT_GROUP(cfun->decl);
+    fprintf(asm_out_file, "\t.pushsection %s,\"%s%s\",%%progbits", name, label ? "o" : "",
+            group ? "G" : "");
+    if (label)
+        fprintf(asm_out_file, ",.LDL%u", label);
+    if (group)
+        fprintf(asm_out_file, ",%s,comdat", targetm.strip_name_encoding(IDENTIFIER_POINTER(group)));
+    fputc('\n', asm_out_file);
+}
+
+void write_address(unsigned label)
+{
+    fprintf(asm_out_file, "\t.%dbyte .LDL%u\n%s", int(POINTER_SIZE_UNITS), label,
+            POINTER_SIZE_UNITS == 4 ? "\t.4byte 0\n" : "");
+}
+
+// As `final` will name it.  A function that starts cold has no symbol for its other part.
+const char *symbol_of_second_part()
+{
+    return first_function_block_is_cold
+               ? nullptr
+               : IDENTIFIER_POINTER(clone_function_name(cfun->decl, "cold"));
+}
+
 // The probes of one function in one context, and the functions inlined there.
 class Frame
 {
 public:
-    void add(hl_site site, hotline_probe_kind kind, unsigned label)
+    void add(hl_site site, unsigned label)
     {
-        frame_of(site.context).probes.push_back({site.probe, kind, label});
+        const hl_probe *probe = hl_outline_probe(site.context->function, site.probe);
+        frame_of(site.context)
+            .probes.push_back({site.probe, probe ? probe->kind : HOTLINE_BLOCK, label});
     }
 
-    // Each piece of code has a section of its own, which the linker drops along with it.
-    void write_section_and_clear()
+    // These write the probes of one piece of code, which starts at `symbol` and holds `label`.
+    void write_debug_section(const char *symbol, unsigned label) const
     {
-        if (callees.empty())
-            return;
-        if (tree group = DECL_COMDAT_GROUP(cfun->decl))
-            fprintf(asm_out_file,
-                    "\t.pushsection .pseudo_probe,\"oG\",%%progbits,.LDL%u,%s,comdat\n", last_label,
-                    targetm.strip_name_encoding(IDENTIFIER_POINTER(group)));
-        else
-            fprintf(asm_out_file, "\t.pushsection .pseudo_probe,\"o\",%%progbits,.LDL%u\n",
-                    last_label);
+        push_section(HL_PROBE_SECTION, 0);
+        fprintf(asm_out_file, "\t.byte %d\n", HL_PROBE_SECTION_VERSION);
+        write_address(label);
+        if (symbol) {
+            fprintf(asm_out_file, "\t.8byte 0x%" PRIx64 "\n\t.uleb128 .LDL%u-",
+                    hl_guid(hl_text_of(targetm.strip_name_encoding(symbol))), label);
+            assemble_name_raw(asm_out_file, symbol);
+        } else {
+            fputs("\t.8byte 0\n\t.uleb128 0", asm_out_file);
+        }
+        fprintf(asm_out_file, "\n\t.uleb128 %zu\n", callees.size());
+        for (auto &[key, function] : callees)
+            function.write(key.second, label);
+        fputs("\t.popsection\n", asm_out_file);
+    }
+
+    // LLVM's tools expect the linker to drop the section along with the code.
+    void write_llvm_section(unsigned label) const
+    {
+        push_section(HL_LLVM_PROBE_SECTION, label);
         for (auto &[key, function] : callees) {
             unsigned previous_label = 0;
             function.write(key.second, previous_label);
         }
         fputs("\t.popsection\n", asm_out_file);
-        callees.clear();
     }
 
 private:
@@ -66,13 +107,12 @@ private:
         fprintf(asm_out_file, "\t.8byte 0x%" PRIx64 "\n\t.uleb128 %zu,%zu\n", guid, probes.size(),
                 callees.size());
         for (const Probe &probe : probes) {
+            fprintf(asm_out_file, "\t.uleb128 %u\n\t.byte %u\n", probe.id,
+                    probe.kind | (previous_label ? address_is_delta : 0));
             if (previous_label)
-                fprintf(asm_out_file, "\t.uleb128 %u\n\t.byte %u\n\t.sleb128 .LDL%u-.LDL%u\n",
-                        probe.id, probe.kind | address_is_delta, probe.label, previous_label);
+                fprintf(asm_out_file, "\t.sleb128 .LDL%u-.LDL%u\n", probe.label, previous_label);
             else
-                fprintf(asm_out_file, "\t.uleb128 %u\n\t.byte %u\n\t.%dbyte .LDL%u\n%s", probe.id,
-                        probe.kind, int(POINTER_SIZE_UNITS), probe.label,
-                        POINTER_SIZE_UNITS == 4 ? "\t.4byte 0\n" : "");
+                write_address(probe.label);
             previous_label = probe.label;
         }
         for (auto &[key, callee] : callees) {
@@ -82,6 +122,36 @@ private:
     }
 };
 
+hl_site site_of_marker(rtx_insn *insn)
+{
+    if (DEBUG_MARKER_INSN_P(insn))
+        return site_at(INSN_LOCATION(insn));
+    return NOTE_MARKER_P(insn) ? site_at(NOTE_MARKER_LOCATION(insn)) : hl_site{};
+}
+
+// A function that is inlined into its own thunk or wrapper shares its probes with that copy.  GCC
+// drops the copy's first block if it is empty, and the entry would seem never to run.  This returns
+// the probe if it is missing, and the function's first instruction can stand for it.
+hl_site lost_entry_of_thunk()
+{
+    if (!DECL_IGNORED_P(cfun->decl) || cgraph_node::get(cfun->decl)->split_part)
+        return {};
+    const hl_context *function = nullptr;
+    bool has_started = false;
+    for (rtx_insn *insn = get_insns(); insn; insn = NEXT_INSN(insn)) {
+        hl_site site = site_of_marker(insn);
+        if ((LABEL_P(insn) && !has_started) ||
+            (site.context && !site.context->caller && site.probe == HL_ENTRY_PROBE))
+            return {};
+        has_started |= NONDEBUG_INSN_P(insn) && active_insn_p(insn);
+        if (!function)
+            function = site.context;
+    }
+    while (function && function->caller)
+        function = function->caller;
+    return {function, HL_ENTRY_PROBE};
+}
+
 // A marker belongs to an instruction of its own machine block, because whatever follows the block
 // may be reached in other ways too.  In a block with no instruction it has no address.
 class Placer
@@ -89,12 +159,11 @@ class Placer
 public:
     void run()
     {
+        lost_entry = lost_entry_of_thunk();
         for (rtx_insn *insn = get_insns(), *next; insn; insn = next) {
             next = NEXT_INSN(insn);
-            if (DEBUG_MARKER_INSN_P(insn))
-                take_marker(insn, INSN_LOCATION(insn));
-            else if (NOTE_MARKER_P(insn))
-                take_marker(insn, NOTE_MARKER_LOCATION(insn));
+            if (DEBUG_MARKER_INSN_P(insn) || NOTE_MARKER_P(insn))
+                take_marker(insn);
             else if (NONDEBUG_INSN_P(insn))
                 take_instruction(insn);
             else if (LABEL_P(insn) || BARRIER_P(insn) || NOTE_INSN_BASIC_BLOCK_P(insn))
@@ -109,10 +178,12 @@ public:
 private:
     Frame root;
     std::vector<hl_site> waiting;
+    hl_site lost_entry = {};
     rtx_insn *anchor = nullptr, *labelled = nullptr;
-    bool has_other_markers = false;
+    unsigned labels_before = last_label; // those of earlier pieces of code
+    bool has_other_markers = false, in_second_part = false;
 
-    void place(hl_site site, hotline_probe_kind kind)
+    void place(hl_site site)
     {
         if (labelled != anchor) {
             // This kind of note prints a label and nothing else, but cannot be emitted directly.
@@ -121,20 +192,22 @@ private:
             CODE_LABEL_NUMBER(label) = ++last_label;
             labelled = anchor;
         }
-        root.add(site, kind, last_label);
+        root.add(site, last_label);
+        for (hl_site twin : folded_twins_of(site))
+            root.add(twin, last_label);
     }
 
     void place_waiting()
     {
         if (anchor)
             for (hl_site site : waiting)
-                place(site, HOTLINE_BLOCK);
+                place(site);
         waiting.clear();
     }
 
-    void take_marker(rtx_insn *insn, location_t location)
+    void take_marker(rtx_insn *insn)
     {
-        hl_site site = site_at(location);
+        hl_site site = site_of_marker(insn);
         if (site.context) {
             waiting.push_back(site);
             remove_insn(insn);
@@ -152,10 +225,11 @@ private:
         if (!active_insn_p(insn) || get_attr_min_length(insn) == 0)
             return;
         anchor = insn;
+        if (lost_entry.context)
+            place(std::exchange(lost_entry, {}));
         place_waiting();
-        if (site.context && CALL_P(insn))
-            if (const hl_probe *probe = hl_outline_probe(site.context->function, site.probe))
-                place(site, probe->kind);
+        if (site.context && CALL_P(insn) && hl_outline_probe(site.context->function, site.probe))
+            place(site);
     }
 
     void end_block()
@@ -167,14 +241,23 @@ private:
     void end_section()
     {
         end_block();
-        root.write_section_and_clear();
+        if (labels_before != last_label && marks.for_llvm)
+            root.write_llvm_section(last_label);
+        else if (labels_before != last_label)
+            root.write_debug_section(in_second_part ? symbol_of_second_part()
+                                                    : get_fnname_from_decl(cfun->decl),
+                                     labels_before + 1);
+        root = {};
+        labels_before = last_label;
+        in_second_part = true;
     }
 };
 
+// The two kinds of section have groups of their own, so that each is whole in a link of both.
 void write_in_group(const char *section, uint64_t guid, const std::string &bytes)
 {
-    fprintf(asm_out_file, "\t.pushsection %s,\"G\",%%progbits,.hotline_%" PRIx64 ",comdat\n",
-            section, guid);
+    fprintf(asm_out_file, "\t.pushsection %s,\"G\",%%progbits,%s%" PRIx64 ",comdat\n", section,
+            marks.for_llvm ? ".hotline_" : ".Lhotline_", guid);
     assemble_string(bytes.data(), int(bytes.size()));
     fputs("\t.popsection\n", asm_out_file);
 }
@@ -218,9 +301,9 @@ void write_probe_descriptions()
         const hl_outline *outline = function;
         if (!outline->identity)
             continue;
-        write_in_group(".pseudo_probe_desc", guid,
+        write_in_group(marks.for_llvm ? HL_LLVM_DESCRIPTION_SECTION : HL_DESCRIPTION_SECTION, guid,
                        capture([&](FILE *stream) { put_description(stream, outline); }));
-        write_in_group(HL_SHAPE_SECTION, guid,
+        write_in_group(marks.for_llvm ? HL_LLVM_SHAPE_SECTION : HL_SHAPE_SECTION, guid,
                        capture([&](FILE *stream) { put_shapes(stream, outline); }));
     }
 }

@@ -73,3 +73,19 @@ const char *hl_statics_path_at(const struct hl_statics *statics, const char *sym
     struct hl_static key = {.symbol = symbol, .address = address};
     return find_path(statics, key, compare_statics);
 }
+
+struct hl_statics hl_statics_without_address(const struct hl_statics *statics, const char *symbol)
+{
+    struct hl_static key = {.symbol = symbol};
+    struct hl_static *first =
+        statics->count ? bsearch(&key, statics->items, statics->count, sizeof key, compare_statics)
+                       : NULL;
+    if (!first)
+        return (struct hl_statics){0};
+    struct hl_static *end = first + 1;
+    while (first > statics->items && compare_statics(first - 1, &key) == 0)
+        first--;
+    while (end < statics->items + statics->count && compare_statics(end, &key) == 0)
+        end++;
+    return (struct hl_statics){first, end - first};
+}

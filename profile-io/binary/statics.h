@@ -31,4 +31,8 @@ const char *hl_statics_path(const struct hl_statics *statics, const char *symbol
 const char *hl_statics_path_at(const struct hl_statics *statics, const char *symbol,
                                uint64_t address);
 
+/* The entries for a symbol whose address the linker cleared.  lld does that to code that its --icf
+   folds, though the symbol stays.  The result is a part of `statics`. */
+struct hl_statics hl_statics_without_address(const struct hl_statics *statics, const char *symbol);
+
 #endif

@@ -106,19 +106,44 @@ static void add_static(struct run *run, const struct hl_symbol *symbol, const ch
         *HL_PUSH(run->paths) = path;
 }
 
+/* Of the paths that a folded function may have, the one that the rest of its run has, or else one
+   that ends in the name of its file.  Under LTO there is no file, and the symbol is unique. */
+static const char *path_of_folded(const struct hl_symbol *symbol, const char *file,
+                                  const struct run *run, const struct hl_statics *statics)
+{
+    struct hl_statics entries = hl_statics_without_address(statics, symbol->name);
+    const char *path = NULL;
+    HL_EACH(entry, entries) {
+        if (run->paths.count && !strcmp(entry->path, run->paths.items[0]))
+            return entry->path;
+        if (has_source_file(symbol) ? !strcmp(basename(entry->path), basename(file))
+                                    : *symbol->file || has_suffix(symbol))
+            path = entry->path;
+    }
+    return path;
+}
+
+static void set_recorded_path(struct hl_symbols *symbols, struct hl_symbol *symbol, struct run *run,
+                              const char *path)
+{
+    if (!path)
+        return;
+    set_identity(symbols, symbol, path);
+    add_static(run, symbol, path);
+    symbol->has_recorded_path = true;
+}
+
 static void identify_run(struct hl_symbols *symbols, struct hl_symbol *first, struct hl_symbol *end,
                          const struct hl_statics *statics)
 {
     struct run run = {0};
-    for (struct hl_symbol *symbol = first; symbol < end; symbol++) {
-        const char *path = hl_statics_path_at(statics, symbol->name, symbol->address);
-        if (path) {
-            set_identity(symbols, symbol, path);
-            add_static(&run, symbol, path);
-            symbol->has_recorded_path = true;
-        }
-    }
+    for (struct hl_symbol *symbol = first; symbol < end; symbol++)
+        set_recorded_path(symbols, symbol, &run,
+                          hl_statics_path_at(statics, symbol->name, symbol->address));
     char *file = hl_identity_escape_path(first->file);
+    for (struct hl_symbol *symbol = first; symbol < end; symbol++)
+        if (!symbol->identity)
+            set_recorded_path(symbols, symbol, &run, path_of_folded(symbol, file, &run, statics));
     bool must_guess = !run.paths.count && has_source_file(first);
     for (struct hl_symbol *symbol = first; must_guess && symbol < end; symbol++) {
         bool clone_of_external =

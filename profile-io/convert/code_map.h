@@ -50,7 +50,29 @@ void hl_code_map_free(struct hl_code_map *map);
 bool hl_code_map_read_probes(struct hl_code_map *map, struct hl_error *error);
 bool hl_code_map_read_lines(struct hl_code_map *map, const bool *wanted, struct hl_error *error);
 
-/* The function whose code the symbol holds, from the map's names; NULL if it has no points. */
+/* For those two, once their points are in: sorts them, and gives the points of a function to those
+   of its aliases that have none, as identical code folding leaves them. */
+void hl_code_map_finish(struct hl_code_map *map);
+
+/* Whether the symbol has an alias that is another function in the source. */
+bool hl_has_other_function(const struct hl_code_map *map, const struct hl_symbol *symbol);
+
+/* Folded code stands for several functions, and then has the points of each at its addresses. */
+struct hl_points {
+    const struct hl_point *items;
+    size_t count;
+};
+struct hl_points hl_code_map_points_at(const struct hl_code_map *map, uint64_t address);
+
+/* The points at the lowest address of the symbol's code that has any. */
+struct hl_points hl_code_map_first_points(const struct hl_code_map *map,
+                                          const struct hl_symbol *symbol);
+
+/* The outermost function of the point's scope. */
+const char *hl_code_map_host(const struct hl_code_map *map, const struct hl_point *point);
+
+/* The function whose code the symbol holds, from the map's names; NULL if it has no points.  Of
+   several, this and the next prefer the one that the symbol is named after. */
 const char *hl_code_map_function(const struct hl_code_map *map, const struct hl_symbol *symbol);
 
 /* The point of the call or tail call at `address`, or NULL. */

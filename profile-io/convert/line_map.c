@@ -160,34 +160,102 @@ static void read_inlinees(struct reader *reader, Dwarf_Die *parent, uint32_t sco
     } while (dwarf_siblingof(&die, &die) == 0);
 }
 
+static int line_at(struct unit *unit, uint64_t address)
+{
+    int line;
+    return dwarf_lineno(dwarf_getsrc_die(&unit->die, address), &line) == 0 ? line : 0;
+}
+
+static Dwarf_Addr address_of_row(Dwarf_Lines *rows, size_t index)
+{
+    Dwarf_Addr address = 0;
+    dwarf_lineaddr(dwarf_onesrcline(rows, index), &address);
+    return address;
+}
+
+/* The line table has rows for all the functions that the linker folded into this code.  Those of
+   one function are the nearest below its first line. */
+static int line_in_folded_code(struct unit *unit, uint64_t address, int first_line)
+{
+    int best = line_at(unit, address);
+    Dwarf_Lines *rows;
+    size_t low = 0, end;
+    if (!best || dwarf_getsrclines(&unit->die, &rows, &end) != 0)
+        return best;
+    while (low < end) {
+        size_t middle = low + (end - low) / 2;
+        if (address_of_row(rows, middle) <= address)
+            low = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = end; i-- && address_of_row(rows, i) == address_of_row(rows, end - 1);) {
+        int line;
+        bool is_end;
+        Dwarf_Line *row = dwarf_onesrcline(rows, i);
+        if (dwarf_lineendsequence(row, &is_end) == 0 && !is_end && dwarf_lineno(row, &line) == 0 &&
+            line >= first_line && (best < first_line || line < best))
+            best = line;
+    }
+    return best;
+}
+
 /* Padding has the line of whatever precedes it, and line 0 means none. */
-static void add_points(struct reader *reader, struct unit *unit)
+static void add_points(struct reader *reader, struct unit *unit, bool is_folded)
 {
     for (size_t i = 0; i < reader->code.count; i++) {
-        const struct hl_instruction *instruction = &reader->code.items[i];
-        int line;
-        if (instruction->kind == HL_INSTRUCTION_NOP ||
-            dwarf_lineno(dwarf_getsrc_die(&unit->die, instruction->address), &line) != 0 || !line)
-            continue;
-        *HL_PUSH(reader->map->points) =
-            (struct hl_point){instruction->address, reader->scopes[i],
-                              offset_in(reader, reader->scopes[i], line), true};
+        uint64_t address = reader->code.items[i].address;
+        uint32_t scope = reader->scopes[i];
+        int line = is_folded ? line_in_folded_code(unit, address, reader->first_lines.items[scope])
+                             : line_at(unit, address);
+        if (line && reader->code.items[i].kind != HL_INSTRUCTION_NOP)
+            *HL_PUSH(reader->map->points) =
+                (struct hl_point){address, scope, offset_in(reader, scope, line), true};
     }
 }
 
+static void read_function(struct reader *reader, struct unit *unit, Dwarf_Die *function,
+                          bool is_folded)
+{
+    uint32_t scope = scope_of(reader, function, HL_NO_SCOPE);
+    for (size_t i = 0; i < reader->code.count; i++)
+        reader->scopes[i] = scope;
+    read_inlinees(reader, function, scope, 0);
+    add_points(reader, unit, is_folded);
+}
+
+/* Of a wrapper that -fipa-icf made, GCC says only on which line it is declared, even if the whole
+   body has been inlined into it.  That is enough to show that the function ran. */
+static void read_wrapper(struct reader *reader, struct unit *unit, const struct hl_symbol *symbol)
+{
+    struct hl_code_map *map = reader->map;
+    size_t scope = hl_number(&reader->scope_numbers, (struct hl_key){{0, symbol->address}});
+    *HL_PUSH(map->scopes) =
+        (struct hl_scope){hl_names_add(&map->names, hl_text_of(symbol->identity)), HL_NO_SCOPE, 0};
+    *HL_PUSH(reader->first_lines) = line_at(unit, symbol->address);
+    for (size_t i = 0; i < reader->code.count; i++)
+        reader->scopes[i] = scope;
+    add_points(reader, unit, false);
+}
+
+/* gold leaves the ranges of folded functions on the code that it kept. */
 static void read_symbol(struct reader *reader, const struct hl_symbol *symbol)
 {
     struct unit *unit = unit_at(reader, symbol->address);
-    struct range *function = unit ? range_at(&unit->functions, symbol->address) : NULL;
-    if (!function)
+    if (!unit)
         return;
     reader->code = hl_instructions_in(reader->map->binary, symbol->address, symbol->size);
     reader->scopes = HL_NEW(uint32_t, reader->code.count);
-    uint32_t scope = scope_of(reader, &function->die, HL_NO_SCOPE);
-    for (size_t i = 0; i < reader->code.count; i++)
-        reader->scopes[i] = scope;
-    read_inlinees(reader, &function->die, scope, 0);
-    add_points(reader, unit);
+    struct range *last = range_at(&unit->functions, symbol->address), *first = last;
+    if (last) {
+        while (first > unit->functions.items && first[-1].address == last->address)
+            first--;
+        for (struct range *function = first; function <= last; function++)
+            read_function(reader, unit, &function->die,
+                          first < last || hl_has_other_function(reader->map, symbol));
+    } else if (strncmp(symbol->name, "_ZT", strlen("_ZT")) != 0) { /* a C++ thunk is no function */
+        read_wrapper(reader, unit, symbol);
+    }
     free(reader->scopes);
     free(reader->code.items);
 }
@@ -203,7 +271,7 @@ static void read_symbols(struct reader *reader, const bool *wanted)
         if (wanted[hl_name_number(symbol->identity)] &&
             hl_symbols_find(symbols, symbol->address) == symbol)
             read_symbol(reader, symbol);
-    HL_SORT(reader->map->points, hl_compare_addresses); /* symbols may overlap */
+    hl_code_map_finish(reader->map);
 }
 
 bool hl_code_map_read_lines(struct hl_code_map *map, const bool *wanted, struct hl_error *error)

@@ -1,24 +1,35 @@
-/* Reads LLVM's two pseudo-probe sections, and Hotline's shapes.  .pseudo_probe_desc is a run of
+/* Reads the probe sections that model/identity.h names.  One link may have them under both sets of
+   names.  Descriptions are a run of
 
        u64 GUID, u64 checksum, ULEB128 length, name
 
-   and .pseudo_probe is a run of bodies, one for each piece of a function's code:
+   and LLVM's section of probes is a run of bodies, one for each piece of a function's code:
 
        body:  u64 GUID, ULEB128 probes, ULEB128 inlinees, the probes, each (ULEB128 site, body)
        probe: ULEB128 number, u8 flags, u64 address or SLEB128 delta, [ULEB128 discriminator]
 
-   The plugin starts each piece with an address.  Clang counts from the function's symbol, or from
-   the one that a leading sentinel names by its GUID.  BOLT, when it has moved the probes along with
-   the code, counts on from the piece before.  All pieces and clones of a function share their
-   scopes here, so that their probes add up. */
+   A delta counts from the probe before it, and producers differ in how a body starts.  The plugin
+   gives an address.  Clang up to 15 gives one for the first body in a section of code, and counts
+   on from there through all the others; so does BOLT, through the whole file.  Later Clangs count
+   from the function's symbol, or from the one that a leading sentinel names by its GUID.
+
+   In Hotline's own section each piece has a header, and a body for each function that was folded
+   into it.  Its deltas run on from the header's address:
+
+       u8 version, u64 address, u64 GUID of the piece's symbol or 0,
+       ULEB128 distance from that symbol to the address, ULEB128 bodies
+
+   All pieces and clones of a function share their scopes here, so that their probes add up. */
 #include "convert/code_map.h"
 
+#include "binary/instructions.h"
 #include "binary/section.h"
 #include "support/addresses.h"
 #include "support/numbering.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { KIND_MASK = 0x0f, IS_SENTINEL = 0x20, HAS_DISCRIMINATOR = 0x40, IS_DELTA = 0x80 };
 enum { BLOCK_PROBE = 0 };
@@ -28,21 +39,36 @@ struct named_guid {
     uint64_t guid;
     const char *name;
 };
-struct placed_guid {
-    uint64_t guid, address;
+struct symbol_guid {
+    uint64_t guid;
+    const struct hl_symbol *symbol;
+    bool has_body; /* one has been placed by this symbol's name */
+};
+
+struct piece {
+    struct hl_cursor bodies;
+    uint64_t count, symbol_guid, distance;
+    uint64_t start; /* of its code */
 };
 
 struct reader {
     struct hl_code_map *map;
     struct hl_cursor cursor;
     HL_ARRAY(struct named_guid) functions;
-    HL_ARRAY(struct placed_guid) symbols; /* filled when first needed */
+    HL_ARRAY(struct symbol_guid) symbols; /* filled when first needed */
     struct hl_numbering *scope_numbers;
     bool rewritten; /* by BOLT */
 
-    /* Of the piece being read. */
+    /* Of Hotline's own section. */
+    struct hl_numbering *placed; /* the pieces that have a place; see key_of */
+    size_t placed_count;
+    HL_ARRAY(struct piece) unplaced;
+
+    /* Of the body being read. */
+    const char *function;
     uint64_t guid, address;
     enum { UNPLACED, PLACED, DROPPED } state;
+    bool may_run_on; /* the next body may count from `address` */
 };
 
 static void read_description(struct reader *reader)
@@ -91,13 +117,18 @@ static struct hl_flow_graph take_graph(struct hl_cursor *cursor, struct hl_shape
     return (struct hl_flow_graph){blocks, count, edges};
 }
 
+static void check_version(struct hl_cursor *cursor, unsigned known)
+{
+    unsigned version = hl_cursor_fixed(cursor, 1);
+    if (version != known)
+        hl_cursor_fail(cursor, "version %u is unknown; another release of Hotline built this file",
+                       version);
+}
+
 static void read_shapes(struct reader *reader)
 {
     struct hl_cursor *cursor = &reader->cursor;
-    unsigned version = hl_cursor_fixed(cursor, 1);
-    if (version != HL_SHAPE_SECTION_VERSION)
-        hl_cursor_fail(cursor, "version %u is unknown; another release of Hotline built this file",
-                       version);
+    check_version(cursor, HL_SHAPE_SECTION_VERSION);
     const char *function = function_of(reader, hl_cursor_fixed(cursor, sizeof(uint64_t)));
     uint64_t checksum = hl_cursor_fixed(cursor, sizeof checksum);
     struct hl_shapes shapes = take_shapes(cursor);
@@ -112,26 +143,96 @@ static void read_shapes(struct reader *reader)
     }
 }
 
-/* What the linker dropped has an address where there is no code. */
+/* ---- Where a body starts ---- */
+
+/* What the linker dropped has an address where there is no function. */
 static void place_at(struct reader *reader, uint64_t address)
 {
+    const struct hl_code_map *map = reader->map;
+    bool is_code = address && hl_binary_code(map->binary, address).length &&
+                   (reader->rewritten || hl_symbols_find(&map->symbols, address));
     reader->address = address;
-    reader->state =
-        address && hl_binary_code(reader->map->binary, address).length ? PLACED : DROPPED;
+    reader->state = is_code ? PLACED : DROPPED;
 }
 
-static void place_at_symbol(struct reader *reader, uint64_t guid)
+static int compare_symbol_guids(const void *left, const void *right)
+{
+    const struct symbol_guid *a = left, *b = right;
+    return a->guid != b->guid ? HL_COMPARE(a->guid, b->guid) : HL_COMPARE(a->symbol, b->symbol);
+}
+
+struct symbol_guids {
+    struct symbol_guid *items;
+    size_t count;
+};
+
+/* The symbols that have a name with this GUID, by address. */
+static struct symbol_guids symbols_named(struct reader *reader, uint64_t guid)
 {
     if (!reader->symbols.count) {
         HL_EACH(symbol, reader->map->symbols)
             *HL_PUSH(reader->symbols) =
-                (struct placed_guid){hl_guid(hl_text_of(symbol->name)), symbol->address};
-        HL_SORT(reader->symbols, hl_compare_addresses);
+                (struct symbol_guid){hl_guid(hl_text_of(symbol->name)), symbol, false};
+        HL_SORT(reader->symbols, compare_symbol_guids);
     }
-    size_t i = HL_COUNT_BELOW(reader->symbols, guid);
-    bool found = i < reader->symbols.count && reader->symbols.items[i].guid == guid;
-    place_at(reader, found ? reader->symbols.items[i].address : 0);
+    size_t first = HL_COUNT_BELOW(reader->symbols, guid);
+    size_t count = HL_COUNT_UP_TO(reader->symbols, guid) - first;
+    return (struct symbol_guids){count ? &reader->symbols.items[first] : NULL, count};
 }
+
+/* Static functions of several files may share a name.  Their bodies come in the order of their
+   code, so each takes the first such symbol that is still free. */
+static void place_at_own_symbol(struct reader *reader)
+{
+    struct symbol_guids named = symbols_named(reader, reader->guid);
+    HL_EACH(each, named)
+        if (!each->has_body) {
+            each->has_body = true;
+            place_at(reader, each->symbol->address);
+            return;
+        }
+    place_at(reader, 0);
+}
+
+/* Whether an instruction of the function being read starts there. */
+static bool is_in_function(const struct reader *reader, uint64_t address)
+{
+    const struct hl_code_map *map = reader->map;
+    const struct hl_symbol *symbol = hl_symbols_find(&map->symbols, address);
+    struct hl_text name = hl_strip_clone_suffixes(hl_text_of(reader->function));
+    for (; symbol; symbol = hl_symbols_next_alias(&map->symbols, symbol))
+        if (!strncmp(symbol->name, name.start, name.length) &&
+            strchr(".@", symbol->name[name.length]))
+            break;
+    if (!symbol)
+        return false;
+    uint64_t at = symbol->address;
+    while (at < address)
+        at = hl_instruction_at(map->binary, at).next;
+    return at == address;
+}
+
+/* Nothing says which Clang wrote a body that starts with a delta, and one link may have both kinds.
+   But only an older one's leads from the last address into the function. */
+static void place_before_delta(struct reader *reader, int64_t delta)
+{
+    bool after_dropped =
+        reader->may_run_on && !hl_symbols_find(&reader->map->symbols, reader->address);
+    uint64_t last = reader->address;
+    if (reader->may_run_on && is_in_function(reader, last + delta)) {
+        reader->state = PLACED;
+        return;
+    }
+    place_at_own_symbol(reader);
+    if (after_dropped && !is_in_function(reader, reader->address + delta)) {
+        reader->address = last;
+        reader->state = DROPPED;
+    } else {
+        reader->may_run_on = false;
+    }
+}
+
+/* ---- Bodies ---- */
 
 static uint32_t read_number(struct hl_cursor *cursor)
 {
@@ -141,19 +242,29 @@ static uint32_t read_number(struct hl_cursor *cursor)
     return number;
 }
 
+static bool is_from_plugin(const struct reader *reader)
+{
+    return reader->map->descriptions.items[hl_name_number(reader->function)].shapes.count;
+}
+
 static void read_probe(struct reader *reader, uint32_t scope)
 {
     struct hl_cursor *cursor = &reader->cursor;
     uint32_t number = read_number(cursor);
     unsigned flags = hl_cursor_fixed(cursor, 1);
     if (flags & IS_DELTA) {
+        int64_t delta = hl_cursor_sleb(cursor);
         if (reader->state == UNPLACED)
-            place_at_symbol(reader, reader->guid);
-        reader->address += hl_cursor_sleb(cursor);
+            place_before_delta(reader, delta);
+        reader->address += delta;
     } else if (flags & IS_SENTINEL) {
-        place_at_symbol(reader, hl_cursor_fixed(cursor, sizeof(uint64_t)));
+        struct symbol_guids named =
+            symbols_named(reader, hl_cursor_fixed(cursor, sizeof(uint64_t)));
+        place_at(reader, named.count ? named.items[0].symbol->address : 0);
+        reader->may_run_on = false;
     } else {
         place_at(reader, hl_cursor_fixed(cursor, sizeof(uint64_t)));
+        reader->may_run_on = !is_from_plugin(reader);
     }
     if (flags & HAS_DISCRIMINATOR)
         hl_cursor_uleb(cursor); /* it tells copies apart, and we add them up */
@@ -173,8 +284,7 @@ static void read_body(struct reader *reader, uint32_t parent, uint32_t site, uns
         hl_cursor_fail(cursor, "inlining is more than %d deep", HL_MAX_CONTEXT_DEPTH);
     if (parent == HL_NO_SCOPE) {
         reader->guid = guid;
-        if (!reader->rewritten)
-            reader->state = UNPLACED;
+        reader->function = function;
     }
     size_t scope = hl_number(&reader->scope_numbers, (struct hl_key){{guid, parent, site}});
     if (scope == reader->map->scopes.count)
@@ -187,10 +297,86 @@ static void read_body(struct reader *reader, uint32_t parent, uint32_t site, uns
         read_body(reader, scope, read_number(cursor), depth + 1);
 }
 
+static void read_llvm_body(struct reader *reader)
+{
+    if (!reader->rewritten)
+        reader->state = UNPLACED;
+    read_body(reader, HL_NO_SCOPE, 0, 0);
+    if (!reader->may_run_on)
+        return;
+    struct symbol_guids named = symbols_named(reader, reader->guid);
+    HL_EACH(each, named)
+        each->has_body |= reader->address - each->symbol->address < each->symbol->size;
+}
+
+/* ---- Hotline's pieces ---- */
+
+/* Adds the key to the set, and says whether it was there. */
+static bool note_placed(struct reader *reader, struct hl_key key)
+{
+    bool is_new = hl_number(&reader->placed, key) == reader->placed_count;
+    reader->placed_count += is_new;
+    return !is_new;
+}
+
+static struct hl_key key_of(const struct piece *piece)
+{
+    struct hl_cursor bodies = piece->bodies;
+    uint64_t function = hl_cursor_fixed(&bodies, sizeof function);
+    return (struct hl_key){{piece->start, piece->symbol_guid, function}};
+}
+
+/* The linker's --icf leaves the symbols of a folded function on the code that it kept.  gold does
+   the same with the piece's address, but lld clears that as if the code were dropped. */
+static void note_if_folded(struct reader *reader, struct piece piece)
+{
+    const struct hl_symbols *symbols = &reader->map->symbols;
+    struct symbol_guids named = symbols_named(reader, piece.symbol_guid);
+    HL_EACH(each, named) {
+        const struct hl_symbol *first = hl_symbols_find(symbols, each->symbol->address);
+        piece.start = each->symbol->address;
+        if (first && hl_symbols_next_alias(symbols, first) &&
+            !strcmp(each->symbol->identity, reader->function))
+            *HL_PUSH(reader->unplaced) = piece;
+    }
+}
+
 static void read_piece(struct reader *reader)
 {
-    read_body(reader, HL_NO_SCOPE, 0, 0);
+    struct hl_cursor *cursor = &reader->cursor;
+    check_version(cursor, HL_PROBE_SECTION_VERSION);
+    struct piece piece;
+    uint64_t address = hl_cursor_fixed(cursor, sizeof address);
+    piece.symbol_guid = hl_cursor_fixed(cursor, sizeof piece.symbol_guid);
+    piece.distance = hl_cursor_uleb(cursor);
+    piece.count = hl_cursor_count(cursor, hl_cursor_uleb(cursor), sizeof(uint64_t));
+    piece.start = address - piece.distance;
+    piece.bodies = *cursor;
+
+    place_at(reader, piece.start ? address : 0); /* gold counts dropped code from 0 */
+    if (reader->state == PLACED && !cursor->failed)
+        note_placed(reader, key_of(&piece));
+    for (uint64_t left = piece.count; left && !cursor->failed; left--) {
+        read_body(reader, HL_NO_SCOPE, 0, 0);
+        if (reader->state == DROPPED && !cursor->failed)
+            note_if_folded(reader, piece);
+    }
 }
+
+/* A weak function that another has replaced is dropped too, but then its like is in place. */
+static void read_folded_pieces(struct reader *reader)
+{
+    HL_EACH(piece, reader->unplaced) {
+        if (note_placed(reader, key_of(piece)))
+            continue;
+        reader->cursor = piece->bodies;
+        place_at(reader, piece->start + piece->distance);
+        for (uint64_t left = piece->count; left; left--)
+            read_body(reader, HL_NO_SCOPE, 0, 0);
+    }
+}
+
+/* ---- Sections ---- */
 
 static bool read_sections(struct reader *reader, const char *name,
                           void (*read_record)(struct reader *), struct hl_error *error)
@@ -208,25 +394,30 @@ static bool read_sections(struct reader *reader, const char *name,
     return !reader->cursor.failed;
 }
 
-static int compare_points(const void *left, const void *right)
-{
-    const struct hl_point *a = left, *b = right;
-    if (a->address != b->address)
-        return HL_COMPARE(a->address, b->address);
-    return a->scope != b->scope ? HL_COMPARE(a->scope, b->scope) : HL_COMPARE(a->offset, b->offset);
-}
-
 bool hl_code_map_read_probes(struct hl_code_map *map, struct hl_error *error)
 {
     struct reader reader = {map,
                             .rewritten = hl_binary_with_section(map->binary, ".note.bolt_info")};
-    bool ok = read_sections(&reader, ".pseudo_probe_desc", read_description, error);
+    if (reader.rewritten && hl_binary_with_section(map->binary, HL_PROBE_SECTION))
+        return hl_fail(error,
+                       "%s: BOLT has moved its code, but not its probes; build it with "
+                       "$(hotline flags probes probe-sections=llvm)",
+                       map->binary->path);
+    bool ok = read_sections(&reader, HL_DESCRIPTION_SECTION, read_description, error) &&
+              read_sections(&reader, HL_LLVM_DESCRIPTION_SECTION, read_description, error);
     HL_SORT(reader.functions, hl_compare_addresses);
     ok = ok && read_sections(&reader, HL_SHAPE_SECTION, read_shapes, error) &&
-         read_sections(&reader, ".pseudo_probe", read_piece, error);
-    HL_SORT(map->points, compare_points);
+         read_sections(&reader, HL_LLVM_SHAPE_SECTION, read_shapes, error) &&
+         read_sections(&reader, HL_LLVM_PROBE_SECTION, read_llvm_body, error) &&
+         read_sections(&reader, HL_PROBE_SECTION, read_piece, error);
+    if (ok) {
+        read_folded_pieces(&reader);
+        hl_code_map_finish(map);
+    }
     free(reader.functions.items);
     free(reader.symbols.items);
+    free(reader.unplaced.items);
+    hl_numbering_free(reader.placed);
     hl_numbering_free(reader.scope_numbers);
     return ok;
 }

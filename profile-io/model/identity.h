@@ -49,13 +49,25 @@ enum { HL_ENTRY_PROBE = 1, HL_PROBE_VERSION = 1, HL_PROBE_VERSION_SHIFT = 56 };
 typedef uint16_t hl_shape;
 enum { HL_SHAPE_CALL = 0x8000 };
 
-/* The shapes and the flow graph of each probed function, beside LLVM's .pseudo_probe and
-   .pseudo_probe_desc.  Blocks are numbered from 1 as their probes come, and 0 is the outside.
+/* The three sections of a build with probes.  convert/probe_map.c has the layout of the first two.
+   The third has the shapes and the flow graph of each probed function.  Blocks are numbered from 1
+   as their probes come, and 0 is the outside.
 
        u8 version, u64 GUID, u64 checksum, ULEB128 count, count x u16 shape of probe 1, 2, ...
-       ULEB128 count, count x (ULEB128 source, ULEB128 target) of the edges, sorted by source */
-#define HL_SHAPE_SECTION ".hotline_shapes"
-enum { HL_SHAPE_SECTION_VERSION = 1 };
+       ULEB128 count, count x (ULEB128 source, ULEB128 target) of the edges, sorted by source
+
+   Their names start with ".debug", so that strip removes them and a debug file keeps them; but not
+   with ".debug_", as dwz refuses a file that has such a section and does not know it. */
+#define HL_PROBE_SECTION ".debug.hotline.probes"
+#define HL_DESCRIPTION_SECTION ".debug.hotline.functions"
+#define HL_SHAPE_SECTION ".debug.hotline.shapes"
+
+/* The names that Clang uses, and the plugin with probe-sections=llvm.  Stripping leaves these. */
+#define HL_LLVM_PROBE_SECTION ".pseudo_probe"
+#define HL_LLVM_DESCRIPTION_SECTION ".pseudo_probe_desc"
+#define HL_LLVM_SHAPE_SECTION ".hotline_shapes"
+
+enum { HL_PROBE_SECTION_VERSION = 1, HL_SHAPE_SECTION_VERSION = 1 };
 
 /* Limits on what readers accept. */
 enum { HL_MAX_NAME_LENGTH = 1 << 20, HL_MAX_CONTEXT_DEPTH = 4096 };

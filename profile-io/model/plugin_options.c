@@ -7,6 +7,9 @@
 const struct hl_option hl_plugin_options[HL_OPTION_COUNT] = {
     [HL_OPTION_PROBES] = {"probes", HL_TAKES_NOTHING, NULL,
                           "add probes for sampling; the machine code does not change"},
+    [HL_OPTION_PROBE_SECTIONS] = {"probe-sections", HL_TAKES_CHOICE, "debug|llvm",
+                                  "where probes go; llvm is for llvm-profgen and BOLT, and "
+                                  "survives strip"},
     [HL_OPTION_INSTRUMENT] = {"instrument", HL_TAKES_NOTHING, NULL,
                               "count probes, indirect-call targets and first calls exactly"},
     [HL_OPTION_PROFILE] = {"profile", HL_TAKES_INPUT, "FILE", "optimise with this profile"},

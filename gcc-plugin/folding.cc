@@ -1,0 +1,397 @@
+// When -fipa-icf finds that two functions have the same body, it keeps one, and the other becomes
+// an alias, or a wrapper that calls it, or goes altogether.  The marks of the lost body go with it,
+// and a profile would say that its function never ran.  So the body that stays gets the probes of
+// both.
+//
+// The two need not have the same probes: they are compared after early inlining, and may come from
+// different source and have inlined different functions.  But by then they agree block for block
+// and call for call.  So each body's layout, which lists its marks by block and by call, is noted
+// beforehand, and the marks in the same place of two layouts become twins.  Wherever a probe is
+// written, its twins are written at the same address.
+//
+// GCC has no hook that says what it folded.  An alias or a wrapper points at the body that stayed.
+// Of a function that was removed, the calls now go there; and if its callers were folded too, the
+// body that stayed for them has such a call in the same place.
+#include "folding.h"
+
+#include "marks.h"
+#include "names.h"
+#include "passes.h"
+
+namespace hotline
+{
+namespace
+{
+
+// The marks of each block, and that of each call, in the order in which GCC compares bodies.
+using Layout = std::vector<std::vector<hl_site>>;
+
+// Sites in their order of arrival, each once.
+class Sites
+{
+public:
+    bool add(hl_site site)
+    {
+        bool is_new = seen.emplace(site.context, site.probe).second;
+        if (is_new)
+            list.push_back(site);
+        return is_new;
+    }
+
+    const std::vector<hl_site> &all() const { return list; }
+
+private:
+    std::vector<hl_site> list;
+    std::set<std::pair<const hl_context *, uint32_t>> seen;
+};
+
+std::unordered_map<unsigned, Layout> streamed_layouts; // by DECL_UID
+
+// In these, a site's context starts from the function whose body it was in before folding.
+std::map<std::pair<const hl_context *, uint32_t>, Sites> twins; // by the site that stayed
+std::unordered_map<const hl_outline *, Sites> sites_with_twins; // by that function
+
+bool is_same(hl_site a, hl_site b)
+{
+    return a.context == b.context && a.probe == b.probe;
+}
+
+const hl_outline *outermost_function(hl_site site)
+{
+    const hl_context *context = site.context;
+    while (context->caller)
+        context = context->caller;
+    return context->function;
+}
+
+void add_twin(hl_site kept, hl_site folded)
+{
+    if (!is_same(kept, folded) && twins[{kept.context, kept.probe}].add(folded))
+        sites_with_twins[outermost_function(kept)].add(kept);
+}
+
+function *body_in_memory(cgraph_node *node)
+{
+    function *body = DECL_STRUCT_FUNCTION(node->decl);
+    return node->has_gimple_body_p() && body && body->cfg ? body : nullptr;
+}
+
+// A split-off part has no probe for its call, and carries on at the call that inlined its header.
+std::vector<hl_site> marks_of_call(const gimple *call, tree caller)
+{
+    hl_site site = site_of_call(call, caller);
+    if (site.probe == HL_NO_PROBE)
+        site = {site.context->caller, site.context->call};
+    return site.context ? std::vector{site} : std::vector<hl_site>();
+}
+
+Layout layout_of(cgraph_node *node)
+{
+    if (is_link_time())
+        return std::move(streamed_layouts[DECL_UID(node->decl)]);
+    Layout layout;
+    function *body = body_in_memory(node);
+    if (!body || !opt_for_fn(node->decl, flag_ipa_icf_functions))
+        return layout;
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        size_t own = layout.size();
+        layout.emplace_back();
+        each_statement(block, [&](gimple *statement) {
+            if (hl_site marker = site_of_marker(statement); marker.context)
+                layout[own].push_back(marker);
+            else if (is_real_call(statement))
+                layout.push_back(marks_of_call(statement, node->decl));
+        });
+    }
+    return layout;
+}
+
+// The marks of one block run equally often, so any of them can carry those that are left over.
+void pair_layouts(const Layout &kept, const Layout &folded)
+{
+    if (kept.size() != folded.size())
+        return;
+    for (size_t place = 0; place < kept.size(); place++)
+        for (size_t i = 0; i < folded[place].size() && !kept[place].empty(); i++)
+            add_twin(kept[place][std::min(i, kept[place].size() - 1)], folded[place][i]);
+}
+
+// Compares the call graph before and after GCC's pass.  Functions are known by their node's UID.
+class Watcher
+{
+public:
+    Watcher()
+        : node_hook(symtab->add_cgraph_removal_hook(on_node_removal, this)),
+          edge_hook(symtab->add_edge_removal_hook(on_edge_removal, this))
+    {
+        cgraph_node *node;
+        FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+            Function &function = functions[node->get_uid()];
+            function.layout = layout_of(node);
+            for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+                function.callees.push_back(target_of(call)->get_uid());
+                old_callees[call->get_uid()] = function.callees.back();
+            }
+        }
+    }
+
+    void finish()
+    {
+        symtab->remove_cgraph_removal_hook(node_hook);
+        symtab->remove_edge_removal_hook(edge_hook);
+        cgraph_node *node;
+        FOR_EACH_FUNCTION(node) {
+            look_at(node);
+            for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+                look_at(call);
+        }
+        for (size_t i = 0; i < folded.size(); i++) // which grows meanwhile
+            follow_callees(folded[i]);
+        for (int uid : folded)
+            pair_layouts(functions[survivor_of(uid)].layout, functions[uid].layout);
+    }
+
+private:
+    struct Function {
+        Layout layout;
+        std::vector<int> callees;
+        int folded_into = -1;
+        bool removed = false;
+    };
+    std::unordered_map<int, Function> functions;
+    std::unordered_map<int, int> old_callees; // by the UID of the edge
+    std::vector<int> folded;
+    cgraph_node_hook_list *node_hook;
+    cgraph_edge_hook_list *edge_hook;
+
+    int survivor_of(int uid)
+    {
+        while (functions[uid].folded_into >= 0)
+            uid = functions[uid].folded_into;
+        return uid;
+    }
+
+    void note_fold(int uid, int into)
+    {
+        if (!functions.count(uid) || !functions.count(into) || functions[uid].folded_into >= 0 ||
+            survivor_of(into) == uid)
+            return;
+        functions[uid].folded_into = into;
+        folded.push_back(uid);
+    }
+
+    // A wrapper is told from the body that it replaced by its call, which is a new one.
+    void look_at(cgraph_node *node)
+    {
+        if (!node->icf_merged)
+            return;
+        if (node->alias && node->analyzed)
+            note_fold(node->get_uid(), node->ultimate_alias_target()->get_uid());
+        else if (node->callees && !old_callees.count(node->callees->get_uid()))
+            note_fold(node->get_uid(), target_of(node->callees)->get_uid());
+    }
+
+    void look_at(cgraph_edge *call)
+    {
+        if (auto old = old_callees.find(call->get_uid()); old != old_callees.end() && call->callee)
+            note_fold(old->second, target_of(call)->get_uid());
+    }
+
+    void follow_callees(int uid)
+    {
+        const std::vector<int> &own = functions[uid].callees;
+        const std::vector<int> &kept = functions[functions[uid].folded_into].callees;
+        for (size_t i = 0; i < own.size() && own.size() == kept.size(); i++)
+            if (functions.count(own[i]) && functions[own[i]].removed)
+                note_fold(own[i], kept[i]);
+    }
+
+    static void on_node_removal(cgraph_node *node, void *data)
+    {
+        auto *watcher = static_cast<Watcher *>(data);
+        watcher->look_at(node);
+        if (watcher->functions.count(node->get_uid()))
+            watcher->functions[node->get_uid()].removed = true;
+    }
+
+    static void on_edge_removal(cgraph_edge *call, void *data)
+    {
+        auto *watcher = static_cast<Watcher *>(data);
+        watcher->look_at(call);
+        watcher->old_callees.erase(call->get_uid());
+    }
+};
+
+std::unique_ptr<Watcher> watcher;
+
+// Spells a site in every way that folding allows.  It goes from the outermost function inwards.
+// Where a call names its callee, only that function's twin is taken; where nothing tells, all are,
+// but once in a site, so that their numbers add up and do not multiply.
+class Speller
+{
+public:
+    explicit Speller(hl_site site) : frames(site.context->depth), original(site)
+    {
+        for (; site.context; site = {site.context->caller, site.context->call})
+            frames[site.context->depth - 1] = site;
+        spell(0, {}, true);
+    }
+
+    Sites spellings;
+
+private:
+    std::vector<hl_site> frames;
+    hl_site original;
+
+    static bool calls(hl_site site, const hl_outline *function)
+    {
+        const hl_probe *call =
+            site.context ? hl_outline_probe(site.context->function, site.probe) : nullptr;
+        return call && call->callee && function->identity &&
+               !strcmp(call->callee, function->identity);
+    }
+
+    // The twins of the most frames from `first` on that were in one body, and the frame after them.
+    std::pair<const std::vector<hl_site> *, size_t> twins_from(size_t first) const
+    {
+        std::pair<const std::vector<hl_site> *, size_t> found = {};
+        if (!sites_with_twins.count(frames[first].context->function))
+            return found;
+        hl_site site = {};
+        for (size_t i = first; i < frames.size(); i++) {
+            site = {hl_context_at(&contexts, site, frames[i].context->function), frames[i].probe};
+            if (auto entry = twins.find({site.context, site.probe}); entry != twins.end())
+                found = {&entry->second.all(), i + 1};
+        }
+        return found;
+    }
+
+    void spell(size_t first, hl_site outer, bool may_take_all)
+    {
+        if (first == frames.size()) {
+            if (!is_same(outer, original))
+                spellings.add(outer);
+            return;
+        }
+        hl_outline *function = frames[first].context->function;
+        auto [others, next] = twins_from(first);
+        if (others && !calls(outer, function)) {
+            auto is_called = [&](hl_site twin) { return calls(outer, outermost_function(twin)); };
+            bool named = std::any_of(others->begin(), others->end(), is_called);
+            for (hl_site twin : *others)
+                if (named ? is_called(twin) : may_take_all)
+                    spell(next, {hl_context_join(&contexts, outer, twin.context), twin.probe},
+                          named && may_take_all);
+            if (named)
+                return;
+        }
+        spell(first + 1, {hl_context_at(&contexts, outer, function), frames[first].probe},
+              may_take_all);
+    }
+};
+
+void put_sites(FILE *stream, const std::vector<hl_site> &sites)
+{
+    hl_put_uleb(stream, sites.size());
+    for (hl_site site : sites) {
+        hl_put_string(stream, hl_context_text(site.context));
+        hl_put_uleb(stream, site.probe);
+    }
+}
+
+size_t read_count(hl_cursor *cursor)
+{
+    return hl_cursor_count(cursor, hl_cursor_uleb(cursor), 1);
+}
+
+std::vector<hl_site> read_sites(hl_cursor *cursor)
+{
+    std::vector<hl_site> sites(read_count(cursor));
+    for (hl_site &site : sites) {
+        site.context = hl_context_parse(&contexts, &outlines, hl_cursor_string(cursor));
+        site.probe = hl_cursor_uleb(cursor);
+    }
+    return cursor->failed ? std::vector<hl_site>() : sites;
+}
+
+} // namespace
+
+unsigned watch_folding()
+{
+    if (marks.emitted && !flag_ltrans)
+        watcher = std::make_unique<Watcher>();
+    return 0;
+}
+
+unsigned pair_folded_probes()
+{
+    if (watcher)
+        watcher->finish();
+    watcher.reset();
+    return 0;
+}
+
+// The call in a wrapper or a C++ thunk is in no scope, and GCC drops the scopes and markers of what
+// it inlines at such a call.
+unsigned keep_marks_in_thunks()
+{
+    if (!marks.emitted || flag_ltrans)
+        return 0;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node) {
+        function *body = DECL_IGNORED_P(node->decl) ? body_in_memory(node) : nullptr;
+        tree top = DECL_INITIAL(node->decl);
+        if (!body || !top || TREE_CODE(top) != BLOCK)
+            continue;
+        body->debug_nonbind_markers = true;
+        each_statement(body, [&](gimple *statement) {
+            if (is_gimple_call(statement) && !gimple_block(statement))
+                gimple_set_block(statement, top);
+        });
+    }
+    return 0;
+}
+
+std::vector<hl_site> folded_twins_of(hl_site site)
+{
+    return twins.empty() ? std::vector<hl_site>() : Speller(site).spellings.all();
+}
+
+// A unit hands on layouts, and the whole-program analysis the twins that it made of them.
+void FoldingWriter::put(FILE *stream, cgraph_node *node, bool for_partition,
+                        std::map<uint64_t, const hl_outline *> &needed)
+{
+    Layout layout = marks.emitted && !for_partition ? layout_of(node) : Layout();
+    hl_put_uleb(stream, layout.size());
+    for (const std::vector<hl_site> &place : layout)
+        put_sites(stream, place);
+
+    std::vector<hl_site> kept;
+    if (for_partition && !twins.empty())
+        if (auto own = sites_with_twins.find(outline_of(node->decl));
+            own != sites_with_twins.end() && written.insert(own->first).second)
+            kept = own->second.all();
+    put_sites(stream, kept);
+    for (hl_site site : kept) {
+        const std::vector<hl_site> &folded = twins[{site.context, site.probe}].all();
+        put_sites(stream, folded);
+        for (hl_site twin : folded)
+            for (const hl_context *context = twin.context; context; context = context->caller)
+                needed[context->function->guid] = context->function;
+    }
+}
+
+void read_folding(hl_cursor *cursor, cgraph_node *node)
+{
+    Layout layout(read_count(cursor));
+    for (std::vector<hl_site> &place : layout)
+        place = read_sites(cursor);
+    if (!layout.empty())
+        streamed_layouts.try_emplace(DECL_UID(node->decl), std::move(layout));
+    for (hl_site kept : read_sites(cursor))
+        for (hl_site folded : read_sites(cursor))
+            add_twin(kept, folded);
+}
+
+} // namespace hotline

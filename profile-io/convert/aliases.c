@@ -1,0 +1,137 @@
+/* Identical code folding leaves several symbols on one piece of code.  The plugin's own probes then
+   say what it stands for.  DWARF does not, and lld drops the LLVM probes of the functions that it
+   folds.  In those cases an alias gets a copy of the points that are there: for probes only if its
+   checksum shows that they mean the same. */
+#include "convert/code_map.h"
+
+#include "support/addresses.h"
+#include "support/numbering.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct copier {
+    struct hl_code_map *map;
+    struct hl_numbering *scope_numbers;
+    size_t first_scope; /* of the copies */
+    HL_ARRAY(struct hl_point) points;
+};
+
+static int compare_points(const void *left, const void *right)
+{
+    const struct hl_point *a = left, *b = right;
+    if (a->address != b->address)
+        return HL_COMPARE(a->address, b->address);
+    return a->scope != b->scope ? HL_COMPARE(a->scope, b->scope) : HL_COMPARE(a->offset, b->offset);
+}
+
+/* A name with its path left out, and with one spelling for the variants of a constructor or
+   destructor (C1 and C2; D1 and D2), which are one function.  The caller frees it. */
+static char *source_function(const char *identity)
+{
+    struct hl_text bare = hl_identity_name(hl_text_of(identity));
+    char *name = hl_copy_text(bare.start, bare.length);
+    for (char *at = name; !strncmp(name, "_ZN", 3) && *at;) {
+        size_t length = isdigit((unsigned char)*at) ? strtoul(at, &at, 10) : 1;
+        if (length == 1 && (*at == 'C' || *at == 'D') && isdigit((unsigned char)at[1]))
+            at[length++] = '2';
+        at += strnlen(at, length);
+    }
+    return name;
+}
+
+/* Adds the function to the set.  False if it was there. */
+static bool add_function(struct hl_names *functions, const char *identity)
+{
+    size_t before = functions->count;
+    char *name = source_function(identity);
+    hl_names_add(functions, hl_text_of(name));
+    free(name);
+    return functions->count > before;
+}
+
+bool hl_has_other_function(const struct hl_code_map *map, const struct hl_symbol *symbol)
+{
+    struct hl_names functions = {0};
+    for (; symbol && functions.count < 2; symbol = hl_symbols_next_alias(&map->symbols, symbol))
+        add_function(&functions, symbol->identity);
+    bool several = functions.count > 1;
+    hl_names_free(&functions);
+    return several;
+}
+
+/* The map's name for an alias that can take the points of `host`, or NULL. */
+static const char *name_for(struct hl_code_map *map, const struct hl_symbol *alias,
+                            const char *host)
+{
+    struct hl_text identity = hl_text_of(alias->identity);
+    if (!map->descriptions.count)
+        return hl_names_add(&map->names, identity);
+    const char *name = hl_names_find(&map->names, identity);
+    if (!name) /* Clang's names have no path */
+        name = hl_names_find(&map->names, hl_identity_name(identity));
+    const struct hl_description *described = map->descriptions.items;
+    return name && described[hl_name_number(name)].checksum ==
+                       described[hl_name_number(host)].checksum
+               ? name
+               : NULL;
+}
+
+static uint32_t copy_scope(struct copier *copier, uint32_t number, const char *function)
+{
+    struct hl_code_map *map = copier->map;
+    struct hl_scope scope = map->scopes.items[number];
+    if (scope.parent == HL_NO_SCOPE)
+        scope.function = function;
+    else
+        scope.parent = copy_scope(copier, scope.parent, function);
+    struct hl_key key = {{number, hl_name_number(function)}};
+    size_t copy = copier->first_scope + hl_number(&copier->scope_numbers, key);
+    if (copy == map->scopes.count)
+        *HL_PUSH(map->scopes) = scope;
+    return copy;
+}
+
+static void share_points(struct copier *copier, const struct hl_symbol *symbol)
+{
+    struct hl_code_map *map = copier->map;
+    const char *host = hl_code_map_function(map, symbol);
+    if (!host)
+        return;
+    size_t first = HL_COUNT_BELOW(map->points, symbol->address);
+    struct hl_points points = {&map->points.items[first],
+                               HL_COUNT_BELOW(map->points, symbol->address + symbol->size) - first};
+    struct hl_names present = {0};
+    HL_EACH(point, points)
+        add_function(&present, hl_code_map_host(map, point));
+    for (const struct hl_symbol *alias = symbol; alias;
+         alias = hl_symbols_next_alias(&map->symbols, alias)) {
+        const char *name =
+            add_function(&present, alias->identity) ? name_for(map, alias, host) : NULL;
+        for (size_t i = 0; name && i < points.count; i++) {
+            struct hl_point copy = points.items[i];
+            if (hl_code_map_host(map, &copy) != host)
+                continue;
+            copy.scope = copy_scope(copier, copy.scope, name);
+            *HL_PUSH(copier->points) = copy;
+        }
+    }
+    hl_names_free(&present);
+}
+
+void hl_code_map_finish(struct hl_code_map *map)
+{
+    HL_SORT(map->points, compare_points);
+    struct copier copier = {map, .first_scope = map->scopes.count};
+    HL_EACH(symbol, map->symbols)
+        if (hl_symbols_next_alias(&map->symbols, symbol) &&
+            hl_symbols_find(&map->symbols, symbol->address) == symbol)
+            share_points(&copier, symbol);
+    HL_EACH(point, copier.points)
+        *HL_PUSH(map->points) = *point;
+    if (copier.points.count)
+        HL_SORT(map->points, compare_points);
+    free(copier.points.items);
+    hl_numbering_free(copier.scope_numbers);
+}
