@@ -92,6 +92,11 @@ static bool choose_map(const struct conversion *conversion, enum hl_source_map *
             *map = HL_MAP_LINES;
     HL_EACH(target, conversion->import.targets) {
         const struct hl_binary *binary = target->binary;
+        if (hl_best_source_map(binary) == HL_MAP_NONE && !hl_binary_with_section(binary, ".symtab"))
+            return hl_fail(error,
+                           "%s: it is stripped, so it has neither probes nor debug info; give "
+                           "--debug-file, or the binary from before it was stripped",
+                           binary->path);
         if (hl_best_source_map(binary) == HL_MAP_NONE)
             return hl_fail(error,
                            "%s: it has neither probes nor debug info; build it with "

@@ -31,7 +31,8 @@ struct converter {
 
 enum hl_source_map hl_best_source_map(const struct hl_binary *binary)
 {
-    if (hl_binary_with_section(binary, ".pseudo_probe"))
+    if (hl_binary_with_section(binary, HL_PROBE_SECTION) ||
+        hl_binary_with_section(binary, HL_LLVM_PROBE_SECTION))
         return HL_MAP_PROBES;
     return hl_binary_with_section(binary, ".debug_line") ? HL_MAP_LINES : HL_MAP_NONE;
 }
@@ -87,8 +88,9 @@ static struct hl_node *node_at(struct converter *converter, struct anchor anchor
     const struct hl_scope *scope = &converter->map.scopes.items[number];
     if (scope->parent != HL_NO_SCOPE)
         return add_inlinee(converter, node_at(converter, anchor, scope->parent), scope);
-    if (anchor.node->parent && !anchor.probe)
-        return anchor.node;
+    if (anchor.node->parent &&
+        !anchor.probe) /* or beside it, for a function folded into the part */
+        return add_node(converter, anchor.node->parent, anchor.node->site.offset, scope->function);
     return add_node(converter, anchor.node, anchor.probe, scope->function);
 }
 
@@ -130,15 +132,16 @@ static void add_call(struct converter *converter, const struct hl_event *call)
 {
     struct hl_profile *profile = converter->profile;
     const struct hl_code_map *map = &converter->map;
-    const struct hl_point *point = hl_code_map_call(map, call->first);
-    if (!point || (!profile->probe_based && hl_symbol_is_fragment(call->callee)))
-        return;
-    if (profile->probe_based && !describe(converter, map->scopes.items[point->scope].function))
+    if (!profile->probe_based && hl_symbol_is_fragment(call->callee))
         return;
     const char *callee = hl_code_map_function(map, call->callee);
-    hl_profile_add_target(profile, touch(converter, point->scope),
-                          (struct hl_location){point->offset, 0},
-                          hl_text_of(callee ? callee : call->callee->identity), call->count);
+    struct hl_points points = hl_code_map_points_at(map, call->first);
+    HL_EACH(point, points)
+        if (point->may_call && (!profile->probe_based ||
+                                describe(converter, map->scopes.items[point->scope].function)))
+            hl_profile_add_target(
+                profile, touch(converter, point->scope), (struct hl_location){point->offset, 0},
+                hl_text_of(callee ? callee : call->callee->identity), call->count);
 }
 
 /* Moves the counts of a scope's points into its record. */
@@ -176,13 +179,14 @@ static void count_entries(struct converter *converter, const struct hl_activity 
     HL_EACH(event, *activity) {
         if (!event->callee || hl_symbol_is_fragment(event->callee))
             continue;
-        const char *callee = hl_code_map_function(&converter->map, event->callee);
-        struct hl_node *node =
-            callee ? hl_profile_find_node(profile, &profile->root, (struct hl_location){0},
-                                          hl_text_of(callee))
-                   : NULL;
-        if (node)
-            hl_profile_increase(profile, &node->head, event->count);
+        struct hl_points points = hl_code_map_first_points(&converter->map, event->callee);
+        HL_EACH(point, points) {
+            struct hl_text callee = hl_text_of(hl_code_map_host(&converter->map, point));
+            struct hl_node *node =
+                hl_profile_find_node(profile, &profile->root, (struct hl_location){0}, callee);
+            if (node)
+                hl_profile_increase(profile, &node->head, event->count);
+        }
     }
 }
 
