@@ -21,7 +21,7 @@ calls_of_scramble() {
 "$cross" -O2 -fchecking $(flags probes) shapes.c -o probed
 check "probes change no code" cmp <("$objdump" -s -j .text stock | tail -n +3) \
     <("$objdump" -s -j .text probed | tail -n +3)
-expect_match "and are there" ' \.pseudo_probe ' "$("$objdump" -h probed)"
+expect_match "and are there" ' \.debug\.hotline\.probes ' "$("$objdump" -h probed)"
 
 "$GCC" -O2 $(hotline flags --cc "$GCC" instrument) shapes.c -o counted-here
 "$cross" -O2 -fchecking $(flags instrument) shapes.c -o counted

@@ -3,7 +3,7 @@
 # shellcheck source=testsuite/lib/converting.sh
 . "$TESTSUITE/lib/converting.sh"
 require_tool llvm-profgen-22 clang-22 ld.lld-22
-read -ra probes <<<"$(hotline flags --cc "$GCC" probes)"
+read -ra probes <<<"$(hotline flags --cc "$GCC" probes probe-sections=llvm)"
 
 # llvm-profgen finds a function by the GUID of its symbol, so these have no statics.  It leaves out
 # inlined code unless there is debug info.

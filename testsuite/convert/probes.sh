@@ -20,7 +20,7 @@ expect_counts "a cold context joins its function, inlinees and all" "$counts" \
 expect_match "a function that did not run has an empty record" '^\[never\]:0:0$' "$(cat calls.prof)"
 expect_counts "a probe with no address is counted from the flow graph" "$counts" \
     '[work:3 @ calls.c;leaf]|2: 120'
-objcopy -R .hotline_shapes calls shapeless
+objcopy -R .debug.hotline.shapes calls shapeless
 expect_no_match "and without one it is left out" '^\[work:3 @ calls.c;leaf\]\|2:' \
     "$(profile_of shapeless calls.txt | count_lines)"
 expect_match "the head counts the entries" '^\[work:5 @ other\]:80:80$' "$(cat calls.prof)"
@@ -62,8 +62,8 @@ build_traced user "$GCC" -Wl,--no-as-needed,-z,now ./libcalls.so
 expect_counts "a shared library is counted" "$(profile_of libcalls.so user.txt | count_lines)" \
     '[work]|4: 120' '[work]|5: 120 other:80 calls.c;leaf:40'
 
-objcopy --dump-section .pseudo_probe=probes.bin calls
+objcopy --dump-section .debug.hotline.probes=probes.bin calls
 head -c -1 probes.bin >cut.bin
-objcopy --update-section .pseudo_probe=cut.bin calls damaged
-expect_failure "a damaged probe section is refused" 1 '^damaged\(.pseudo_probe\): offset [0-9]+: ' \
+objcopy --update-section .debug.hotline.probes=cut.bin calls damaged
+expect_failure "a damaged probe section is refused" 1 '^damaged\(.debug.hotline.probes\): offset [0-9]+: ' \
     profile_of damaged calls.txt

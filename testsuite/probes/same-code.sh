@@ -10,7 +10,7 @@ compare() {
     objcopy -O binary -j .text stock stock.text
     objcopy -O binary -j .text probed probed.text
     check "$2 $3: the same code" cmp stock.text probed.text
-    check "$2 $3: it has probes" test $((8 * $(size_of .pseudo_probe))) -gt "$(size_of .text)"
+    check "$2 $3: it has probes" test $((8 * $(size_of .debug.hotline.probes))) -gt "$(size_of .text)"
     check_not "$2 $3: no made-up file name gets out" grep -q '<hotline>' probed
 }
 
@@ -22,21 +22,21 @@ for flags in -O0 -Os "-O3 -g" "-O2 -flto -g"; do
     compare "$GCC" abnormal-flow.c "$flags"
 done
 compare "$GXX" words.cc "-O2 -Wl,--gc-sections"
-plain_size=$(size_of .pseudo_probe)
+plain_size=$(size_of .debug.hotline.probes)
 compare "$GXX" words.cc "-O2 -flto -flto-partition=max"
-check "LTO keeps about as many probes" test $((10 * $(size_of .pseudo_probe))) -gt $((8 * plain_size))
+check "LTO keeps about as many probes" test $((10 * $(size_of .debug.hotline.probes))) -gt $((8 * plain_size))
 
 cat >dead.c <<'EOF'
 int unused(int x) { return x ? x * 3 : 7; }
 int main(void) { return 0; }
 EOF
-flags=$(hotline flags --cc "$GCC" probes)
+flags=$(hotline flags --cc "$GCC" probes probe-sections=llvm)
 # shellcheck disable=SC2086
 {
     "$GCC" -O2 $flags dead.c -o probed
     with_dead_code=$(size_of .pseudo_probe)
     "$GCC" -O2 $flags dead.c -Wl,--gc-sections -o probed
-    check "--gc-sections drops probes with their code" test "$(size_of .pseudo_probe)" -lt "$with_dead_code"
+    check "--gc-sections drops LLVM's probes with their code" test "$(size_of .pseudo_probe)" -lt "$with_dead_code"
 
     "$GCC" -O2 -flto $flags -c dead.c
     expect_failure "an LTO link without the plugin" 1 "the link lacks it" "$GCC" -O2 -flto dead.o

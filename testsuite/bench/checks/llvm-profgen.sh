@@ -3,11 +3,11 @@
 TESTSUITE=$BENCH/..
 # shellcheck source=../../lib/converting.sh
 source "$TESTSUITE/lib/converting.sh"
-"$BENCH/build" "$PROGRAM" probes+debug
-folder=$WORK/probes+debug described=$WORK/probes+debug/described
+"$BENCH/build" "$PROGRAM" llvm-probes+debug
+folder=$WORK/llvm-probes+debug described=$WORK/llvm-probes+debug/described
 
 # With flow graphs Hotline would go on to make the counts consistent.
-objcopy -R .hotline_shapes "$(binary_of probes+debug)" "$described"
+objcopy -R .hotline_shapes "$(binary_of llvm-probes+debug)" "$described"
 
 external_counts() {
     hotline merge --nest -o - "$1" | count_lines | sed -E '/^[^ |]*;/d; s/(\|[0-9]+: [0-9]+).*/\1/'
