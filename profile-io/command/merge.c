@@ -5,16 +5,21 @@
 #include "command/commands.h"
 #include "support/cli.h"
 #include "support/lines.h"
+#include "support/output.h"
 #include "support/progress.h"
+#include "support/update.h"
 
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 static const char help[] =
     "Usage: hotline merge [OPTION...] -o FILE INPUT...\n"
     "Add up profiles, traces or remarks.  The inputs must be of one kind, and may be in any\n"
-    "format; '-' is standard input or output.  With one input, this converts it.\n\n"
+    "format; '-' is standard input or output.  With one input, this converts it.  An output\n"
+    "that is one of several inputs keeps its format unless --to is given.\n\n"
     "  -o, --output FILE     where the result goes\n"
     "  --weighted N,FILE     an input that counts N times\n"
     "  --inputs LIST         more inputs, one a line, each FILE or N,FILE\n\n"
@@ -74,6 +79,7 @@ struct request {
     struct merge merge;
     HL_ARRAY(struct weighted_input) inputs;
     const char *profile_option, *traces_option; /* the last that was given of each */
+    bool has_format;                            /* from --to */
 };
 
 static void add_input(struct request *request, struct hl_text path, uint64_t weight)
@@ -140,6 +146,7 @@ static int read_option(struct request *request, int option, const char *name)
         request->traces_option = name;
         return read_number(name, 1, &merge->max_traces);
     case TO:
+        request->has_format = true;
         if (!hl_profile_format_named(text.start, &merge->style.format))
             return hl_usage_error("unknown format '%s'; try " HL_PROFILE_FORMAT_NAMES, optarg);
         if (merge->style.format != HL_PROFILE_TEXT) /* which traces and remarks are too */
@@ -189,7 +196,8 @@ static int add_operand(struct request *request, const struct operand *first,
                                                                                 : hl_report(&error);
 }
 
-static int merge_inputs(struct request *request)
+/* With an update, the result goes to its draft. */
+static int merge_inputs(struct request *request, const struct hl_update *update)
 {
     struct hl_error error;
     struct operand first = {0}, operand;
@@ -205,7 +213,48 @@ static int merge_inputs(struct request *request)
             return status;
     }
     hl_progress_writing(request->merge.output);
-    return mergers[first.kind].save(&request->merge, &error) ? HL_EXIT_OK : hl_report(&error);
+    if (update)
+        request->merge.output = update->draft;
+    if (mergers[first.kind].save(&request->merge, &error))
+        return HL_EXIT_OK;
+    if (update)
+        hl_update_forget_draft(update, &error);
+    return hl_report(&error);
+}
+
+/* By name as well, because another writer may replace the file between two looks at it. */
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat one, other;
+    if (!strcmp(a, "-") || !strcmp(b, "-") || stat(a, &one) != 0 || stat(b, &other) != 0 ||
+        !S_ISREG(one.st_mode))
+        return false;
+    char *first = hl_follow_links(a), *second = hl_follow_links(b);
+    bool same = (one.st_dev == other.st_dev && one.st_ino == other.st_ino) ||
+                (first && second && !strcmp(first, second));
+    free(first);
+    free(second);
+    return same;
+}
+
+static int merge_into_input(struct request *request)
+{
+    struct hl_error error;
+    struct hl_update update;
+    struct hl_input old;
+    if (!hl_update_open(&update, request->merge.output, &error))
+        return hl_report(&error);
+    if (!request->has_format && request->inputs.count > 1 &&
+        hl_input_open(&old, update.path, &error)) {
+        request->merge.style = hl_profile_style_of(&old);
+        hl_input_close(&old);
+    }
+    int status = merge_inputs(request, &update);
+    if (status != HL_EXIT_OK)
+        hl_update_discard(&update);
+    else if (!hl_update_commit(&update, &error))
+        status = hl_report(&error);
+    return status;
 }
 
 int merge_command(int argc, char **argv)
@@ -233,5 +282,8 @@ int merge_command(int argc, char **argv)
         return hl_usage_error("--compress needs --to extbinary");
     if (style.compiler && style.format != HL_PROFILE_AFDO)
         return hl_usage_error("--cc needs --to afdo");
-    return merge_inputs(&request);
+    HL_EACH(input, request.inputs)
+        if (is_same_file(request.merge.output, input->path))
+            return merge_into_input(&request);
+    return merge_inputs(&request, NULL);
 }

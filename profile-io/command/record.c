@@ -1,7 +1,9 @@
 /* hotline record: runs a command and writes its profile. */
 #include "command/commands.h"
 #include "command/record_sampled.h"
-#include "formats/profile_file.h"
+#include "command/record_shares.h"
+#include "formats/file_kind.h"
+#include "formats/profile_reader.h"
 #include "record/exact.h"
 #include "support/cli.h"
 
@@ -21,7 +23,7 @@ static const char help[] =
     "and otherwise sampled, which needs probes or debug info.  The command's input, output and\n"
     "status pass through.\n\n"
     "  -o, --output FILE  where to write the profile\n"
-    "      --append       add to the profile in FILE\n"
+    "      --append       add to the profile in FILE, in its format unless --to is given\n"
     "      --to FORMAT    " FORMAT_NAMES "\n"
     "      --overhead N   the percentage of the command's time that sampling may cost (3)\n"
     "      --lines        write a line-based profile even if there are probes\n"
@@ -33,6 +35,7 @@ struct recorder {
     struct running running;
     struct sampled_run sampled;
     enum hl_profile_format format;
+    bool has_format; /* from --to */
     enum hl_bolt_format bolt_format;
     struct hl_profile *profile;
 };
@@ -54,6 +57,21 @@ static void report_gaps(const struct hl_exact_summary *summary)
                 plural(conflicts), summary->conflicts.items[0], conflicts > 1 ? " and others" : "");
 }
 
+static void list_modules(const struct hl_run *run)
+{
+    struct shares shares = {0};
+    HL_EACH(module, run->modules) {
+        if (module->left_out)
+            continue;
+        uint64_t counts = 0;
+        HL_EACH(function, module->functions)
+            HL_EACH(probe, function->probes)
+                counts = hl_saturating_add(counts, probe->count);
+        add_share(&shares, module->object ? module->object->path : "an unnamed module", counts);
+    }
+    list_shares(&shares);
+}
+
 static bool take_exact_profile(struct recorder *recorder)
 {
     struct running *running = &recorder->running;
@@ -64,54 +82,69 @@ static bool take_exact_profile(struct recorder *recorder)
     if (!summary.functions_run)
         return hl_fail(&running->error, "%zu instrumented module%s loaded, but no function ran",
                        running->modules, plural(running->modules));
+    list_modules(&running->run);
     hl_note("exact counts from %zu module%s: %zu of %zu function%s ran", running->modules,
             plural(running->modules), summary.functions_run, summary.functions,
             plural(summary.functions));
     return true;
 }
 
-static bool add_old_profile(struct recorder *recorder)
+static bool save_profile(void *data, const char *path, struct hl_error *error)
 {
-    struct running *running = &recorder->running;
-    struct hl_profile *old = hl_profile_load(running->output, NULL, &running->error);
-    if (!old)
-        return false;
-    struct hl_error reason;
-    bool merged = hl_profile_merge(recorder->profile, old, 1, &reason);
-    hl_profile_free(old);
-    if (merged)
-        return true;
-    char *aside = hl_format("%s.new", running->output);
-    if (hl_profile_save(recorder->profile, aside, recorder->format, &running->error))
-        hl_fail(&running->error, "%s: cannot append: %s; this run's profile is in %s",
-                running->output, reason.message, aside);
-    free(aside);
-    return false;
+    const struct recorder *recorder = data;
+    return hl_profile_save(recorder->profile, path, recorder->format, error);
 }
+
+static bool save_text_profile(void *data, const char *path, struct hl_error *error)
+{
+    const struct recorder *recorder = data;
+    return hl_profile_save(recorder->profile, path, HL_PROFILE_TEXT, error);
+}
+
+static bool check_old_profile(void *data, const char *old, struct hl_error *error)
+{
+    const struct recorder *recorder = data;
+    struct hl_input input;
+    if (!hl_input_open(&input, old, error))
+        return false;
+    struct hl_profile *profile = hl_profile_parse(&input, NULL, error);
+    bool ok = profile;
+    if (ok && !recorder->has_format && hl_file_kind_of(&input) == HL_FILE_PROFILE_BINARY)
+        hl_note("%s will become extbinary, as Hotline only reads LLVM's plain binary format", old);
+    hl_profile_free(profile);
+    hl_input_close(&input);
+    return ok;
+}
+
+static bool save_sum(void *data, const char *old, const char *path, struct hl_error *error)
+{
+    const struct recorder *recorder = data;
+    struct hl_input input;
+    if (!hl_input_open(&input, old, error))
+        return false;
+    struct hl_profile_style style = hl_profile_style_of(&input);
+    if (recorder->has_format && recorder->format != style.format)
+        style = (struct hl_profile_style){.format = recorder->format};
+    struct hl_profile *sum = hl_profile_parse(&input, NULL, error);
+    hl_input_close(&input);
+    bool ok = sum && hl_profile_append(sum, recorder->profile, error) &&
+              hl_profile_save_as(sum, path, style, error);
+    hl_profile_free(sum);
+    return ok;
+}
+
+static const struct result_kind profile_kind = {save_profile, save_text_profile, check_old_profile,
+                                                save_sum};
 
 static bool save(struct recorder *recorder)
 {
-    struct running *running = &recorder->running;
-    return (!running_must_append(running) || add_old_profile(recorder)) &&
-           hl_profile_save(recorder->profile, running->output, recorder->format, &running->error);
-}
-
-/* Finds out before the run, and not after it, that the file holds something else. */
-static bool check_appendable(struct running *running)
-{
-    if (!running_has_old_output(running))
-        return true;
-    struct hl_profile *old = hl_profile_load(running->output, NULL, &running->error);
-    if (!old)
-        return false;
-    hl_profile_free(old);
-    return true;
+    return running_save(&recorder->running, &profile_kind, recorder);
 }
 
 static bool record(struct recorder *recorder)
 {
     struct running *running = &recorder->running;
-    if (!check_appendable(running))
+    if (!running_check_appendable(running, &profile_kind, recorder))
         return false;
     if (running->command) {
         setenv(HOTLINE_NO_TRACES_VARIABLE, "1", true);
@@ -139,6 +172,7 @@ static int take_option(struct recorder *recorder, int option)
     char *end;
     switch (option) {
     case OPTION_TO:
+        recorder->has_format = true;
         sampled->for_bolt = hl_bolt_format_named(optarg, &recorder->bolt_format);
         if (sampled->for_bolt || hl_profile_format_named(optarg, &recorder->format))
             return HL_EXIT_OK;

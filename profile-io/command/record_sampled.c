@@ -1,5 +1,6 @@
 #include "command/record_sampled.h"
 
+#include "command/record_shares.h"
 #include "support/cli.h"
 
 #include <inttypes.h>
@@ -38,16 +39,31 @@ static enum hl_source_map map_of(const struct sampled_run *run, const struct hl_
     return hl_best_source_map(binary);
 }
 
+/* What ran may be a stripped copy of a --binary. */
+static void find_probes_and_symbols(const struct sampled_run *run, struct hl_binary *binary)
+{
+    struct hl_error ignored;
+    hl_binary_find_debug_file(binary);
+    HL_EACH(selected, run->running->selection) {
+        const struct hl_binary *named = selected->binary;
+        named = named->debug ? named->debug : named;
+        if (*binary->build_id && hl_best_source_map(named) > hl_best_source_map(binary))
+            hl_binary_set_debug_file(binary, named->path, &ignored); /* if its build id fits */
+    }
+}
+
 static enum hl_interest interest_in(void *data, struct hl_binary *binary)
 {
     struct sampled_run *run = data;
-    if (!is_named(run, binary) || is_part_of_system(run, binary))
+    if (!is_named(run, binary))
+        return HL_WANT_NOTHING;
+    find_probes_and_symbols(run, binary);
+    if (is_part_of_system(run, binary))
         return HL_WANT_NOTHING;
     if (!run->for_bolt && hl_binary_with_section(binary, HOTLINE_UNIT_SECTION)) {
         run->saw_instrumented_code = true;
         return HL_WANT_NO_SAMPLING;
     }
-    hl_binary_find_debug_file(binary);
     return run->for_bolt || map_of(run, binary) != HL_MAP_NONE ? HL_WANT_RECORDS : HL_WANT_NOTHING;
 }
 
@@ -98,21 +114,27 @@ static void leave_out(struct sampled_run *run, struct hl_sampled_image *file, co
     file->object = NULL;
 }
 
+static const char *why_unwanted(struct sampled_run *run, const struct hl_binary *binary)
+{
+    if (!is_named(run, binary))
+        return "not named by --binary";
+    if (is_part_of_system(run, binary))
+        return "part of the system; see --binary";
+    if (!hl_binary_with_section(binary, ".symtab"))
+        return "stripped, and no debug file was found; name the unstripped file with --binary";
+    return run->lines ? "no debug info" : "neither probes nor debug info";
+}
+
 /* Returns the busiest file that is left. */
 static struct hl_sampled_image *leave_out_unwanted(struct sampled_run *run)
 {
     struct hl_sampled_image *busiest = NULL;
     rank_files(&run->sampling);
     HL_EACH(file, run->sampling.sampled) {
-        const struct hl_binary *binary = file->image->binary;
         if (file->object)
             busiest = busiest ? busiest : file;
         else
-            leave_out(run, file,
-                      !is_named(run, binary)           ? "not named by --binary"
-                      : is_part_of_system(run, binary) ? "part of the system; see --binary"
-                      : run->lines                     ? "no debug info"
-                                                       : "neither probes nor debug info");
+            leave_out(run, file, why_unwanted(run, file->image->binary));
     }
     return busiest;
 }
@@ -136,20 +158,21 @@ static bool explain_no_records(struct sampled_run *run)
                                "probes), $(hotline flags instrument) or -g");
 }
 
+/* This is the last line, where scripts look for the number of samples. */
 static void summarise(const struct sampled_run *run, const struct hl_conversion_counts *counts,
                       const char *kind)
 {
     const struct hl_sampling *sampling = &run->sampling;
-    hl_note("%" PRIu64 " sample%s%s; of their %" PRIu64 " branches in %s, %" PRIu64
-            " mapped and %" PRIu64 " dropped",
-            sampling->ticks, plural(sampling->ticks),
-            sampling->polled ? " (by the clock, as perf_event_open failed)" : "", counts->read,
-            kind, counts->mapped, counts->dropped);
     if (counts->conflicts)
         hl_note("%" PRIu64 " records left out: a busier file has other functions of their names",
                 counts->conflicts);
-    if (sampling->ticks - sampling->empty_bursts < FEW_SAMPLES)
-        hl_note("that is few; run longer, --append more runs, or raise --overhead");
+    bool few = sampling->ticks - sampling->empty_bursts < FEW_SAMPLES;
+    hl_note("%" PRIu64 " sample%s%s; of their %" PRIu64 " branches in %s, %" PRIu64
+            " mapped and %" PRIu64 " dropped%s",
+            sampling->ticks, plural(sampling->ticks),
+            sampling->polled ? " (by the clock, as perf_event_open failed)" : "", counts->read,
+            kind, counts->mapped, counts->dropped,
+            few ? "; that is few: run longer, --append more runs, or raise --overhead" : "");
 }
 
 bool add_samples_to_profile(struct sampled_run *run, struct hl_profile *profile)
@@ -162,16 +185,21 @@ bool add_samples_to_profile(struct sampled_run *run, struct hl_profile *profile)
             best = map_of(run, file->image->binary);
 
     struct hl_conversion_counts counts = {0};
+    struct shares shares = {0};
     struct hl_error error;
     HL_EACH(file, run->sampling.sampled) {
         const struct hl_binary *binary = file->image->binary;
+        uint64_t mapped_before = counts.mapped;
         if (file->object && map_of(run, binary) != best)
             leave_out(run, file, "it has no probes, and other files have");
         else if (file->object &&
                  !hl_convert_object(profile, file->object, binary, best, &counts, &error))
             leave_out(run, file, error.message);
+        else if (file->object)
+            add_share(&shares, binary->path, counts.mapped - mapped_before);
     }
     hl_convert_finish(profile);
+    list_shares(&shares);
     summarise(run, &counts, best == HL_MAP_PROBES ? "files with probes" : "files with debug info");
     return counts.mapped || hl_fail(&run->running->error, "%s: none of the code that ran has %s",
                                     run->running->command[0],

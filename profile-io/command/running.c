@@ -4,12 +4,9 @@
 #include "support/cli.h"
 #include "support/output.h"
 
-#include <fcntl.h>
-#include <libgen.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -78,6 +75,9 @@ bool running_collect(struct running *running)
 {
     if (running->command && !hl_launch_finish(&running->launch, &running->error))
         return false;
+    if (WIFSIGNALED(running->launch.status))
+        hl_note("the command was ended by a signal: %s",
+                strsignal(WTERMSIG(running->launch.status)));
     if (running->launch.left_others)
         hl_note("the command left processes running; what they do from now on is not included");
     if (!hl_run_read(&running->run, running->from ? running->from : running->directory,
@@ -94,23 +94,6 @@ bool running_check_selection(struct running *running)
             return hl_fail(&running->error, "%s: nothing was recorded: no process ran this build",
                            selected->binary->path);
     return true;
-}
-
-bool running_has_old_output(const struct running *running)
-{
-    struct stat status;
-    return running->append && stat(running->output, &status) == 0 && status.st_size > 0;
-}
-
-/* The lock is on the folder, because the file itself is replaced. */
-bool running_must_append(const struct running *running)
-{
-    if (!running->append)
-        return false;
-    char *path = hl_format("%s", running->output);
-    flock(open(dirname(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC), LOCK_EX);
-    free(path);
-    return running_has_old_output(running);
 }
 
 bool running_found_nothing(struct running *running)
@@ -137,7 +120,6 @@ int running_finish(struct running *running, int status)
     int ending = running->launch.status;
     if (!WIFSIGNALED(ending))
         return WEXITSTATUS(ending) ? WEXITSTATUS(ending) : status;
-    hl_note("the command was ended by a signal: %s", strsignal(WTERMSIG(ending)));
     if (WTERMSIG(ending) ==
         SIGINT) { /* A shell leaves its loop only for a child that dies of it. */
         fflush(stdout);

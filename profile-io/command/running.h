@@ -48,10 +48,23 @@ bool running_collect(struct running *running);
 /* Fails if a --binary was never seen. */
 bool running_check_selection(struct running *running);
 
-/* Whether --append has content to keep.  The second first waits until no other Hotline is appending
-   there; its lock lasts until exit. */
-bool running_has_old_output(const struct running *running);
-bool running_must_append(const struct running *running);
+/* How a command's result is written. */
+struct result_kind {
+    bool (*save)(void *result, const char *path, struct hl_error *error);
+    bool (*save_as_text)(void *result, const char *path, struct hl_error *error);
+
+    /* For --append, given the file's name: whether the result can go there, and the sum of the two.
+       Neither changes the result. */
+    bool (*check)(void *result, const char *old, struct hl_error *error);
+    bool (*save_sum)(void *result, const char *old, const char *path, struct hl_error *error);
+};
+
+/* Finds out before the run, and not after it, that --append cannot work. */
+bool running_check_appendable(struct running *running, const struct result_kind *kind,
+                              void *result);
+
+/* If the result cannot be appended, it is saved under another name, which the error gives. */
+bool running_save(struct running *running, const struct result_kind *kind, void *result);
 
 /* Fails with the likely reasons why no instrumented module was found. */
 bool running_found_nothing(struct running *running);

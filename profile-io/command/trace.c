@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char help[] =
     "Usage: hotline trace -o FILE [OPTION...] -- COMMAND...\n"
@@ -29,6 +30,7 @@ struct tracing {
     uint64_t weight;
     const char *label;
     struct hl_traces traces;
+    size_t traces_saved; /* with those that were in the file */
     struct hl_first_calls first_calls;
     bool had_breakpoints;
     struct hl_error why_no_breakpoints;
@@ -103,6 +105,45 @@ static bool take_exact_traces(struct tracing *tracing)
                    running->modules, plural(running->modules));
 }
 
+static bool save_traces(void *data, const char *path, struct hl_error *error)
+{
+    struct tracing *tracing = data;
+    tracing->traces_saved = tracing->traces.count;
+    return hl_traces_save(&tracing->traces, path, error);
+}
+
+static bool check_old_traces(void *data, const char *old, struct hl_error *error)
+{
+    (void)data;
+    struct hl_traces traces = {0};
+    bool readable = hl_traces_load(&traces, old, error);
+    hl_traces_free(&traces);
+    return readable;
+}
+
+static bool save_sum(void *data, const char *old, const char *path, struct hl_error *error)
+{
+    struct tracing *tracing = data;
+    const struct hl_traces *own = &tracing->traces;
+    struct hl_traces sum = {0};
+    bool ok = hl_traces_load(&sum, old, error);
+    uint64_t seen = sum.seen + own->seen;
+    HL_EACH(trace, *own) {
+        struct hl_trace *copy = hl_traces_add(&sum, trace->weight, trace->label);
+        HL_EACH(function, trace->functions)
+            hl_trace_append(&sum, copy, hl_text_of(own->names.items[*function]));
+    }
+    sum.seen = seen;
+    hl_traces_sort(&sum);
+    ok = ok && hl_traces_save(&sum, path, error);
+    tracing->traces_saved = sum.count;
+    hl_traces_free(&sum);
+    return ok;
+}
+
+static const struct result_kind traces_kind = {save_traces, save_traces, check_old_traces,
+                                               save_sum};
+
 /* A test suite can run thousands of processes that all do the same, so equal traces are folded. */
 static bool save(struct tracing *tracing)
 {
@@ -110,25 +151,13 @@ static bool save(struct tracing *tracing)
     struct hl_traces *traces = &tracing->traces;
     size_t processes = traces->count, functions = traces->names.count;
     hl_traces_fold(traces);
-    if (running_must_append(running) && !hl_traces_load(traces, running->output, &running->error))
-        return false;
     hl_traces_sort(traces);
-    if (!hl_traces_save(traces, running->output, &running->error))
+    if (!running_save(running, &traces_kind, tracing))
         return false;
     hl_note("%zu function%s called in %zu process%s; %s has %zu trace%s", functions,
             plural(functions), processes, processes == 1 ? "" : "es", running->output,
-            traces->count, plural(traces->count));
+            tracing->traces_saved, plural(tracing->traces_saved));
     return true;
-}
-
-/* Finds out before the run, and not after it, that the file holds something else. */
-static bool check_appendable(struct running *running)
-{
-    struct hl_traces old = {0};
-    bool readable =
-        !running_has_old_output(running) || hl_traces_load(&old, running->output, &running->error);
-    hl_traces_free(&old);
-    return readable;
 }
 
 /* Without breakpoints the command still runs, for it may be instrumented. */
@@ -163,8 +192,9 @@ static bool take_traces(struct tracing *tracing)
 static bool trace(struct tracing *tracing)
 {
     struct running *running = &tracing->running;
-    return check_appendable(running) && (!running->command || run_command(tracing)) &&
-           running_collect(running) && take_traces(tracing) && save(tracing);
+    return running_check_appendable(running, &traces_kind, tracing) &&
+           (!running->command || run_command(tracing)) && running_collect(running) &&
+           take_traces(tracing) && save(tracing);
 }
 
 int trace_command(int argc, char **argv)
@@ -190,6 +220,8 @@ int trace_command(int argc, char **argv)
         } else if (!hl_text_to_decimal(hl_text_of(optarg), &tracing.weight)) {
             status = hl_usage_error("the weight '%s' is not a whole number", optarg);
         }
+    if (!status && tracing.label && strpbrk(tracing.label, "\r\n"))
+        status = hl_usage_error("a label cannot contain a line break");
     if (!status)
         status = running_take_command(running, argc, argv);
     if (!status && !trace(&tracing))

@@ -153,6 +153,68 @@ bool hl_profile_save_as(const struct hl_profile *profile, const char *path,
     return hl_fail(error, "%s: %s", path, error->message);
 }
 
+/* A file too small to gain from compression shows that it was asked for by having no index. */
+static bool is_compressed(const struct hl_input *input)
+{
+    struct hl_error ignored;
+    struct hl_cursor cursor = hl_cursor_of(input->name, input->data, input->size, &ignored);
+    struct hl_profile_sections sections = {0};
+    hl_cursor_uleb(&cursor); /* the magic */
+    hl_cursor_uleb(&cursor); /* the version */
+    hl_profile_sections_read(&sections, &cursor);
+    bool packed = false, is_ours = false, has_index = false;
+    HL_EACH(section, sections) {
+        packed |= section->unpacked != NULL;
+        is_ours |= section->type == HL_SECTION_FACTS;
+        has_index |= section->type == HL_SECTION_INDEX;
+    }
+    hl_profile_sections_free(&sections);
+    return packed || (is_ours && !has_index);
+}
+
+/* The last GCC that reads the file's version, as that loses the least. */
+static const char *compiler_of_afdo(const struct hl_input *input)
+{
+    struct hl_error ignored;
+    struct hl_cursor cursor = hl_cursor_of(input->name, input->data, input->size, &ignored);
+    hl_cursor_fixed(&cursor, HL_AFDO_WORD); /* the magic */
+    uint64_t version = hl_cursor_fixed(&cursor, HL_AFDO_WORD);
+    return version == HL_AFDO_WITH_FILES ? "16" : version == HL_AFDO_BYTE_STRINGS ? "15" : "11";
+}
+
+struct hl_profile_style hl_profile_style_of(const struct hl_input *input)
+{
+    switch (hl_file_kind_of(input)) {
+    case HL_FILE_PROFILE_EXTBINARY:
+        return (struct hl_profile_style){HL_PROFILE_EXTBINARY, .compress = is_compressed(input)};
+    case HL_FILE_PROFILE_BINARY:
+        return (struct hl_profile_style){.format = HL_PROFILE_EXTBINARY};
+    case HL_FILE_PROFILE_AFDO:
+        return (struct hl_profile_style){HL_PROFILE_AFDO, .compiler = compiler_of_afdo(input)};
+    default:
+        return (struct hl_profile_style){.format = HL_PROFILE_TEXT};
+    }
+}
+
+/* Names are hashed as a file is read, so the profile goes through one in memory. */
+bool hl_profile_append(struct hl_profile *into, const struct hl_profile *from,
+                       struct hl_error *error)
+{
+    if (!into->hashed_names || from->hashed_names)
+        return hl_profile_merge(into, from, 1, error);
+    char *data;
+    struct hl_input input = {.name = "the added profile"};
+    FILE *stream = open_memstream(&data, &input.size);
+    hl_extbinary_write(from, false, stream);
+    fclose(stream);
+    input.data = data;
+    struct hl_profile_reader reader = {&input, hl_builder_start(into, 1), .error = error};
+    reader.builder.hash_names = true;
+    bool ok = hl_profile_read(&reader);
+    free(data);
+    return ok;
+}
+
 bool hl_profile_format_named(const char *name, enum hl_profile_format *format)
 {
     static const char *const names[] = {[HL_PROFILE_TEXT] = "text",

@@ -3,6 +3,7 @@
 #define HOTLINE_FORMATS_PROFILE_FILE_H
 
 #include "model/profile.h"
+#include "support/input.h"
 
 enum hl_profile_format { HL_PROFILE_TEXT, HL_PROFILE_EXTBINARY, HL_PROFILE_AFDO };
 
@@ -37,6 +38,14 @@ struct hl_profile_style {
 };
 bool hl_profile_save_as(const struct hl_profile *profile, const char *path,
                         struct hl_profile_style style, struct hl_error *error);
+
+/* The style that writes a profile as this one is written.  LLVM's plain binary format is only read,
+   and gives extbinary. */
+struct hl_profile_style hl_profile_style_of(const struct hl_input *input);
+
+/* hl_profile_merge, but if `into` has hashed names, those of `from` are hashed too. */
+bool hl_profile_append(struct hl_profile *into, const struct hl_profile *from,
+                       struct hl_error *error);
 
 /* For --to.  False if `name` is none of HL_PROFILE_FORMAT_NAMES. */
 bool hl_profile_format_named(const char *name, enum hl_profile_format *format);

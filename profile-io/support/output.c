@@ -2,11 +2,81 @@
 
 #include "support/memory.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/param.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+char *hl_follow_links(const char *path)
+{
+    char *current = realpath(path, NULL);
+    if (current)
+        return current;
+    current = hl_format("%s", path);
+    for (int links = 0; links <= MAXSYMLINKS; links++) {
+        char target[PATH_MAX];
+        ssize_t length = readlink(current, target, sizeof target);
+        if (length <= 0)
+            return current;
+        int folder = *target == '/' ? 0 : (int)(basename(current) - current);
+        char *next = hl_format("%.*s%.*s", folder, current, (int)length, target);
+        free(current);
+        current = next;
+    }
+    free(current);
+    errno = ELOOP;
+    return NULL;
+}
+
+char *hl_temporary_name(const char *path)
+{
+    unsigned salt = 0; /* process ids repeat across containers that share a folder */
+    (void)!getrandom(&salt, sizeof salt, GRND_NONBLOCK);
+    return hl_format("%s.%d-%x.tmp", path, getpid(), salt);
+}
+
+/* The lock is on the file, by whichever name it is reached.  Its holder may replace it, so one that
+   was waited for counts only if the name still leads there.  NFS locks only what is open for
+   writing. */
+int hl_lock_file(const char *path)
+{
+    for (;;) {
+        int file = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK);
+        if (file < 0)
+            file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        if (file < 0)
+            return -1;
+        struct stat locked, named;
+        if (TEMP_FAILURE_RETRY(flock(file, LOCK_EX)) != 0 || fstat(file, &locked) != 0) {
+            int cause = errno;
+            close(file);
+            errno = cause;
+            return -1;
+        }
+        if (stat(path, &named) == 0 && named.st_dev == locked.st_dev &&
+            named.st_ino == locked.st_ino)
+            return file;
+        close(file);
+    }
+}
+
+/* The old content is not wanted, so a file that cannot be locked is replaced all the same. */
+static bool replace(const char *temporary, const char *path)
+{
+    int lock = hl_lock_file(path);
+    bool ok = rename(temporary, path) == 0;
+    int cause = errno;
+    if (lock >= 0)
+        close(lock);
+    errno = cause;
+    return ok;
+}
 
 static void release(struct hl_output *output)
 {
@@ -26,12 +96,11 @@ bool hl_output_open(struct hl_output *output, const char *path, struct hl_error 
     if (exists && !S_ISREG(old.st_mode)) {
         *output = (struct hl_output){fopen(path, "we"), hl_format("%s", path), NULL};
     } else {
-        char *target = realpath(path, NULL); /* write through a symbolic link */
-        output->path = target ? target : hl_format("%s", path);
-        unsigned salt = 0; /* process ids repeat across containers that share a folder */
-        (void)!getrandom(&salt, sizeof salt, GRND_NONBLOCK);
-        output->temporary = hl_format("%s.%d-%x.tmp", output->path, getpid(), salt);
-        output->stream = fopen(output->temporary, "wxe");
+        *output = (struct hl_output){.path = hl_follow_links(path)};
+        if (output->path) {
+            output->temporary = hl_temporary_name(output->path);
+            output->stream = fopen(output->temporary, "wxe");
+        }
         if (output->stream && exists)
             fchmod(fileno(output->stream), old.st_mode & ACCESSPERMS);
     }
@@ -47,7 +116,7 @@ bool hl_output_commit(struct hl_output *output, struct hl_error *error)
     bool ok = !ferror(output->stream);
     ok &= (output->stream == stdout ? fflush(stdout) : fclose(output->stream)) == 0;
     if (ok && output->temporary)
-        ok = rename(output->temporary, output->path) == 0;
+        ok = replace(output->temporary, output->path);
     if (!ok) {
         hl_fail_errno(error, "cannot write %s", output->path);
         if (output->temporary)

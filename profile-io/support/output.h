@@ -16,11 +16,21 @@ struct hl_output {
 /* "-" is standard output.  End with one of the next two; both release the output. */
 bool hl_output_open(struct hl_output *output, const char *path, struct hl_error *error);
 
-/* Reports any write error, and otherwise renames the file into place. */
+/* Reports any write error, and otherwise renames the file into place, once any update of the old
+   one (support/update.h) has ended. */
 bool hl_output_commit(struct hl_output *output, struct hl_error *error);
 
 /* Leaves the old file as it was. */
 void hl_output_discard(struct hl_output *output);
+
+/* Where symbolic links lead, even if no file is there yet; NULL, with errno, if they loop.  The
+   caller frees this and the next. */
+char *hl_follow_links(const char *path);
+char *hl_temporary_name(const char *path);
+
+/* Waits until no other Hotline is changing the file.  Returns a descriptor that holds the lock
+   until it is closed, or -1 with errno. */
+int hl_lock_file(const char *path);
 
 void hl_put_fixed(FILE *stream, uint64_t value, size_t size); /* little-endian, to 8 bytes */
 void hl_put_uleb(FILE *stream, uint64_t value);

@@ -46,6 +46,12 @@ for command in record trace; do
     expect_match "$command: and the result is kept" "counted.c;step" "$(cat out)"
 done
 
+echo 'int main(void) { return 0; }' >helper.c
+"$GCC" "${instrument[@]}" helper.c -o helper
+hotline record -o out -- sh -c './helper; ./counted' 2>messages
+expect_match "the binaries are listed, the largest share first" '^9[0-9]\.[0-9] counted [0-9]\.[0-9] helper$' \
+    "$(sed -En 's|.* ([0-9.]+)% of the profile is from .*/|\1 |p' messages | xargs)"
+
 for _ in 1 2 3 4; do hotline record --append -o sum.prof -- ./counted & done
 wait
 expect_equal "appending, even at once, adds up" 32 "$(entries sum.prof 'counted.c;step')"

@@ -20,6 +20,18 @@ done
 expect_match 'the summary names the fallback' 'by the clock' "$(<messages)"
 UNDER=
 
+expect_equal 'the files that went in are listed' 'app libf.so' \
+    "$(sed -En 's|.* [0-9.]+% of the profile is from .*/||p' messages | sort | xargs)"
+expect_match 'before the number of samples' ' [0-9]+ samples' "$(tail -n 1 messages)"
+
+strip -o stripped app
+expect_failure 'a stripped program' 1 'left out .*/stripped .*: stripped, and no debug file' \
+    sample -- ./stripped plain
+expect_sampled '--binary can stand in for it' 'often seldom' --binary app -- ./stripped plain
+objcopy --only-keep-debug app app.debug
+objcopy --add-gnu-debuglink=app.debug stripped
+expect_sampled 'and so can its debug file' 'often seldom' -- ./stripped plain
+
 expect_sampled '--binary narrows the choice' 'entry inner' --binary libf.so -- ./app loads
 expect_match 'and says what was left out' 'left out .*/app .*not named by --binary' "$(<messages)"
 expect_sampled 'a first run' 'often seldom' -- ./app plain
