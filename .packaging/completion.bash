@@ -29,7 +29,7 @@ _hotline_plugin_option() {
     if [[ $name ]]; then
         _hotline_offer "$(sed -n "/^$name=.*|/{s/.*=//; s/|/ /gp}" <<<"$options")" "$word"
     else
-        _hotline_offer "$(awk '{ sub(/=.*/, "="); print }' <<<"$options")" "$word"
+        _hotline_offer "$(sed -E 's/=.*/=/' <<<"$options")" "$word"
     fi
 }
 
@@ -37,7 +37,7 @@ _hotline() {
     local word=$2 command=${COMP_WORDS[1]} actions
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        _hotline_offer "--help --version $("$1" --help | awk '/^  /{ print $1 }')" "$word"
+        _hotline_offer "--help --version $("$1" --help | sed -En 's/^  ([^ ]+).*/\1/p')" "$word"
         return
     fi
     [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " != *" -- "* ]] || return 0

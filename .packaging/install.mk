@@ -18,7 +18,10 @@ DATA_TO_INSTALL := include/hotline.h lib/libhotline.a lib/pkgconfig/hotline.pc \
 	$(CMAKE_DIR)/HotlineConfig.cmake $(CMAKE_DIR)/HotlineConfigVersion.cmake \
 	$(COMPLETION_DIR)/hotline $(COMPLETION_DIR)/ldgen
 
-all: $(addprefix $(BUILD)/,$(DATA_TO_INSTALL) $(MAN_DIR)/hotline.1)
+# Everything else is of use without the man pages, so a missing help2man does not stop the build.
+HAS_HELP2MAN := $(shell command -v help2man)
+
+all: $(addprefix $(BUILD)/,$(DATA_TO_INSTALL) $(if $(HAS_HELP2MAN),$(MAN_DIR)/hotline.1))
 
 $(BUILD)/include/hotline.h: profile-io/hotline.h
 $(BUILD)/lib/pkgconfig/hotline.pc: .packaging/hotline.pc.in profile-io/build.mk Makefile
@@ -29,8 +32,7 @@ $(filter-out $(LIBRARY),$(addprefix $(BUILD)/,$(DATA_TO_INSTALL))):
 	@mkdir -p $(@D)
 	sed 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(LIBRARY_LIBS)|' $< >$@
 
-$(BUILD)/$(MAN_DIR)/hotline.1: .packaging/write-man-pages .packaging/help-to-man.awk \
-		$(addprefix $(BUILD)/,$(PROGRAMS_TO_INSTALL))
+$(BUILD)/$(MAN_DIR)/hotline.1: .packaging/write-man-pages $(addprefix $(BUILD)/,$(PROGRAMS_TO_INSTALL))
 	rm -rf $(@D) && $< $(BUILD)/bin $(@D)
 
 # A shell leaves the ~ of PREFIX=~/.local alone unless it is bash, and the quotes below would too.
@@ -42,7 +44,11 @@ install: all
 	for file in $(DATA_TO_INSTALL); do \
 		install -D -m 644 $(BUILD)/$$file '$(INSTALL_ROOT)'/$$file || exit; \
 	done
+ifdef HAS_HELP2MAN
 	install -D -m 644 -t '$(INSTALL_ROOT)/$(MAN_DIR)' $(BUILD)/$(MAN_DIR)/*.1
+else
+	@echo "The man pages are left out, because help2man is not installed." >&2
+endif
 	install -D -m 644 -t '$(INSTALL_ROOT)/$(DOC_DIR)' README.md COPYING
 	install -D -m 644 -t '$(INSTALL_ROOT)/$(DOC_DIR)/docs' docs/*.md
 	install -D -m 644 -t '$(INSTALL_ROOT)/$(DOC_DIR)/docs/example' docs/example/*.[ch]

@@ -16,7 +16,7 @@ completes "one that has a short form" --output hotline merge --ou
 completes "one that shares its line" --bad hotline bisect --ba
 completes "an action" measure hotline sched m
 completes "the action's option" --epsilon hotline sched analyze --e
-completes "plugin options" 'probes profile= promote=' hotline flags pro
+completes "plugin options" 'probes probe-sections= profile= promote=' hotline flags pro
 completes "their values" 'function module' hotline flags replay-scope =
 completes "a value that was begun" always hotline flags replay-fallback = a
 completes "a file is left to bash" '' hotline flags profile = p

@@ -1,5 +1,5 @@
 # The man pages are made from --help: they have to keep all its words, and be sound roff.
-require_tool groff
+require_tool groff help2man
 pages=$BUILD/share/man/man1
 
 words() {
@@ -12,6 +12,8 @@ for command in ldgen hotline "${commands[@]}" 'hotline sched measure'; do
     expect_equal "$command: no warning, and no word lost" Usage \
         "$(cat warnings && comm -23 <($command --help | words) <(words <<<"$text") | grep .)"
 done
+expect_match "each line of an example stays apart" '^ +gcc -Wl,-T,order.ld \*.o -o app$' \
+    "$(groff -man -Tascii -P-cbou "$pages/ldgen.1")"
 expect_match "the plugin has a page" 'replay-fallback=' \
     "$(cd "$pages/.." && groff -man -Tascii -P-cbou man1/hotline-plugin.1)"
 
