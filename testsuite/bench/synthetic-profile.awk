@@ -8,6 +8,12 @@ function pick(limit) {
     return state % limit
 }
 
+# In place of awk's own generator, which differs between gawk and mawk.
+function chance() {
+    noise = noise * 48271 % 2147483647
+    return noise / 2147483647
+}
+
 function name(number) {
     return "_ZN7product11component" (10 + number % 89) "6Widget13operation" number "ERKSt6vectorIiE"
 }
@@ -17,10 +23,10 @@ function other() {
 }
 
 function body(indent, depth,    lines, offset, count) {
-    heat = int(2 ^ (rand() * 18))
+    heat = int(2 ^ (chance() * 18))
     for (lines = 2 + pick(depth ? 8 : 30); lines > 0; lines--) {
         offset += 1 + pick(2)
-        count = int(heat * rand())
+        count = int(heat * chance())
         if (!contexts && depth < 3 && pick(10) == 0) {
             print indent offset ": " other() ":" 5 * count
             body(indent " ", depth + 1)
@@ -32,14 +38,14 @@ function body(indent, depth,    lines, offset, count) {
 }
 
 BEGIN {
-    srand(seed)
+    noise = 1 + seed * 104729
     for (number = first; number < first + functions; number++) {
         state = 1 + number * 7919
         for (copies = contexts ? 1 + pick(4) : 1; copies > 0; copies--) {
             context = name(number)
             for (callers = contexts ? pick(5) : 0; callers > 0; callers--)
                 context = other() ":" (1 + pick(20)) " @ " context
-            print (contexts ? "[" context "]" : context) ":" int(rand() * 1e7) ":" int(rand() * 1e4)
+            print (contexts ? "[" context "]" : context) ":" int(chance() * 1e7) ":" int(chance() * 1e4)
             body(" ", contexts)
             if (contexts)
                 printf " !CFGChecksum: 7205759%09d\n", number
