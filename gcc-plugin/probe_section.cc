@@ -257,7 +257,7 @@ private:
 void write_in_group(const char *section, uint64_t guid, const std::string &bytes)
 {
     fprintf(asm_out_file, "\t.pushsection %s,\"G\",%%progbits,%s%" PRIx64 ",comdat\n", section,
-            marks.for_llvm ? ".hotline_" : ".Lhotline_", guid);
+            marks.for_llvm ? ".hotline_" : ".hotline_debug_", guid);
     assemble_string(bytes.data(), int(bytes.size()));
     fputs("\t.popsection\n", asm_out_file);
 }

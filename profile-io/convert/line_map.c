@@ -229,10 +229,14 @@ static void read_function(struct reader *reader, struct unit *unit, Dwarf_Die *f
 static void read_wrapper(struct reader *reader, struct unit *unit, const struct hl_symbol *symbol)
 {
     struct hl_code_map *map = reader->map;
+    int line = line_at(unit, symbol->address);
+    HL_EACH(instruction, reader->code)
+        if (line_at(unit, instruction->address) != line)
+            return;
     size_t scope = hl_number(&reader->scope_numbers, (struct hl_key){{0, symbol->address}});
     *HL_PUSH(map->scopes) =
         (struct hl_scope){hl_names_add(&map->names, hl_text_of(symbol->identity)), HL_NO_SCOPE, 0};
-    *HL_PUSH(reader->first_lines) = line_at(unit, symbol->address);
+    *HL_PUSH(reader->first_lines) = line;
     for (size_t i = 0; i < reader->code.count; i++)
         reader->scopes[i] = scope;
     add_points(reader, unit, false);

@@ -8,7 +8,7 @@ cp "$INPUTS"/{calls.c,twins.cc} .
 
 # What is left of a static function's name or path, and of Hotline's sections and symbols.
 remains_in() {
-    grep -aoE 'calls\.c;|twins\.cc;|;note|hotline|pseudo_probe' "$1" | sort -u | xargs
+    grep -aoE 'calls\.c;|twins\.cc;|;note|\.hotline|pseudo_probe' "$1" | sort -u | xargs
 }
 
 # expect_whole NAME BINARY TRACE
@@ -42,6 +42,9 @@ for linker in bfd gold lld; do
     build_traced linked "$GXX" "-fuse-ld=$linker" -gz -Wl,--gc-sections calls.o twins.o
     expect_whole "$linker: compressed and collected" linked linked.txt
     expect_no_match "$linker: code that was dropped has no counts" 'scan.*:[1-9]' "$(profile_of linked)"
+    "ld.$linker" -r -X calls.o twins.o -o partial.o
+    build_traced from-partial "$GXX" partial.o
+    expect_whole "$linker: through a partial link" from-partial from-partial.txt
     strip -g linked
     expect_equal "$linker: strip -g leaves no symbol of a group" "" "$(remains_in linked)"
 done
