@@ -63,19 +63,15 @@ const char *hl_code_map_function(const struct hl_code_map *map, const struct hl_
 const struct hl_point *hl_code_map_call(const struct hl_code_map *map, uint64_t address)
 {
     struct hl_points points = hl_code_map_points_at(map, address);
-    const struct hl_symbol *symbol = NULL;
+    const struct hl_symbol *symbol =
+        points.count > 1 ? hl_symbols_find(&map->symbols, address) : NULL;
     const struct hl_point *first = NULL;
     HL_EACH(point, points) {
         if (!point->may_call)
             continue;
-        if (!first)
-            first = point;
-        else if (!symbol)
-            symbol = hl_symbols_find(&map->symbols, address);
-        if (symbol && !strcmp(hl_code_map_host(map, first), symbol->identity))
-            break;
         if (symbol && !strcmp(hl_code_map_host(map, point), symbol->identity))
             return point;
+        first = first ? first : point;
     }
     return first;
 }

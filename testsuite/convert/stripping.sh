@@ -20,7 +20,7 @@ expect_whole() {
 "$GCC" -O2 -fPIC "${probes[@]}" -c calls.c
 "$GXX" -O2 -fPIC "${probes[@]}" -Dwork=other_work -c twins.cc
 build_traced app "$GXX" calls.o twins.o
-expect_match "a build has names to lose" 'calls.c;.*hotline' "$(remains_in app)"
+expect_match "a build has names to lose" 'hotline.*calls.c;' "$(remains_in app)"
 for command in strip 'strip -g' 'strip --strip-unneeded -R .comment -R .note' 'objcopy -S' eu-strip \
     llvm-strip; do
     command -v "${command%% *}" >/dev/null || continue
