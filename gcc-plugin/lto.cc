@@ -4,6 +4,7 @@
 #include "call_labels.h"
 #include "corrections.h"
 #include "decisions.h"
+#include "folding.h"
 #include "names.h"
 #include "passes.h"
 
@@ -28,6 +29,7 @@ struct FunctionSummary {
     Facts facts;
     std::vector<CallSummary> calls;
     std::vector<Correction> corrections;
+    FoldingSummary folding;
 };
 
 struct Summary {
@@ -56,7 +58,7 @@ private:
     {
         (*this)(it.marks, it.profile, it.outlines, it.functions, it.matched_remarks);
     }
-    void transfer(Marks &it) { (*this)(it.calls, it.blocks, it.emitted); }
+    void transfer(Marks &it) { (*this)(it.calls, it.blocks, it.emitted, it.for_llvm); }
     void transfer(ProfileUse &it)
     {
         (*this)(it.given, it.has_counts, it.exact, it.summary, it.input_hash);
@@ -75,13 +77,18 @@ private:
     }
     void transfer(hl_flow_edge &it) { (*this)(it.source, it.target, it.odds); }
     void transfer(hl_block_line &it) { (*this)(it.block, it.line); }
-    void transfer(FunctionSummary &it) { (*this)(it.index, it.facts, it.calls, it.corrections); }
+    void transfer(FunctionSummary &it)
+    {
+        (*this)(it.index, it.facts, it.calls, it.corrections, it.folding);
+    }
     void transfer(Facts &it)
     {
         (*this)(it.path, it.signature, it.peculiarity, it.training, it.holds_counts, it.contexts);
     }
     void transfer(CallSummary &it) { (*this)(it.statement, it.site, it.signature, it.is_virtual); }
     void transfer(hl_site &it) { (*this)(it.context, it.probe); }
+    void transfer(FoldingSummary &it) { (*this)(it.layout, it.twins); }
+    void transfer(Twins &it) { (*this)(it.kept, it.folded); }
     void transfer(Correction &it) { (*this)(it.context, it.by_probe); }
 
     // ---- What they are made of ----
@@ -159,26 +166,54 @@ std::vector<CallSummary> summarise_calls(cgraph_node *node)
     return calls;
 }
 
+using Outlines = std::map<uint64_t, const hl_outline *>; // by GUID
+
+void add_outlines(Outlines &needed, const hl_context *context)
+{
+    for (; context; context = context->caller)
+        needed[context->function->guid] = context->function;
+}
+
+void summarise_for_link(cgraph_node *node, FunctionSummary &function, Outlines &needed)
+{
+    for (const hl_context *context : function.facts.contexts)
+        add_outlines(needed, context);
+    if (marks.calls)
+        function.calls = summarise_calls(node);
+    function.folding.layout = layout_for_link(node);
+}
+
 // A partition makes no decisions, so it gets no calls, and outlines only to write their probes.
+void summarise_for_partition(FunctionSummary &function, bool in_partition, Outlines &needed)
+{
+    for (const hl_context *context : std::exchange(function.facts.contexts, {}))
+        if (marks.emitted && in_partition)
+            add_outlines(needed, context);
+    for (const Twins &twins : function.folding.twins)
+        for (hl_site folded : twins.folded)
+            add_outlines(needed, folded.context);
+}
+
 Summary summarise(bool for_partition)
 {
     Summary summary = {marks, profile_use, {}, {}, {}};
-    std::map<uint64_t, const hl_outline *> needed;
+    Outlines needed;
+    std::set<const hl_outline *> seen; // a function has a node for each inlined copy
     lto_symtab_encoder_t encoder = lto_get_out_decl_state()->symtab_node_encoder;
     for (int index = 0; index < lto_symtab_encoder_size(encoder); index++) {
         auto *node = dyn_cast<cgraph_node *>(lto_symtab_encoder_deref(encoder, index));
         if (!node || !node->definition)
             continue;
-        FunctionSummary function = {index, facts_of(node->decl), {}, {}};
-        if (!for_partition || (marks.emitted && lto_symtab_encoder_in_partition_p(encoder, node)))
-            for (const hl_context *context : function.facts.contexts)
-                needed[context->function->guid] = context->function;
-        if (for_partition)
-            function.facts.contexts.clear();
-        else if (marks.calls)
-            function.calls = summarise_calls(node);
+        FunctionSummary function = {index, facts_of(node->decl), {}, {}, {}};
         if (!node->inlined_to)
             function.corrections = corrections_of(node->decl);
+        if (for_partition && marks.emitted && seen.insert(outline_of(node->decl)).second)
+            function.folding.twins = twins_in(outline_of(node->decl));
+        if (for_partition)
+            summarise_for_partition(function, lto_symtab_encoder_in_partition_p(encoder, node),
+                                    needed);
+        else
+            summarise_for_link(node, function, needed);
         summary.functions.push_back(std::move(function));
     }
     for (auto [guid, outline] : needed)
@@ -243,6 +278,7 @@ void take(lto_file_decl_data *file, Summary &summary)
     marks.calls |= summary.marks.calls;
     marks.blocks |= summary.marks.blocks;
     marks.emitted |= summary.marks.emitted;
+    marks.for_llvm |= summary.marks.for_llvm;
     for (hl_outline &outline : summary.outlines)
         hl_outlines_adopt(&outlines, &outline);
     for (FunctionSummary &function : summary.functions) {
@@ -250,6 +286,7 @@ void take(lto_file_decl_data *file, Summary &summary)
             lto_symtab_encoder_deref(file->symtab_node_encoder, function.index));
         take_facts(facts_of(node->decl), std::move(function.facts));
         take_calls(node, function.calls);
+        take_folding(node, std::move(function.folding));
         for (Correction &correction : function.corrections)
             corrections_of(node->decl).push_back(std::move(correction));
     }

@@ -31,6 +31,11 @@ unsigned drop_markers();
 unsigned turn_markers_into_notes();
 unsigned turn_notes_into_markers();
 
+// folding.cc
+unsigned watch_folding();
+unsigned pair_folded_probes();
+unsigned keep_marks_in_thunks();
+
 // probe_section.cc
 unsigned write_probes();
 void write_probe_descriptions();

@@ -122,6 +122,11 @@ void place_passes()
     place(after, "whole-program", on_program("*hotline_options", {survey_options}));
     place(before, "profile_estimate", on_summaries("*hotline_hide", hide_counts_from_histogram));
     place(after, "profile_estimate", on_summaries("*hotline_show", show_counts_again));
+
+    // Identical code folding leaves one body for several functions.
+    place(before, "icf", on_program("*hotline_unfolded", {watch_folding}));
+    place(after, "icf", on_program("*hotline_folded", {pair_folded_probes}));
+
     place(before, "cp", on_program("*hotline_clone", {allow_cloning_of_hot_functions}));
     place(after, "cp", on_program("*hotline_cloned", {end_cloning_of_hot_functions}));
 
@@ -129,8 +134,9 @@ void place_passes()
           on_program("hotline_inline",
                      {protect_untrained_calls, inline_top_down, restrain_stock_inliner}, true));
     place(after, "inline",
-          on_program("*hotline_inlined", {release_stock_inliner, note_inlined_counts,
-                                          record_inline_trees, plan_corrections}));
+          on_program("*hotline_inlined",
+                     {release_stock_inliner, note_inlined_counts, record_inline_trees,
+                      plan_corrections, keep_marks_in_thunks}));
 
     // The first point at which the inlined bodies are in place.
     place(before, "ehdisp",
@@ -244,6 +250,7 @@ void read_options()
     }
     if (!hl_settings_check(&settings, &problem))
         fail(problem);
+    marks.for_llvm = settings.choices[HL_OPTION_PROBE_SECTIONS] != 0;
     if (!option(HL_OPTION_REPLAY) || flag_ltrans)
         return;
     if (!hl_remarks_load(&replayed_remarks, option(HL_OPTION_REPLAY), &problem))

@@ -1,0 +1,33 @@
+// Probes for the functions that -fipa-icf folds into another.
+#ifndef HOTLINE_PLUGIN_FOLDING_H
+#define HOTLINE_PLUGIN_FOLDING_H
+
+#include "plugin.h"
+
+namespace hotline
+{
+
+// The other probes that the code at `site` stands for.
+std::vector<hl_site> folded_twins_of(hl_site site);
+
+// The marks of each block of a body, and that of each call, in the order in which GCC compares
+// them.
+using Layout = std::vector<std::vector<hl_site>>;
+
+struct Twins {
+    hl_site kept;
+    std::vector<hl_site> folded;
+};
+
+// What LTO hands on of a function: from its unit the layout, and to a partition the twins.
+struct FoldingSummary {
+    Layout layout;
+    std::vector<Twins> twins;
+};
+Layout layout_for_link(cgraph_node *node);
+std::vector<Twins> twins_in(const hl_outline *function);
+void take_folding(cgraph_node *node, FoldingSummary summary);
+
+} // namespace hotline
+
+#endif
