@@ -62,17 +62,17 @@ static void collect_calls(struct builder *builder, const struct hl_activity *act
 static struct hl_instruction call_before(const struct hl_code_map *map, uint64_t address)
 {
     enum { DIRECT_CALL_LENGTH = 5 };
-    uint64_t start = address - DIRECT_CALL_LENGTH;
     for (size_t i = HL_COUNT_BELOW(map->points, address);
          i-- && address - map->points.items[i].address <= LONGEST_INSTRUCTION;) {
         const struct hl_point *point = &map->points.items[i];
-        if (point->may_call && hl_instruction_at(map->binary, point->address).next == address) {
-            start = point->address;
-            break;
-        }
+        if (!point->may_call)
+            continue;
+        struct hl_instruction call = hl_instruction_at(map->binary, point->address);
+        if (call.next == address)
+            return call;
     }
-    struct hl_instruction call = hl_instruction_at(map->binary, start);
-    if (call.next != address)
+    struct hl_instruction call = hl_instruction_at(map->binary, address - DIRECT_CALL_LENGTH);
+    if (call.next != address || !hl_symbols_find(&map->symbols, call.target))
         call.kind = HL_INSTRUCTION_INVALID;
     return call;
 }
@@ -165,9 +165,26 @@ static bool step_to_caller(struct builder *builder, struct walk *walk, uint64_t 
     return true;
 }
 
-static bool step_through_frame(struct builder *builder, struct walk *walk, uint64_t return_address)
+/* Frame pointers give the address that a call returns to, perf's DWARF unwinder the byte before it,
+   and the processor's own call stack (--call-graph lbr) the call itself.  Where two calls follow
+   each other, the one that is known to lead to `callee` is meant. */
+static struct hl_instruction call_of_frame(const struct builder *builder, uint64_t address,
+                                           const struct hl_symbol *callee)
 {
-    struct hl_instruction call = call_before(builder->map, return_address);
+    const struct hl_code_map *map = builder->map;
+    struct hl_instruction call = call_before(map, address);
+    if (call.kind != HL_INSTRUCTION_CALL)
+        call = call_before(map, address + 1);
+    bool is_call = call.kind == HL_INSTRUCTION_CALL;
+    if ((is_call && is_known_to_reach(builder, &call, callee)) || !hl_code_map_call(map, address))
+        return call;
+    struct hl_instruction next = hl_instruction_at(map->binary, address);
+    return is_call && !is_known_to_reach(builder, &next, callee) ? call : next;
+}
+
+static bool step_through_frame(struct builder *builder, struct walk *walk, uint64_t frame)
+{
+    struct hl_instruction call = call_of_frame(builder, frame, walk->symbol);
     if (call.kind != HL_INSTRUCTION_CALL)
         return false;
     if (!is_known_to_reach(builder, &call, walk->symbol)) {

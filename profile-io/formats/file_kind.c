@@ -75,6 +75,37 @@ static bool has_only_returns(const struct hl_input *input)
            memchr(text.start, '\r', text.length);
 }
 
+/* A frame of a call stack is a tab and 16 columns of address.  A plain sample has the name of its
+   thread at the right of 16 columns, and then more padding than other formats use. */
+static bool is_padded_as_by_perf(struct hl_text line)
+{
+    enum { WIDTH = 16 };
+    struct hl_text rest = hl_text_trim(line), before;
+    uint64_t address;
+    if (*line.start == '\t')
+        return hl_text_take_hex(&rest, &address) && rest.start - line.start == 1 + WIDTH;
+    if (line.length <= 2 * WIDTH || *line.start != ' ' || line.start[WIDTH] != ' ')
+        return false;
+    rest = (struct hl_text){line.start + WIDTH, line.length - WIDTH};
+    return line.start[WIDTH - 1] != ' ' && hl_text_take_until(&rest, "    ", &before);
+}
+
+/* perf script's text may start with a pid or the name of a thread, and so like any other format. */
+static bool is_perf_script(const struct hl_input *input)
+{
+    struct hl_lines lines = hl_lines_of(input);
+    struct hl_text line, before;
+    do
+        if (!hl_lines_next(&lines, &line))
+            return false;
+    while (*line.start == '#');
+    if (is_padded_as_by_perf(line))
+        return true;
+    if (hl_text_take_until(&line, " PERF_RECORD_", &before))
+        return memchr(line.start, '/', line.length);
+    return hl_lines_next(&lines, &line) && *line.start == '\t' && is_padded_as_by_perf(line);
+}
+
 enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
 {
     enum { SNIFFED_BYTES = 512 };
@@ -83,6 +114,8 @@ enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
     bool binary = text.length && memchr(text.start, '\0', text.length);
     if (!binary && has_only_returns(input))
         return HL_FILE_CR_TEXT;
+    if (!binary && is_perf_script(input))
+        return hl_remarks_detect(input) ? HL_FILE_REMARKS : HL_FILE_OTHER_TEXT;
     if (!binary && hl_profile_text_detect(input)) /* whose first name may start like anything */
         return HL_FILE_PROFILE_TEXT;
     for (size_t i = 0; i < HL_LENGTH(signatures); i++)

@@ -1,10 +1,21 @@
+/* perf prints the fields of a sample in a fixed order, whichever were asked for:
+
+       comm pid/tid [cpu] misc tod time: period event: flags trace addr data_src weight
+       ip sym (dso) srcline iregs brstack insn phys_addr page_sizes
+
+   Nothing is quoted, and a thread's name, a symbol or a path may look like anything.  What can be
+   relied on is the padding.  A thread's name takes at most the first 16 columns.  The ip is
+   printed 16 wide after a blank; addr and the weights, which come before it, are 16 wide too, but
+   phys_addr, the only such field after it, has no blank.  So the ip is the last number that takes
+   17 columns, once the fields that end in a blank are cut off. */
 #include "perf/fields.h"
+
+#include "support/memory.h"
 
 #include <ctype.h>
 #include <string.h>
 
-/* perf prints an ip at the right of a field this wide, which no other number gets. */
-enum { IP_WIDTH = 16 };
+enum { NAME_WIDTH = 16, IP_WIDTH = 16, PERIOD_WIDTH = 10 };
 
 static struct hl_text from_to(const char *start, const char *end)
 {
@@ -42,35 +53,109 @@ static bool take_address(struct hl_text *text, uint64_t *address)
     return hl_text_take_hex(text, address);
 }
 
-/* Cuts "(dso)" off the end.  A C++ symbol has brackets too, but none that start a path. */
+static bool starts_with(struct hl_text text, const char *prefix)
+{
+    return hl_text_take_prefix(&text, prefix);
+}
+
+/* ---- Symbols and files ---- */
+
+/* The bracket that closes a file's name.  Other fields may follow, and a path may have brackets. */
+static const char *find_closing(const char *start, const char *end)
+{
+    if (end[-1] == ')')
+        return end - 1;
+    size_t depth = 1;
+    for (const char *c = start; c < end; c++) {
+        depth += *c == '(';
+        if (*c == ')' && !--depth)
+            return c;
+    }
+    return memrchr(start, ')', end - start);
+}
+
+/* The dsoff field adds "+0x1f" to the name. */
+static struct hl_text without_offset(struct hl_text file)
+{
+    const char *plus = memrchr(file.start, '+', file.length);
+    struct hl_text offset = from_to(plus ? plus : file.start, end_of(file));
+    uint64_t value;
+    return hl_text_take_prefix(&offset, "+0x") && is_hex(offset, &value) ? from_to(file.start, plus)
+                                                                         : file;
+}
+
+/* Cuts "(dso)" and the rest off.  A C++ symbol has brackets too, but none that start a path. */
 static struct hl_text cut_file(struct hl_text *text)
 {
     const char *open = find(*text, " (/");
     if (!open)
         open = find(*text, " ([");
-    if (!open || end_of(*text)[-1] != ')')
+    const char *close = open ? find_closing(open + strlen(" ("), end_of(*text)) : NULL;
+    if (!close)
         return hl_text_of("");
-    struct hl_text file = from_to(open + strlen(" ("), end_of(*text) - 1);
     *text = from_to(text->start, open);
-    return file;
+    return without_offset(from_to(open + strlen(" ("), close));
 }
 
-static struct hl_text cut_branches(struct hl_text *line)
+/* ---- What follows the ip ---- */
+
+/* A word that starts a branch, or would if the line went on. */
+static bool starts_branch(struct hl_text text)
 {
-    for (struct hl_text rest = *line, word; (word = take_word(&rest)).length;) {
-        struct hl_text after = word;
-        uint64_t address;
-        if (hl_text_take_prefix(&after, "0x") && hl_text_take_hex(&after, &address) &&
-            (!after.length || *after.start == '/' || *after.start == '(')) {
-            struct hl_text branches = from_to(word.start, end_of(*line));
-            const char *end = word.start;
-            while (end > line->start && isblank((unsigned char)end[-1]))
-                end--;
-            *line = from_to(line->start, end);
+    uint64_t address;
+    return hl_text_take_prefix(&text, "0x") && hl_text_take_hex(&text, &address) &&
+           (starts_with(text, "(") || starts_with(text, "/0x") ||
+            (text.length < strlen("/0x") && !memcmp(text.start, "/0x", text.length)));
+}
+
+/* In the first columns, a lone branch before other fields is the name of a thread. */
+struct hl_text hl_perf_find_branches(struct hl_text line)
+{
+    for (struct hl_text rest = line, word; (word = take_word(&rest)).length;) {
+        struct hl_text next = hl_text_trim(rest), branches = from_to(word.start, end_of(line));
+        bool may_be_name = end_of(word) - line.start <= NAME_WIDTH && next.length;
+        if (starts_branch(branches) &&
+            (!may_be_name || starts_with(next, "0x") || (find(word, "(/") && find(next, ")/0x"))))
             return branches;
-        }
     }
-    return hl_text_of("");
+    return from_to(end_of(line), end_of(line));
+}
+
+/* Cuts off registers, instructions, and the target that a trace of branches gives. */
+static void cut_late_fields(struct hl_text *line)
+{
+    static const char *const marks[] = {" ABI:", " ilen:", " insn:", " => "};
+    for (size_t i = 0; i < HL_LENGTH(marks) && line->length > NAME_WIDTH; i++) {
+        const char *mark = find(from_to(line->start + NAME_WIDTH, end_of(*line)), marks[i]);
+        if (mark)
+            *line = from_to(line->start, mark);
+    }
+    while (line->length && isblank((unsigned char)end_of(*line)[-1]))
+        line->length--;
+}
+
+/* ---- The ip ---- */
+
+static const char *after_empty_name(struct hl_text line)
+{
+    struct hl_text rest = line, first = take_word(&rest);
+    bool is_empty = first.length && first.start - line.start > NAME_WIDTH &&
+                    end_of(first) - line.start <= NAME_WIDTH + PERIOD_WIDTH + 1;
+    return is_empty ? line.start + NAME_WIDTH : line.start;
+}
+
+/* The last hexadecimal word that takes at least `width` columns with its padding, or none.  The
+   blanks of an empty thread name are no padding of the pid. */
+static struct hl_text last_padded(struct hl_text line, size_t width)
+{
+    struct hl_text found = {end_of(line), 0};
+    const char *previous_end = after_empty_name(line);
+    uint64_t address;
+    for (struct hl_text word; (word = take_word(&line)).length; previous_end = end_of(word))
+        if ((size_t)(end_of(word) - previous_end) >= width && word.length <= IP_WIDTH &&
+            is_hex(word, &address))
+            found = word;
+    return found;
 }
 
 static bool ends_in_colon(struct hl_text word)
@@ -78,69 +163,186 @@ static bool ends_in_colon(struct hl_text word)
     return end_of(word)[-1] == ':';
 }
 
-/* Text that perf did not pad has its ip right after the event, or else last.  Returns where it is.
- */
-static const char *find_ip(struct hl_text line, struct hl_perf_header *header)
+/* Text that perf did not pad has its ip right after the event, or else last. */
+static struct hl_text unpadded_ip(struct hl_text line)
 {
-    const char *found = end_of(line), *previous_end = line.start;
-    bool after_event = false;
+    struct hl_text found = {end_of(line), 0}, none = found;
+    bool after_colon = false, saw_colon = false;
     uint64_t address;
-    for (struct hl_text word; (word = take_word(&line)).length; previous_end = end_of(word)) {
-        bool padded = end_of(word) - previous_end >= IP_WIDTH;
-        if (ends_in_colon(word)) {
-            header->has_ip = header->ip_is_padded = false;
-            after_event = true;
-        } else if (is_hex(word, &address) &&
-                   (padded || !header->has_ip || !(header->ip_is_padded || after_event))) {
-            header->has_ip = true;
-            header->ip_is_padded = padded;
-            header->ip.address = address;
-            found = word.start;
-        }
+    for (struct hl_text word; (word = take_word(&line)).length; after_colon = ends_in_colon(word)) {
+        saw_colon |= ends_in_colon(word);
+        if (ends_in_colon(word))
+            found = none;
+        else if ((after_colon || !saw_colon) && is_hex(word, &address))
+            found = word;
     }
-    return header->has_ip ? found : end_of(line);
+    return found;
+}
+
+/* Leaves in `line` the fields that come before the ip. */
+static void cut_ip(struct hl_text *line, struct hl_perf_header *header)
+{
+    struct hl_text ip = last_padded(*line, IP_WIDTH + 1);
+    header->ip_stands_apart = ip.length;
+    if (!ip.length)
+        ip = last_padded(*line, IP_WIDTH);
+    header->ip_is_padded = ip.length;
+    struct hl_text rest = from_to(ip.length ? end_of(ip) : line->start, end_of(*line));
+    header->ip.file = cut_file(&rest);
+    if (!ip.length)
+        ip = unpadded_ip(rest);
+    header->has_ip = is_hex(ip, &header->ip.address);
+    *line = from_to(line->start, ip.start);
+}
+
+/* ---- What precedes the ip ---- */
+
+static bool is_time(struct hl_text word)
+{
+    uint64_t number;
+    return hl_text_take_decimal(&word, &number) && hl_text_take_prefix(&word, ".") &&
+           hl_text_take_decimal(&word, &number) && hl_text_is(word, ":");
+}
+
+/* One that a thread's name could hold gives way to a later one. */
+static struct hl_text find_time(struct hl_text fields)
+{
+    struct hl_text time = {end_of(fields), 0};
+    for (struct hl_text rest = fields, word; (word = take_word(&rest)).length;)
+        if (is_time(word) && (!time.length || end_of(time) - fields.start <= NAME_WIDTH))
+            time = word;
+    return time;
+}
+
+/* The id is the last number before the time.  Without a time, the period comes last, and is told
+   by its width; so is the name of a thread that is a number. */
+static void read_id(struct hl_text fields, struct hl_perf_header *header)
+{
+    const char *previous_end = after_empty_name(fields);
+    for (struct hl_text word; (word = take_word(&fields)).length; previous_end = end_of(word)) {
+        struct hl_text rest = word;
+        uint64_t id;
+        if (hl_text_take_decimal(&rest, &id) && (!rest.length || *rest.start == '/') &&
+            (header->has_time || rest.length || rest.start - previous_end < PERIOD_WIDTH))
+            header->id = id;
+    }
+}
+
+/* The first word that ends in a colon, from `start` on. */
+static struct hl_text find_event(struct hl_text fields, const char *start)
+{
+    for (struct hl_text word; (word = take_word(&fields)).length;)
+        if (ends_in_colon(word) && end_of(word) > start && !isdigit((unsigned char)*word.start))
+            return from_to(word.start, end_of(word) - 1);
+    return from_to(end_of(fields), end_of(fields));
 }
 
 static void read_id_and_event(struct hl_text fields, struct hl_perf_header *header)
 {
-    bool before_time = true;
-    for (struct hl_text word; (word = take_word(&fields)).length;) {
-        uint64_t id;
-        if (ends_in_colon(word)) {
-            before_time = false;
-            if (!isdigit((unsigned char)*word.start))
-                header->event = from_to(word.start, end_of(word) - 1);
-        } else if (before_time && hl_text_take_decimal(&word, &id) &&
-                   (!word.length || *word.start == '/')) {
-            header->id = id;
-        }
+    struct hl_text time = find_time(fields), trimmed = hl_text_trim(fields);
+    header->has_time = time.length;
+    if (time.length) {
+        header->event = find_event(fields, end_of(time));
+    } else {
+        /* In the first columns, it is an event only if it is the last of the fields. */
+        const char *last = trimmed.length ? end_of(trimmed) - 1 : fields.start;
+        bool is_long = last - fields.start > NAME_WIDTH;
+        header->event = find_event(fields, is_long ? fields.start + NAME_WIDTH : last);
     }
+    read_id(from_to(fields.start, time.length ? time.start : header->event.start), header);
 }
+
+/* ---- Lines ---- */
 
 struct hl_perf_header hl_perf_parse_header(struct hl_text line, bool stack_follows)
 {
-    struct hl_perf_header header = {.id = HL_PERF_NO_ID, .branches = cut_branches(&line)};
-    header.ip.file = cut_file(&line);
-    if (!stack_follows)
-        line = from_to(line.start, find_ip(line, &header));
+    struct hl_perf_header header = {.id = HL_PERF_NO_ID};
+    if (!stack_follows) {
+        header.branches = hl_perf_find_branches(line);
+        line = from_to(line.start, header.branches.start);
+        cut_late_fields(&line);
+        cut_ip(&line, &header);
+    }
     read_id_and_event(line, &header);
+    /* A tracepoint's text may end in an address. */
+    if (header.event.length && !header.has_ip && !find(header.branches, "/"))
+        header.branches.length = 0;
     return header;
+}
+
+bool hl_perf_is_padded_frame(struct hl_text line)
+{
+    uint64_t address;
+    struct hl_text rest = line, word = take_word(&rest);
+    return starts_with(line, "\t") && end_of(word) - line.start > IP_WIDTH &&
+           is_hex(word, &address);
+}
+
+bool hl_perf_says_inlined(struct hl_text line)
+{
+    return find(line, " (inlined)");
 }
 
 bool hl_perf_parse_frame(struct hl_text line, struct hl_perf_place *frame)
 {
+    const char *inlined = find(line, " (inlined)");
+    if (inlined)
+        line = from_to(line.start, inlined);
+    frame->inlined = inlined;
     frame->file = cut_file(&line);
-    return is_hex(take_word(&line), &frame->address);
+    bool ok = is_hex(take_word(&line), &frame->address);
+    frame->symbol = hl_text_trim(line);
+    return ok;
+}
+
+/* Two blanks, and "file:12", "file:?", "library[1f0]" or "symbol+16". */
+bool hl_perf_is_source_line(struct hl_text line)
+{
+    if (!starts_with(line, "  ") || starts_with(line, "   "))
+        return false;
+    line = from_to(line.start, hl_perf_find_branches(line).start);
+    const char *registers = find(line, " ABI:"), *code = find(line, " insn:");
+    line = from_to(line.start, registers ? registers : code ? code : end_of(line));
+    return !last_padded(line, IP_WIDTH + 1).length && !find_time(line).length &&
+           (find(line, ":") || find(line, "[") || find(line, "+"));
+}
+
+/* The name of a thread has room for the prefix and three more letters.  A symbol or a path that
+   holds it comes after an ip. */
+bool hl_perf_split_event(struct hl_text line, struct hl_text *fields, struct hl_text *event)
+{
+    enum { SHORTEST_NAME = 4 };
+    *event = line;
+    for (struct hl_text before; hl_text_take_until(event, "PERF_RECORD_", &before);) {
+        size_t letters = 0;
+        while (letters < event->length &&
+               (isupper((unsigned char)event->start[letters]) || event->start[letters] == '_'))
+            letters++;
+        *fields = from_to(line.start, end_of(before));
+        if (letters >= SHORTEST_NAME || starts_with(*event, "AUX offset"))
+            return !last_padded(*fields, IP_WIDTH + 1).length;
+    }
+    return false;
 }
 
 static bool take_branch_end(struct hl_text *text, struct hl_perf_place *place)
 {
-    place->file = hl_text_of("");
+    *place = (struct hl_perf_place){.file = hl_text_of("")};
     if (!hl_text_take_prefix(text, "0x") || !hl_text_take_hex(text, &place->address))
         return false;
-    if (hl_text_take_prefix(text, "("))
-        return hl_text_take_until(text, ")/", &place->file);
-    return hl_text_take_prefix(text, "/");
+    if (!hl_text_take_prefix(text, "("))
+        return hl_text_take_prefix(text, "/");
+
+    /* The name of a folder may end in a bracket; the file's is followed by an address or a flag. */
+    const char *start = text->start;
+    for (struct hl_text piece; hl_text_take_until(text, ")/", &piece);)
+        if (starts_with(*text, "0x") || text->length < 2 || text->start[1] == '/' ||
+            isblank((unsigned char)text->start[1]) || starts_with(*text, "PN/") ||
+            starts_with(*text, "MN/")) {
+            place->file = without_offset(from_to(start, end_of(piece)));
+            return true;
+        }
+    return false;
 }
 
 bool hl_perf_take_branch(struct hl_text *text, struct hl_perf_place *source,

@@ -11,23 +11,36 @@
 struct hl_perf_place {
     uint64_t address;
     struct hl_text file;
+    struct hl_text symbol; /* of a frame: "name" or "name+0x1f"; empty without the sym field */
+    bool inlined;          /* a frame that perf marks so, in place of naming its file */
 };
 
-/* [comm] [pid[/tid]] [[cpu]] [time:] [period] [event:] [ip [sym] [(dso)]] [brstack] */
 struct hl_perf_header {
     uint64_t id; /* of the process or thread, or HL_PERF_NO_ID */
     struct hl_text event;
-    bool has_ip;
-    bool ip_is_padded; /* as perf pads it; so it has not been cut short */
+    bool has_time, has_ip;
+    bool ip_is_padded;    /* as perf pads it; so it has not been cut short */
+    bool ip_stands_apart; /* a blank precedes the padding, so it is no other padded field */
     struct hl_perf_place ip;
     struct hl_text branches;
 };
 
-/* If a call stack follows, the line has no ip. */
+/* The first line of a sample.  If a call stack follows, it has neither ip nor branches. */
 struct hl_perf_header hl_perf_parse_header(struct hl_text line, bool stack_follows);
 
-/* A line of a call stack: "ADDRESS [sym] [(dso)]". */
+/* A line of a call stack: "<TAB>ADDRESS [sym] [(dso)]". */
+bool hl_perf_is_padded_frame(struct hl_text line);
 bool hl_perf_parse_frame(struct hl_text line, struct hl_perf_place *frame);
+
+/* The line that the srcline field adds after an ip or a frame. */
+bool hl_perf_is_source_line(struct hl_text line);
+bool hl_perf_says_inlined(struct hl_text line);
+
+/* The branches on a line that continues a sample, and what follows them; empty if it has none. */
+struct hl_text hl_perf_find_branches(struct hl_text line);
+
+/* If the line is one of --show-mmap-events and its kin, cuts it at "PERF_RECORD_". */
+bool hl_perf_split_event(struct hl_text line, struct hl_text *fields, struct hl_text *event);
 
 /* Consumes "0xFROM[(dso)]/0xTO[(dso)]/M/...", and the blanks after it. */
 bool hl_perf_take_branch(struct hl_text *text, struct hl_perf_place *source,

@@ -224,3 +224,36 @@ struct hl_located hl_locate(struct hl_processes *processes, uint64_t id, struct 
         return locate_unmapped(processes, place);
     return hl_locate_offset(mapping->file, place.address - mapping->start + mapping->offset);
 }
+
+bool hl_is_mapped(struct hl_processes *processes, uint64_t id, uint64_t address)
+{
+    return find_mapping(processes, id, (struct hl_perf_place){.address = address}, covers);
+}
+
+struct hl_located hl_locate_branch_end(struct hl_processes *processes, uint64_t id,
+                                       struct hl_perf_place place)
+{
+    struct hl_located located = hl_locate(processes, id, place);
+    if (located.target || !located.file->target || !processes->mappings.count ||
+        hl_is_mapped(processes, id, place.address))
+        return located;
+    return hl_locate_offset(hl_file_named(processes, id, place.file), place.address);
+}
+
+void hl_files_at_offset(struct hl_processes *processes, uint64_t id, uint64_t file_offset,
+                        hl_mapped_files *files)
+{
+    const struct hl_task *process = process_of(processes, id);
+    const struct hl_mapping *mappings = processes->mappings.items;
+    bool is_known = process->newest || process->complete;
+    files->count = 0;
+    for (size_t i = is_known ? process->newest : processes->mappings.count; i;
+         i = is_known ? mappings[i - 1].older : i - 1) {
+        const struct hl_mapping *mapping = &mappings[i - 1];
+        bool is_new = file_offset - mapping->offset < mapping->size;
+        for (size_t j = 0; is_new && j < files->count; j++)
+            is_new = files->items[j] != mapping->file;
+        if (is_new)
+            *HL_PUSH(*files) = mapping->file;
+    }
+}

@@ -28,6 +28,18 @@ struct hl_located {
 struct hl_located hl_locate(struct hl_processes *processes, uint64_t id,
                             struct hl_perf_place place);
 
+/* The same for the source or target of a branch, which the brstackoff field gives as an offset. */
+struct hl_located hl_locate_branch_end(struct hl_processes *processes, uint64_t id,
+                                       struct hl_perf_place place);
+
+/* Whether the process has code at that address in memory. */
+bool hl_is_mapped(struct hl_processes *processes, uint64_t id, uint64_t address);
+
+/* Lists the files of which the process has mapped code at that offset, each once. */
+typedef HL_ARRAY(struct hl_mapped_file *) hl_mapped_files;
+void hl_files_at_offset(struct hl_processes *processes, uint64_t id, uint64_t file_offset,
+                        hl_mapped_files *files);
+
 /* The file that perf calls `path` in that process. */
 struct hl_mapped_file *hl_file_named(struct hl_processes *processes, uint64_t id,
                                      struct hl_text path);

@@ -7,46 +7,6 @@
 
 #include <stdlib.h>
 
-/* How far the ip may be from the newest branch's target. */
-enum { MAX_SKID = 4096 };
-
-/* Most versions of perf print the frames of a call stack as offsets in their files, and a few as
-   addresses.  The first frame that can only be an address settles it. */
-static struct hl_located locate_named_frame(struct hl_perf_sample *sample,
-                                            struct hl_processes *processes,
-                                            struct hl_perf_place frame)
-{
-    struct hl_mapped_file *file = hl_file_named(processes, sample->id, frame.file);
-    struct hl_located as_offset = hl_locate_offset(file, frame.address);
-    if (!sample->stacks_are_virtual && (as_offset.target || !file->target))
-        return as_offset;
-    struct hl_located as_address = hl_locate(processes, sample->id, frame);
-    sample->stacks_are_virtual |= as_address.target != NULL;
-    return as_address;
-}
-
-/* Without the dso field, offsets do not say which file they are in.  Only the newest branch can
-   tell that the innermost is one; conversion drops the frames that then fit no call. */
-static struct hl_mapped_file *file_of_offsets(const struct hl_perf_sample *sample)
-{
-    if (!sample->branches.count)
-        return NULL;
-    struct hl_located newest = sample->branches.items[0].target;
-    struct hl_located ip = hl_locate_offset(newest.file, sample->places.items[0].address);
-    return ip.target && ip.address - newest.address < MAX_SKID ? newest.file : NULL;
-}
-
-static struct hl_located locate_place(struct hl_perf_sample *sample, struct hl_processes *processes,
-                                      struct hl_perf_place place)
-{
-    if (!sample->has_stack || (int64_t)place.address < 0)
-        return hl_locate(processes, sample->id, place);
-    if (place.file.length)
-        return locate_named_frame(sample, processes, place);
-    struct hl_mapped_file *file = file_of_offsets(sample);
-    return file ? hl_locate_offset(file, place.address) : hl_locate(processes, sample->id, place);
-}
-
 static hl_stack stack_in(const struct hl_perf_sample *sample, const struct hl_import_target *target)
 {
     if (!sample->callers.count)
@@ -120,11 +80,20 @@ void hl_perf_sample_commit(struct hl_perf_sample *sample, struct hl_processes *p
 {
     if (!sample->places.count && !sample->branches.count)
         return;
-    for (size_t i = sample->places.count; i > 1; i--)
-        push_caller(sample, locate_place(sample, processes, sample->places.items[i - 1]));
-    struct hl_located ip = sample->places.count
-                               ? locate_place(sample, processes, sample->places.items[0])
-                               : sample->branches.items[0].target;
+    const struct hl_located *newest =
+        sample->branches.count ? &sample->branches.items[0].target : NULL;
+    struct hl_frames *frames = &sample->frames;
+    struct hl_located ip;
+    if (sample->has_stack) {
+        hl_frames_locate(frames, processes, sample->id, &sample->places, newest);
+        for (size_t i = frames->located.count; i > 1; i--)
+            push_caller(sample, frames->located.items[i - 1]);
+        ip = frames->located.items[0];
+    } else if (sample->places.count) {
+        ip = hl_locate(processes, sample->id, sample->places.items[0]);
+    } else {
+        ip = sample->branches.items[0].target;
+    }
     bool inside = sample->branches.count ? add_branches(sample) : ip.target != NULL;
     if (inside && !sample->branches.count)
         hl_object_add_sample(
@@ -146,4 +115,5 @@ void hl_perf_sample_free(struct hl_perf_sample *sample)
     free(sample->places.items);
     free(sample->branches.items);
     free(sample->callers.items);
+    hl_frames_free(&sample->frames);
 }

@@ -2,7 +2,7 @@
 #ifndef HOTLINE_PERF_SAMPLE_H
 #define HOTLINE_PERF_SAMPLE_H
 
-#include "perf/processes.h"
+#include "perf/frames.h"
 
 struct hl_perf_branch {
     struct hl_located source, target;
@@ -19,10 +19,10 @@ struct hl_perf_caller {
 struct hl_perf_sample {
     uint64_t id, count;
     bool has_stack;                           /* else the one place is the ip field */
-    HL_ARRAY(struct hl_perf_place) places;    /* the ip, then return addresses */
+    hl_perf_places places;                    /* the ip, then return addresses */
     HL_ARRAY(struct hl_perf_branch) branches; /* newest first */
     HL_ARRAY(struct hl_perf_caller) callers;  /* outermost first; scratch */
-    bool stacks_are_virtual;                  /* learnt from earlier samples */
+    struct hl_frames frames;
 };
 
 /* Adds the sample to the objects that it touches, and empties it. */
