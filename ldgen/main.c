@@ -2,6 +2,7 @@
 #include "evidence.h"
 #include "order.h"
 #include "summary.h"
+#include "text_start.h"
 
 #include "support/cli.h"
 #include "support/progress.h"
@@ -27,6 +28,8 @@ static bool read_program(struct job *job)
     struct program *program = &job->program;
     program->wants_data = options->order_data && options->format != FORMAT_SYMBOLS;
     program->wants_contents = options->compress;
+    HL_EACH(folder, options->library_folders)
+        *HL_PUSH(program->library_folders) = *folder;
     if (options->sizes)
         return read_sizes(program, options->sizes, &job->error);
     HL_EACH(path, options->inputs) {
@@ -68,6 +71,7 @@ static bool order(struct job *job)
         order_data(program, &job->traces, &layout->code, settings, &layout->data);
     if (job->options->compress)
         order_by_content(program, &layout->code);
+    layout->text_starts = take_text_starts(program, &layout->code);
     return layout->code.count ||
            hl_fail(&job->error, "ldgen: nothing to order: no function here has a count");
 }
@@ -94,6 +98,7 @@ static int run(const struct options *options)
     struct job job = {.options = options};
     program_init(&job.program);
     bool ok = read_program(&job) && read_evidence(&job) && order(&job) && write_results(&job);
+    free(job.layout.text_starts.items);
     free(job.layout.code.items);
     free(job.layout.data.items);
     resolved_profile_free(&job.profile);

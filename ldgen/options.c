@@ -65,8 +65,8 @@ static const struct option long_options[] = {{"traces", required_argument, NULL,
                                              {"version", no_argument, NULL, 'V'},
                                              {NULL, 0, NULL, 0}};
 
-/* A link's response file may hold -l, -L and -Wl, which have no bearing on the order. */
-static const char short_options[] = "o:j:hl:L:W:";
+/* A link's response file may hold -l, -T and -Wl, which have no bearing on the order, and -L. */
+static const char short_options[] = "o:j:hl:L:T:W:";
 
 static const char *const format_names[FORMAT_COUNT] = {[FORMAT_SCRIPT] = "script",
                                                        [FORMAT_ORDERING_FILE] = "ordering-file",
@@ -171,6 +171,9 @@ static int apply_option(struct options *options, int option, const char *value)
         hl_note("not reading -l%s; to order a static library's code, give its path", value);
         return OPTIONS_PARSED;
     case 'L':
+        *HL_PUSH(options->library_folders) = value;
+        return OPTIONS_PARSED;
+    case 'T':
     case 'W':
         return OPTIONS_PARSED;
     case 'h':
@@ -223,5 +226,6 @@ void options_free(struct options *options)
     free(options->traces.items);
     free(options->held_out.items);
     free(options->inputs.items);
+    free(options->library_folders.items);
     free(options->weights.items);
 }

@@ -13,7 +13,7 @@ struct label_weight {
 };
 
 struct options {
-    path_list traces, held_out, inputs;
+    path_list traces, held_out, inputs, library_folders;
     HL_ARRAY(struct label_weight) weights;
     const char *profile, *sizes, *output;
     enum format format;

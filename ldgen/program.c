@@ -18,6 +18,7 @@ void program_init(struct program *program)
 
 void program_free(struct program *program)
 {
+    free(program->library_folders.items);
     free(program->objects.items);
     free(program->units.items);
     free(program->definitions.items);

@@ -32,6 +32,7 @@ struct unit {
     bool local : 1;         /* other units may have the same symbol */
     bool from_plugin : 1;   /* its section is known to be named by the plugin */
     bool has_cold_part : 1; /* in another unit */
+    bool starts_text : 1;   /* see text_start.h */
 };
 
 /* A function's identity, with any clone suffix.  Aliases share a unit. */
@@ -54,6 +55,7 @@ typedef HL_ARRAY(uint32_t) unit_list;
 struct program {
     /* What the readers keep besides; set these first. */
     bool wants_data, wants_contents;
+    HL_ARRAY(const char *) library_folders; /* where scripts' files are looked for; they add more */
 
     HL_ARRAY(struct object) objects;
     HL_ARRAY(struct unit) units; /* in link order */
@@ -70,6 +72,9 @@ struct program {
     size_t bytecode_objects; /* compiled with -flto: their code is yet to be made */
     size_t linked_files;     /* passed over, like the shared libraries of a link */
     bool sections_unknown;   /* a linked binary with no sign of the plugin */
+    bool has_text_label;     /* an object has a label for the start of the code */
+    const char
+        *linked_text_start; /* that label in a linked binary, where it has no unit; or NULL */
     struct obstack strings;
 };
 

@@ -5,6 +5,7 @@
 #include "binary/statics.h"
 #include "binary/symbols.h"
 #include "model/identity.h"
+#include "text_start.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,8 +91,10 @@ bool read_binary(struct program *program, const char *path, struct hl_error *err
          hl_fail(error, "%s: no symbol table; give the binary before it is stripped", path)) &&
         hl_symbols_read(&reader.symbols, reader.binary, error) &&
         (!holder || hl_statics_read(&reader.statics, holder->elf, holder->path, error));
-    if (ok)
+    if (ok) {
         add_units(&reader);
+        note_linked_text_start(program, hl_binary_with_section(reader.binary, ".symtab")->elf);
+    }
     program->sections_unknown = !holder;
     hl_names_free(&reader.split);
     free(reader.statics.items);

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define THIN_MAGIC "!<thin>\n"
@@ -97,16 +98,31 @@ static bool read_thin_archive(struct program *program, struct hl_cursor cursor)
     return !cursor.failed;
 }
 
+/* Notes the file.  A script and the command line may spell its path differently. */
+static bool was_read(struct program *program, int descriptor)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return false;
+    char *key = hl_format("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    size_t known = program->files.count;
+    bool found = hl_name_number(hl_names_add(&program->files, hl_text_of(key))) < known;
+    free(key);
+    return found;
+}
+
 /* `thin_archive` is the one that named the file, if any. */
 static bool read_file(struct program *program, const char *path, const char *thin_archive,
                       bool alone, struct hl_error *error)
 {
-    if (hl_names_find(&program->files, hl_text_of(path)))
-        return true;
-    path = hl_names_add(&program->files, hl_text_of(path));
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return hl_fail_errno(error, "%s", path);
+    if (was_read(program, descriptor)) {
+        close(descriptor);
+        return true;
+    }
+    path = program_keep(program, hl_text_of(path));
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
     struct hl_text bytes = {NULL, 0};
@@ -124,8 +140,10 @@ static bool read_file(struct program *program, const char *path, const char *thi
         program->linked_files++;
     else if (!thin_archive && bytes.length >= SARMAG && !memcmp(bytes.start, THIN_MAGIC, SARMAG))
         ok = read_thin_archive(program, hl_cursor_of(path, bytes.start, bytes.length, error));
+    else if (!thin_archive && is_linker_script(bytes))
+        ok = read_script(program, path, bytes, error);
     else
-        ok = hl_fail(error, "%s: offset 0: not an ELF file or archive", path);
+        ok = hl_fail(error, "%s: offset 0: not an ELF file, archive or linker script", path);
     elf_end(elf);
     close(descriptor);
     return ok;

@@ -6,6 +6,7 @@
 #include "binary/section.h"
 #include "binary/statics.h"
 #include "model/identity.h"
+#include "text_start.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -159,13 +160,29 @@ static bool read_definitions(struct program *program, const struct object_file *
     return ok;
 }
 
+/* An empty section needs a unit only for this. */
+static bool read_text_start(struct program *program, const struct object_file *file)
+{
+    const struct symbol *marker = find_text_start(file);
+    if (!marker)
+        return true;
+    if (marker->section->unit == NO_UNIT && !add_unit(program, file, marker->section))
+        return false;
+    struct unit *unit = &program->units.items[marker->section->unit];
+    unit->starts_text = true;
+    if (!unit->symbol)
+        unit->symbol = program_keep(program, hl_text_of(marker->name));
+    program->has_text_label |= GELF_ST_TYPE(marker->entry.st_info) == STT_NOTYPE || !unit->size;
+    return true;
+}
+
 bool read_object(struct program *program, Elf *elf, struct object object, const char *label,
                  struct hl_error *error)
 {
     struct object_file file = {.elf = elf, .label = label, .error = error};
     *HL_PUSH(program->objects) = object;
     bool ok = object_file_load(&file) && read_units(program, &file) &&
-              read_definitions(program, &file) &&
+              read_definitions(program, &file) && read_text_start(program, &file) &&
               (!program->wants_data || read_references(program, &file));
     object_file_free(&file);
     return ok;

@@ -13,4 +13,10 @@ bool read_references(struct program *program, const struct object_file *file);
 
 bool read_binary(struct program *program, const char *path, struct hl_error *error);
 
+bool is_linker_script(struct hl_text text);
+
+/* Reads the files that the script adds to the link. */
+bool read_script(struct program *program, const char *path, struct hl_text text,
+                 struct hl_error *error);
+
 #endif

@@ -142,8 +142,9 @@ static void put_unqualified(struct speller *speller, const char *const *sections
 void spell_statements(struct speller *speller, const unit_list *units)
 {
     const struct program *program = speller->program;
-    struct census census =
-        take_census(program, units->count && program->units.items[units->items[0]].data);
+    if (!units->count)
+        return;
+    struct census census = take_census(program, program->units.items[units->items[0]].data);
     HL_EACH(number, *units) {
         const struct unit *unit = &program->units.items[*number];
         fputs("    ", speller->stream);

@@ -6,6 +6,7 @@
 #include "statements.h"
 #include "support/output.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* INSERT adds to the linker's own script, so one file serves every kind of link. */
@@ -20,30 +21,80 @@ static void write_inserted(struct speller *speller, const char *section, const c
     fprintf(speller->stream, "  }\n}\nINSERT %s;\n", place);
 }
 
+/* A binary does not tell which object has its label, but none of its functions is ordered as part
+   of a plain .text. */
+static void write_text_starts(struct speller *speller, const struct layout *layout)
+{
+    if (speller->program->linked_text_start)
+        fputs("    *(.text)\n", speller->stream);
+    spell_statements(speller, &layout->text_starts);
+}
+
+/* lld takes this script too, but knows no ":FILE", and no wildcards within quotes. */
+static void write_text_starts_for_lld(struct speller *speller, const struct layout *layout)
+{
+    HL_EACH(number, layout->text_starts) {
+        const struct unit *unit = &speller->program->units.items[*number];
+        if (!unit->section || strcmp(unit->section, ".text") != 0)
+            continue;
+        const char *name = basename(speller->program->objects.items[unit->object].name);
+        bool is_plain = isalnum((unsigned char)*name);
+        for (const char *c = name; *c; c++)
+            is_plain &= isalnum((unsigned char)*c) || strchr("_-.", *c);
+        if (is_plain && !speller->program->objects.items[unit->object].archive)
+            fprintf(speller->stream, "    */%s(.text) [%c]%s(.text)\n", name, *name, name + 1);
+    }
+}
+
+/* A script cannot add to the linker's own .text, but it can take all that would go there.  The last
+   lines keep the rest of the code as ld's own script has it. */
+static void write_whole_text(struct speller *speller, const struct layout *layout)
+{
+    uintmax_t alignment = layout->alignment ? layout->alignment : 1;
+    fprintf(speller->stream, "SECTIONS\n{\n  .text : ALIGN(%ju)\n  {\n", alignment);
+    write_text_starts(speller, layout);
+    write_text_starts_for_lld(speller, layout);
+    fprintf(speller->stream, "    . = ALIGN(%ju);\n", alignment);
+    spell_statements(speller, &layout->code);
+    fputs("    *(.text.unlikely .text.*_unlikely .text.unlikely.*)\n"
+          "    *(.text.exit .text.exit.*)\n"
+          "    *(.text.startup .text.startup.*)\n"
+          "    *(.text.hot .text.hot.*)\n"
+          "    *(SORT(.text.sorted.*))\n"
+          "    *(.text .stub .text.* .gnu.linkonce.t.*)\n"
+          "  }\n}\nINSERT BEFORE .fini;\n",
+          speller->stream);
+}
+
+/* Taking over .text would empty that of a script of the user's, with the symbols that it defines.
+   So that is done only for a program that marks its code with an object instead.  Otherwise the
+   ordered code follows .text, which keeps it after anything there and before etext. */
 static void write_script(struct speller *speller, const struct layout *layout)
 {
     fputs("/* Written by ldgen.  Link with -Wl,-T,FILE, before any other script. */\n",
           speller->stream);
-    write_inserted(speller, ".text.ordered", "BEFORE .text", &layout->code, layout->alignment);
+    if (speller->program->has_text_label)
+        write_whole_text(speller, layout);
+    else
+        write_inserted(speller, ".text.ordered", "AFTER .text", &layout->code, layout->alignment);
     /* Before .rodata would be before its segment starts, and so in the executable one. */
     if (layout->data.count)
         write_inserted(speller, ".rodata.ordered", "AFTER .rodata", &layout->data, 0);
-}
-
-static void write_ordering(struct speller *speller, const char *section, const unit_list *units)
-{
-    fprintf(speller->stream, "%s :\n{\n", section);
-    spell_statements(speller, units);
-    fputs("}\n", speller->stream);
 }
 
 static void write_ordering_file(struct speller *speller, const struct layout *layout)
 {
     fputs("/* Written by ldgen.  Link with -Wl,--section-ordering-file,FILE. */\n",
           speller->stream);
-    write_ordering(speller, ".text", &layout->code);
-    if (layout->data.count)
-        write_ordering(speller, ".rodata", &layout->data);
+    fputs(".text :\n{\n", speller->stream);
+    write_text_starts(speller, layout);
+    spell_statements(speller, &layout->code);
+    fputs("}\n", speller->stream);
+    if (layout->data.count) {
+        fputs(".rodata :\n{\n", speller->stream);
+        spell_statements(speller, &layout->data);
+        fputs("}\n", speller->stream);
+    }
 }
 
 static void write_gold_line(struct speller *speller, struct hl_names *written, const char *section)
@@ -73,6 +124,7 @@ static void write_gold_list(struct speller *speller, const unit_list *units)
     hl_names_free(&written);
 }
 
+/* gold puts the sections that are listed last, and so after any marker. */
 static void write_gold(struct speller *speller, const struct layout *layout)
 {
     write_gold_list(speller, &layout->code);
@@ -89,20 +141,32 @@ static void prefetch_symbols(const struct program *program, const unit_list *ord
     }
 }
 
+static void write_symbol(struct speller *speller, const char *symbol)
+{
+    if (*symbol == '#' || strpbrk(symbol, "\r\n"))
+        speller_refuse(speller, symbol);
+    fputs_unlocked(symbol, speller->stream);
+    fputc_unlocked('\n', speller->stream);
+}
+
 /* lld moves every symbol of a name at once, and warns if it is listed again. */
 static void write_symbols(struct speller *speller, const struct layout *layout)
 {
     struct hl_names locals = {0};
+    const char *label = speller->program->linked_text_start;
+    if (label)
+        write_symbol(speller, label);
+    HL_EACH(number, layout->text_starts)
+        write_symbol(speller, speller->program->units.items[*number].symbol);
     HL_EACH(number, layout->code) {
         prefetch_symbols(speller->program, &layout->code, number - layout->code.items);
         const struct unit *unit = &speller->program->units.items[*number];
         size_t known = locals.count;
+        if (label && !strcmp(unit->symbol, label))
+            continue;
         if (unit->local && hl_name_number(hl_names_add(&locals, hl_text_of(unit->symbol))) < known)
             continue;
-        if (*unit->symbol == '#' || strpbrk(unit->symbol, "\r\n"))
-            speller_refuse(speller, unit->symbol);
-        fputs_unlocked(unit->symbol, speller->stream);
-        fputc_unlocked('\n', speller->stream);
+        write_symbol(speller, unit->symbol);
     }
     hl_names_free(&locals);
 }

@@ -8,7 +8,8 @@ enum format { FORMAT_SCRIPT, FORMAT_ORDERING_FILE, FORMAT_GOLD, FORMAT_SYMBOLS, 
 
 struct layout {
     unit_list code, data;
-    uint64_t alignment; /* that the code should start at; 0 if it is not worth the padding */
+    unit_list text_starts; /* which stay before all of `code`; see text_start.h */
+    uint64_t alignment;    /* that the code should start at; 0 if it is not worth the padding */
 };
 
 bool write_layout(const struct program *program, const struct layout *layout, enum format format,

@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# Ordered code stays in the range that a program would move to huge pages, with every linker.
+# shellcheck source=../lib/ordering.sh
+source "$TESTSUITE/lib/ordering.sh"
+
+# label NAME: assembles NAME.o, which has just that label.
+label() {
+    printf '%s\n' .text ".globl $1" ".hidden $1" "$1:" '.section .note.GNU-stack,"",@progbits' |
+        "$GCC" -c -xassembler - -o "$1.o"
+}
+
+cat >app.c <<'EOF'
+extern char START[], END[];
+#define DEFINE(name, ...) \
+    __attribute__((noipa, ##__VA_ARGS__)) int name(char *p) { return p < START || p >= END; }
+DEFINE(plain) DEFINE(often, hot) DEFINE(seldom, cold) DEFINE(untraced) DEFINE(mover, section("lpstub"))
+int main(void)
+{
+    return plain((char *)plain) + often((char *)often) + seldom((char *)seldom) +
+           untraced((char *)main) + plain((char *)untraced);
+}
+EOF
+traces 1:seldom,main,plain,often >app.traces
+label code_from
+label app_text_start
+label code_end
+echo 'void text_start(void) {}' | "$GCC" -O2 -ffunction-sections -c -xc - -o text_start.o
+
+# compile START END
+compile() {
+    "$GCC" -O2 -ffunction-sections "-DSTART=$1" "-DEND=$2" -c app.c
+}
+
+# expect_in_range NAME LINK_ARGUMENT...
+expect_in_range() {
+    "$GCC" "${@:2}" -o app
+    check "$1: all is in range" ./app
+    expect_equal "$1: and in order" 'seldom main plain often' "$(order_of app main plain often seldom)"
+}
+
+links=('script -Wl,-T,order')
+command -v ld.gold >/dev/null && links+=('gold -fuse-ld=gold -Wl,--section-ordering-file,order')
+command -v ld.lld >/dev/null &&
+    links+=('symbols -fuse-ld=lld -Wl,--fatal-warnings,--symbol-ordering-file,order' 'script -fuse-ld=lld -Wl,-T,order')
+if "${NEW_LD:-ld}" --help | grep -e --section-ordering-file >/dev/null; then
+    mkdir bin
+    ln -s "$(command -v "${NEW_LD:-ld}")" bin/ld
+    links+=('ordering-file -Bbin -Wl,--section-ordering-file,order' 'script -Bbin -Wl,-T,order')
+fi
+
+for marker in code_from app_text_start text_start; do
+    compile $marker etext
+    "$GCC" $marker.o app.o -o previous
+    for link in "${links[@]}"; do
+        read -ra words <<<"$link"
+        for inputs in "app.o $marker.o" previous; do
+            # shellcheck disable=SC2086
+            ldgen --traces app.traces --format "${words[0]}" -o order $inputs 2>summary
+            expect_in_range "$link, from $inputs" $marker.o app.o "${words[@]:1}"
+        done
+    done
+done
+
+compile code_from code_end
+ldgen --traces app.traces -o order code_end.o app.o code_from.o
+expect_in_range "a label at each end" code_from.o app.o code_end.o -Wl,-T,order
+expect_equal "they are in the one section .text" '.text seldom main plain often' \
+    "$(objdump -h app | grep -o '\.text[^ ]*') $(symbols_in app .text | grep -owE 'main|plain|often|seldom' | xargs)"
+
+compile app_text_start __start_lpstub
+ar rc libstart.a app_text_start.o
+ldgen --traces app.traces --page-size 256 -o order libstart.a app.o
+for mode in -pie -static -Wl,--gc-sections; do
+    expect_in_range "from a label in an archive to the section that follows, $mode" $mode \
+        -Wl,--whole-archive libstart.a -Wl,--no-whole-archive app.o -Wl,-T,order
+done
+
+compile own_start etext
+ld --verbose -pie | sed -n '/^======/,/^======/{/^======/!p}' |
+    sed 's/^ *\*(.text.unlikely /own_start = .; &/' >own.ld
+ldgen --traces app.traces -o order app.o
+expect_in_range "a start that the user's script defines" -pie app.o -Wl,-T,order,-T,own.ld
