@@ -2,7 +2,9 @@
 
    A remark's context is matched from the innermost frame out, and the longest match decides.  One
    that is shorter than the call's context speaks of a function that has been inlined since; it
-   still holds if it came from a bottom-up inliner, as Clang's and GCC's early one are. */
+   still holds if it came from a bottom-up inliner, as Clang's and GCC's early one are.
+
+   replay_names.h allows for the names and lines that another compiler gives to C++ functions. */
 #ifndef HOTLINE_PLUGIN_REPLAY_H
 #define HOTLINE_PLUGIN_REPLAY_H
 

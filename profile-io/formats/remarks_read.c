@@ -3,14 +3,16 @@
        [POSITION] CALLEE [will not be] inlined into CALLER [DETAILS] at callsite CONTEXT
 
    so a line is cut at those words and each piece is read on its own, which needs no decision about
-   the form of the file.  The care goes into telling a build log's other lines from damaged ones. */
+   the form of the file.  The care goes into telling a build log's other lines from damaged ones.
+   Clang's YAML records are turned into such lines first. */
 #include "formats/remarks_text.h"
 
 #include "formats/file_kind.h"
+#include "formats/remarks_clang.h"
 #include "model/identity.h"
+#include "model/source_names.h"
 #include "support/lines.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,12 +64,13 @@ static const char *keep(struct parser *parser, struct hl_text text)
     return text.length ? hl_names_add(&parser->remarks->names, text) : NULL;
 }
 
-static bool read_name(struct parser *parser, struct hl_text text, const char **name)
+/* A frame's name is not quoted, and may be that of a template with a character for an argument. */
+static bool read_name(struct parser *parser, struct hl_text text, bool is_frame, const char **name)
 {
     if (text.length > HL_MAX_NAME_LENGTH)
         return FAIL(parser, "a name is longer than the limit of %d bytes", HL_MAX_NAME_LENGTH);
     if (text.length == 0 || memchr(text.start, '\0', text.length) ||
-        memchr(text.start, '\'', text.length))
+        (memchr(text.start, '\'', text.length) && !(is_frame && contains(text, "<"))))
         return FAIL(parser, "a function's name is missing or damaged");
     *name = keep(parser, text);
     return true;
@@ -84,7 +87,7 @@ static bool read_callee(struct parser *parser, struct hl_text text)
     if (!take_suffix(&position, ": remark") && !hl_text_take_prefix(&position, "remark: "))
         hl_text_take_prefix(&position, "remark");
     parser->remark.position = keep(parser, position);
-    return read_name(parser, text, &parser->remark.callee);
+    return read_name(parser, text, false, &parser->remark.callee);
 }
 
 static bool to_signed(struct hl_text text, int64_t *value)
@@ -143,7 +146,7 @@ static bool read_caller_and_details(struct parser *parser, struct hl_text text)
     }
     if (!parser->remark.inlined && hl_text_take_prefix(&text, ": "))
         parser->remark.reason = keep(parser, text);
-    return read_name(parser, caller, &parser->remark.caller);
+    return read_name(parser, caller, false, &parser->remark.caller);
 }
 
 /* "function:line[:column][.discriminator]", read from the right, since names may hold anything. */
@@ -170,7 +173,12 @@ static bool read_frame(struct parser *parser, struct hl_text last)
         return FAIL(parser, "calls are nested deeper than the limit of %d", HL_MAX_CONTEXT_DEPTH);
     struct hl_call_site *site = HL_PUSH(parser->remark.context);
     *site = (struct hl_call_site){NULL, (int32_t)line, (uint32_t)column, (uint32_t)discriminator};
-    return read_name(parser, function, &site->function);
+    if (!function.length &&
+        (hl_is_mangled(parser->remark.caller) || hl_is_mangled(parser->remark.callee))) {
+        site->function = ""; /* Clang's name for the constructor of a lambda */
+        return true;
+    }
+    return read_name(parser, function, true, &site->function);
 }
 
 /* A ';' inside the context is part of a static function's identity. */
@@ -181,6 +189,8 @@ static bool read_context(struct parser *parser, struct hl_text text, bool quoted
                   hl_text_take_until(&text, " [-R", &context);
     if (!closed && (parser->ours || (parser->unterminated && quoted && parser->has_details)))
         return FAIL(parser, "the remark is cut short: no ';' ends its call site");
+    if (hl_text_take_prefix(&text, "(hotness: "))
+        parser->remark.has_count = hl_text_take_decimal(&text, &parser->remark.count);
     while (hl_text_take_until(&context, " @ ", &frame))
         if (!read_frame(parser, hl_text_trim(frame)))
             return false;
@@ -233,12 +243,20 @@ static bool read_line(struct parser *parser, struct hl_text line)
     return true;
 }
 
-/* A log keeps the compiler's colours if the build forces them.  The caller frees the result. */
+/* The parameters of a terminal's control sequence, and the letter that ends it. */
+static void skip_control_sequence(struct hl_text *text)
+{
+    for (bool ended = false; text->length && !ended; text->start++, text->length--)
+        ended = *text->start >= '@';
+}
+
+/* A log keeps the compiler's colours if the build forces them, and what the build tool sends to
+   clear its status line.  The caller frees the result. */
 static char *without_colours(struct hl_text *line)
 {
     char *plain = HL_NEW(char, line->length), *end = plain;
     for (struct hl_text piece; hl_text_take_until(line, "\033[", &piece);
-         hl_text_take_until(line, "m", &piece))
+         skip_control_sequence(line))
         end = mempcpy(end, piece.start, piece.length);
     end = mempcpy(end, line->start, line->length);
     *line = (struct hl_text){plain, end - plain};
@@ -248,7 +266,6 @@ static char *without_colours(struct hl_text *line)
 static bool read_lines(struct parser *parser, const struct hl_input *input)
 {
     bool ok = true;
-    parser->lines = hl_lines_of(input);
     for (struct hl_text line; ok && hl_lines_next(&parser->lines, &line);) {
         char *plain = contains(line, "\033[") ? without_colours(&line) : NULL;
         parser->unterminated = !parser->lines.rest.length && input->data[input->size - 1] != '\n';
@@ -256,6 +273,43 @@ static bool read_lines(struct parser *parser, const struct hl_input *input)
         ok = hl_text_take_prefix(&line, "#") || read_line(parser, line);
         free(plain);
     }
+    return ok;
+}
+
+/* Most records are of other passes.  Messages name the line where a record starts. */
+static bool read_record(struct parser *parser, const struct hl_optimization_record *record)
+{
+    struct hl_text text = hl_text_of(record->text ? record->text : "");
+    size_t last_line = parser->lines.number;
+    parser->lines.number = record->line;
+    bool ok = true, has_site = contains(text, SITE) && contains(text, "; ");
+    if (!record->is_whole && !has_site)
+        ok = FAIL(parser, "the record is cut short: no '...' ends it");
+    else if (contains(text, VERB))
+        ok = read_line(parser, text);
+    parser->lines.number = last_line;
+    return ok;
+}
+
+static bool read_records(struct parser *parser)
+{
+    struct hl_optimization_record record;
+    bool ok;
+    do {
+        ok = hl_optimization_record_next(&parser->lines, &record, parser->error) &&
+             (!record.line || read_record(parser, &record));
+        free(record.text);
+    } while (ok && record.line);
+    return ok;
+}
+
+static bool read_file(struct parser *parser, const struct hl_input *input)
+{
+    size_t first = parser->remarks->count;
+    parser->lines = hl_lines_of(input);
+    bool ok =
+        hl_optimization_records_detect(input) ? read_records(parser) : read_lines(parser, input);
+    hl_remarks_resolve_frames(parser->remarks, first);
     free(parser->remark.context.items);
     parser->remark = (struct hl_remark){0};
     return ok;
@@ -269,21 +323,25 @@ bool hl_remarks_parse(struct hl_remarks *remarks, const struct hl_input *input,
         return hl_refuse_file(input, kind, "inline remarks", error);
     size_t before = remarks->count;
     struct parser parser = {remarks, .error = error};
-    if (!read_lines(&parser, input))
+    if (!read_file(&parser, input))
         return false;
     if (remarks->count > before)
         return true;
     if (parser.siteless)
         return hl_fail(error,
                        "%s: none of its %zu remarks has a call site; Clang needs "
-                       "-Rpass=inline -gline-tables-only",
-                       input->name, parser.siteless);
+                       "%s-gline-tables-only",
+                       input->name, parser.siteless,
+                       hl_optimization_records_detect(input) ? "optimisation and "
+                                                             : "-Rpass=inline ");
     return hl_fail(error, "%s: no inline remark in its %zu lines", input->name,
                    parser.lines.number);
 }
 
 bool hl_remarks_detect(const struct hl_input *input)
 {
+    if (hl_optimization_records_detect(input))
+        return true;
     struct hl_lines lines = hl_lines_of(input);
     for (struct hl_text line; hl_lines_next(&lines, &line);)
         if (contains(line, VERB) && (contains(line, SITE) || contains(line, "remark: ")))
@@ -300,48 +358,41 @@ static bool load_file(struct hl_remarks *remarks, const char *path, bool in_dire
     if (!hl_input_open(&input, path, error))
         return false;
     struct parser parser = {remarks, .error = error};
-    bool ok = in_directory ? read_lines(&parser, &input) : hl_remarks_parse(remarks, &input, error);
+    bool ok = in_directory ? read_file(&parser, &input) : hl_remarks_parse(remarks, &input, error);
     hl_input_close(&input);
     return ok;
 }
 
-static int is_remarks_file(const struct dirent *entry)
+bool hl_remarks_list_files(hl_paths *paths, const char *file_or_directory, struct hl_error *error)
 {
-    struct hl_text name = hl_text_of(entry->d_name);
-    return take_suffix(&name, HL_REMARKS_SUFFIX);
-}
-
-static int by_bytes(const struct dirent **a, const struct dirent **b)
-{
-    return strcmp((*a)->d_name, (*b)->d_name);
+    /* The last is what the linker writes under LTO. */
+    static const char *const suffixes[] = {HL_REMARKS_SUFFIX, ".opt.yaml", "opt.ld.yaml", NULL};
+    return hl_list_files_of_kinds(paths, file_or_directory, suffixes, error);
 }
 
 static bool load_directory(struct hl_remarks *remarks, const char *directory,
                            struct hl_error *error)
 {
-    struct dirent **entries;
-    int count = scandir(directory, &entries, is_remarks_file, by_bytes);
-    if (count < 0)
-        return hl_fail_errno(error, "%s", directory);
+    hl_paths files = {0};
     size_t before = remarks->count;
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        char *path = hl_format("%s/%s", directory, entries[i]->d_name);
-        ok = ok && load_file(remarks, path, true, error);
-        free(path);
-        free(entries[i]);
-    }
-    free(entries);
-    return ok && (remarks->count > before ||
-                  hl_fail(error, "%s: no inline remark in its %d *" HL_REMARKS_SUFFIX " files",
-                          directory, count));
+    bool ok = hl_remarks_list_files(&files, directory, error);
+    HL_EACH(file, files)
+        ok = ok && load_file(remarks, *file, true, error);
+    if (ok && remarks->count == before)
+        ok = hl_fail(error,
+                     "%s: no inline remark in its %zu *" HL_REMARKS_SUFFIX " and *.opt.yaml files",
+                     directory, files.count);
+    hl_paths_free(&files);
+    return ok;
 }
 
 bool hl_remarks_load(struct hl_remarks *remarks, const char *file_or_directory,
                      struct hl_error *error)
 {
     struct stat status;
-    if (stat(file_or_directory, &status) == 0 && S_ISDIR(status.st_mode))
-        return load_directory(remarks, file_or_directory, error);
-    return load_file(remarks, file_or_directory, false, error);
+    bool ok = stat(file_or_directory, &status) == 0 && S_ISDIR(status.st_mode)
+                  ? load_directory(remarks, file_or_directory, error)
+                  : load_file(remarks, file_or_directory, false, error);
+    hl_remarks_drop_repeats(remarks);
+    return ok;
 }

@@ -4,11 +4,13 @@
    u.c:6:9: remark: 'f' inlined into 'run' with (cost=5) at callsite run:2:9.1; [-Rpass=inline]
    remark: u.c:6:0: f inlined into run at callsite run:2.1
 
-   A refusal says "will not be inlined into", and may give ": REASON" before the site. */
+   A refusal says "will not be inlined into", and may give ": REASON" before the site.  Clang's
+   optimisation records, in YAML, are read as well. */
 #ifndef HOTLINE_FORMATS_REMARKS_TEXT_H
 #define HOTLINE_FORMATS_REMARKS_TEXT_H
 
 #include "model/remarks.h"
+#include "support/directory.h"
 #include "support/input.h"
 
 #include <stdio.h>
@@ -16,9 +18,12 @@
 #define HL_REMARKS_SUFFIX ".remarks"
 enum { HL_REMARKS_VERSION = 1 };
 
-/* Appends the remarks of a file, or of a directory's *.remarks files in sorted order.  The other
-   lines of a build log are skipped.  A damaged remark is an error, and so is finding none at all;
-   what was read before the error stays in `remarks`. */
+/* The file itself, or a directory's *.remarks and *.opt.yaml files, in sorted order. */
+bool hl_remarks_list_files(hl_paths *paths, const char *file_or_directory, struct hl_error *error);
+
+/* Appends the remarks of those files.  The other lines of a build log are skipped.  A damaged
+   remark is an error, and so is finding none at all; what was read before the error stays in
+   `remarks`. */
 bool hl_remarks_load(struct hl_remarks *remarks, const char *file_or_directory,
                      struct hl_error *error);
 

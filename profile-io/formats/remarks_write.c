@@ -40,6 +40,9 @@ void hl_remark_write(FILE *stream, const struct hl_remark *remark)
         write_free_text(stream, remark->reason);
     }
     fputs(" at callsite ", stream);
-    hl_remark_write_context(stream, remark);
+    if (remark->context_as_read) /* Clang compares sites as text */
+        fputs(remark->context_as_read, stream);
+    else
+        hl_remark_write_context(stream, remark);
     fputs(";\n", stream);
 }

@@ -15,6 +15,7 @@ void hl_remarks_add(struct hl_remarks *remarks, const struct hl_remark *remark)
     copy.caller = own(remarks, remark->caller);
     copy.reason = own(remarks, remark->reason);
     copy.position = own(remarks, remark->position);
+    copy.context_as_read = own(remarks, remark->context_as_read);
     copy.file = own(remarks, remark->file);
     copy.context.items = NULL;
     copy.context.count = 0;
@@ -79,6 +80,28 @@ void hl_remarks_settle(struct hl_remarks *remarks)
     *remarks = settled;
 }
 
+void hl_remarks_drop_repeats(struct hl_remarks *remarks)
+{
+    HL_ARRAY(struct hl_remark *) sorted = {0};
+    HL_EACH(remark, *remarks)
+        if (remark->inliner == HL_INLINER_FOREIGN)
+            *HL_PUSH(sorted) = remark;
+    HL_SORT(sorted, by_site_then_age);
+    for (size_t i = 1; i < sorted.count; i++) {
+        struct hl_remark *earlier = sorted.items[i - 1], *later = sorted.items[i];
+        if (earlier->inlined == later->inlined && hl_remark_compare_sites(earlier, later) == 0) {
+            free(earlier->context.items);
+            earlier->context.items = NULL;
+        }
+    }
+    free(sorted.items);
+    size_t kept = 0;
+    HL_EACH(remark, *remarks)
+        if (remark->context.items)
+            remarks->items[kept++] = *remark;
+    remarks->count = kept;
+}
+
 static int compare_optional(const char *a, const char *b)
 {
     return strcmp(a ? a : "", b ? b : "");
@@ -88,10 +111,15 @@ static int compare_optional(const char *a, const char *b)
 static int compare_decisions(const struct hl_remark *a, const struct hl_remark *b)
 {
     const int orders[] = {
-        HL_COMPARE(a->inlined, b->inlined),     HL_COMPARE(a->has_count, b->has_count),
-        HL_COMPARE(a->count, b->count),         HL_COMPARE(a->inliner, b->inliner),
-        HL_COMPARE(a->has_cost, b->has_cost),   HL_COMPARE(a->cost, b->cost),
-        compare_optional(a->reason, b->reason), compare_optional(a->position, b->position),
+        HL_COMPARE(a->inlined, b->inlined),
+        HL_COMPARE(a->has_count, b->has_count),
+        HL_COMPARE(a->count, b->count),
+        HL_COMPARE(a->inliner, b->inliner),
+        HL_COMPARE(a->has_cost, b->has_cost),
+        HL_COMPARE(a->cost, b->cost),
+        compare_optional(a->reason, b->reason),
+        compare_optional(a->position, b->position),
+        compare_optional(a->context_as_read, b->context_as_read),
     };
     for (size_t i = 0; i < HL_LENGTH(orders); i++)
         if (orders[i])

@@ -36,6 +36,7 @@ struct hl_remark {
     const char *position; /* "file:line:column" of the call in the source; may be NULL */
     const char *file;     /* where the remark was read; NULL if it was not */
     size_t line;
+    const char *context_as_read; /* if it had source names, which `context` has not; else NULL */
 };
 
 /* In the order they were read or made.  All zeros is the empty set. */
@@ -55,8 +56,13 @@ int hl_remark_compare_sites(const struct hl_remark *a, const struct hl_remark *b
 /* Leaves one remark for each site, the last, in the order of hl_remark_compare_sites. */
 void hl_remarks_settle(struct hl_remarks *remarks);
 
-/* The same for a set that several settled ones were added to, where order must not matter: of the
-   remarks for a site, inlining wins.  Returns how many sites had both decisions. */
+/* Keeps the order, and only the last of another compiler's remarks that say the same of one site.
+   Clang repeats one for each path of an exception, and for each unit that has an inline function.
+ */
+void hl_remarks_drop_repeats(struct hl_remarks *remarks);
+
+/* Like hl_remarks_settle, for a set that several settled ones were added to, where order must not
+   matter: of the remarks for a site, inlining wins.  Returns how many sites had both decisions. */
 size_t hl_remarks_unite(struct hl_remarks *remarks);
 
 /* "early", "ipa" and so on; "foreign" for HL_INLINER_FOREIGN. */

@@ -12,12 +12,25 @@ static bool ends_with(const char *text, const char *suffix)
     return length >= wanted && strcmp(text + length - wanted, suffix) == 0;
 }
 
+static bool ends_with_any(const char *text, const char *const *suffixes)
+{
+    while (*suffixes && !ends_with(text, *suffixes))
+        suffixes++;
+    return *suffixes;
+}
+
 static int compare_paths(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 bool hl_list_files(hl_paths *paths, const char *path, const char *suffix, struct hl_error *error)
+{
+    return hl_list_files_of_kinds(paths, path, (const char *const[]){suffix, NULL}, error);
+}
+
+bool hl_list_files_of_kinds(hl_paths *paths, const char *path, const char *const *suffixes,
+                            struct hl_error *error)
 {
     DIR *directory = opendir(path);
     if (!directory && errno != ENOTDIR && errno != ENOENT)
@@ -28,7 +41,7 @@ bool hl_list_files(hl_paths *paths, const char *path, const char *suffix, struct
     }
     for (const struct dirent *entry; (entry = readdir(directory));) {
         struct stat status;
-        if (ends_with(entry->d_name, suffix) &&
+        if (ends_with_any(entry->d_name, suffixes) &&
             fstatat(dirfd(directory), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
             *HL_PUSH(*paths) = hl_format("%s/%s", path, entry->d_name);
     }

@@ -1,4 +1,4 @@
-/* Inline remarks. */
+/* Inline remarks, as text and as Clang's optimisation records. */
 #include "harness.h"
 
 #include "formats/remarks_text.h"

@@ -60,6 +60,9 @@ static void other_forms_are_understood(void **state)
                     "threshold=3) at callsite u.c;h:-1 @ g:2.1 [-Rpass=inline]",
                     "u.c:6:0: remark: 'f' inlined into 'g' with (hotline=1, cost=4) at callsite "
                     "u.c;h:4294967295:0 @ g:2:0.1;\n");
+    assert_rewrites(
+        "'_Z1fv' inlined into '_ZZ1gvEN3$_0C2Ev' at callsite :0:12;",
+        "remark: '_Z1fv' inlined into '_ZZ1gvEN3$_0C2Ev' with (hotline=1) at callsite :0:12;\n");
     assert_rewrites("\xef\xbb\xbf" GOOD, GOOD_WRITTEN);
 }
 
@@ -116,6 +119,54 @@ static void damage_is_named(void **state)
     assert_rewrites("f:1:1\n", "in: expected inline remarks, but this is a sample profile");
 }
 
+#define RECORD                                                                                     \
+    "--- !Passed\n"                                                                                \
+    "Pass:            inline\n"                                                                    \
+    "DebugLoc:        { File: \"a, \\u00e9.cc\", Line: 4, \n"                                      \
+    "                   Column: 10 }\n"                                                            \
+    "Hotness:         30\n"                                                                        \
+    "Args:\n"                                                                                      \
+    "  - String:          ''''\n"                                                                  \
+    "  - Callee:          _Z1fv\n"                                                                 \
+    "    DebugLoc:        { File: u.cc, Line: 2, Column: 0 }\n"                                    \
+    "  - String:          ''' inlined into '''\n"                                                  \
+    "  - Caller:          _Z1gv\n"                                                                 \
+    "  - String:          ''' with (cost=5) at callsite '\n"                                       \
+    "  - String:          'h<''x''>:1:2 @ g:3:4'\n"                                                \
+    "  - String:          ';'\n"
+
+static void optimisation_records_are_remarks(void **state)
+{
+    (void)state;
+    assert_rewrites(
+        "--- !Analysis\nPass: size\nArgs:\n  - String: |\n      it's\n      - long\n...\n" RECORD
+        "...\n",
+        "a, \u00e9.cc:4:10: remark: '_Z1fv' inlined into '_Z1gv' with (hotline=1, cost=5, "
+        "count=30) at callsite h<'x'>:1:2 @ g:3:4;\n");
+    assert_rewrites(RECORD "...\nmake: done\n",
+                    "in:16: expected an optimisation record, which starts with '--- !'");
+}
+
+static void every_cut_of_a_record_is_an_error(void **state)
+{
+    (void)state;
+    for (size_t length = 1; length < strlen(RECORD) - 1; length++) {
+        char *text = hl_format(RECORD "...\n%.*s", (int)length, RECORD);
+        char *message = rewrite(text);
+        if (strncmp(message, "in:", strlen("in:")) != 0)
+            fail_msg("%s gave %s", text, message);
+        free(message);
+        free(text);
+    }
+}
+
+static void a_cleared_status_line_is_no_colour(void **state)
+{
+    (void)state;
+    assert_rewrites("\033[Kmain inlined into b at callsite b:1\n",
+                    "remark: 'main' inlined into 'b' with (hotline=1) at callsite b:1:0;\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +176,9 @@ int main(void)
         cmocka_unit_test(the_rest_of_a_log_is_skipped),
         cmocka_unit_test(every_cut_of_our_form_is_an_error),
         cmocka_unit_test(damage_is_named),
+        cmocka_unit_test(optimisation_records_are_remarks),
+        cmocka_unit_test(every_cut_of_a_record_is_an_error),
+        cmocka_unit_test(a_cleared_status_line_is_no_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
