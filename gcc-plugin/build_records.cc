@@ -26,7 +26,7 @@ void list_inputs_as_dependencies()
         deps_add_dep(dependencies, option(id)); // a directory's time shows files coming and going
         hl_paths files = {};
         hl_error problem;
-        if (!hl_list_files(&files, option(id), HL_REMARKS_SUFFIX, &problem))
+        if (!hl_remarks_list_files(&files, option(id), &problem))
             fail(problem);
         HL_EACH(file, files)
             if (strcmp(*file, option(id)) != 0)

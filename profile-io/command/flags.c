@@ -60,7 +60,7 @@ static bool hash_input(MD5_CTX *hash, enum hl_option_id id, const char *path,
         return hl_fail(error, "%s is not a regular file, which '%s' needs for every compilation",
                        path, hl_plugin_options[id].name);
     hl_paths files = {0};
-    bool ok = hl_list_files(&files, path, HL_REMARKS_SUFFIX, error);
+    bool ok = hl_remarks_list_files(&files, path, error);
     HL_EACH(file, files)
         ok = ok && hash_file(hash, *file, error);
     hl_paths_free(&files);
