@@ -256,7 +256,7 @@ static void read_id_and_event(struct hl_text fields, struct hl_perf_header *head
 
 struct hl_perf_header hl_perf_parse_header(struct hl_text line, bool stack_follows)
 {
-    struct hl_perf_header header = {.id = HL_PERF_NO_ID};
+    struct hl_perf_header header = {.id = HL_PERF_NO_ID, .branches = hl_text_of("")};
     if (!stack_follows) {
         header.branches = hl_perf_find_branches(line);
         line = from_to(line.start, header.branches.start);
