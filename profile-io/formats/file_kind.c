@@ -123,7 +123,7 @@ enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
         return HL_FILE_PROFILE_TEXT;
     for (size_t i = 0; i < HL_LENGTH(signatures); i++)
         if (hl_text_take_prefix(&text, signatures[i].magic))
-            return signatures[i].kind;
+            return !binary && hl_remarks_detect(input) ? HL_FILE_REMARKS : signatures[i].kind;
     if (binary && hl_text_take_prefix(&text, "adcg"))
         return gcov_kind(input);
     if (binary)

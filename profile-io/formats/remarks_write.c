@@ -4,10 +4,10 @@
 #include <inttypes.h>
 
 /* Clang takes the caller to run to the last apostrophe before the site, so free text has none. */
-static void write_free_text(FILE *stream, const char *text)
+static void write_free_text(FILE *stream, const char *text, char for_controls)
 {
     for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        putc(*c < ' ' ? ' ' : *c == '\'' ? '`' : *c, stream);
+        putc(*c < ' ' ? for_controls : *c == '\'' ? '`' : *c, stream);
 }
 
 void hl_remark_write_context(FILE *stream, const struct hl_remark *remark)
@@ -23,7 +23,9 @@ void hl_remark_write_context(FILE *stream, const struct hl_remark *remark)
 void hl_remark_write(FILE *stream, const struct hl_remark *remark)
 {
     if (remark->position) {
-        write_free_text(stream, remark->position);
+        if (*remark->position == '#') /* or the line would be a comment */
+            fputs("./", stream);
+        write_free_text(stream, remark->position, '?'); /* a blank could complete a phrase */
         fputs(": ", stream);
     }
     fprintf(stream, "remark: '%s' %sinlined into '%s' with (hotline=%d", remark->callee,
@@ -37,7 +39,7 @@ void hl_remark_write(FILE *stream, const struct hl_remark *remark)
     fputs(")", stream);
     if (!remark->inlined && remark->reason && *remark->reason) {
         fputs(": ", stream);
-        write_free_text(stream, remark->reason);
+        write_free_text(stream, remark->reason, ' ');
     }
     fputs(" at callsite ", stream);
     if (remark->context_as_read) /* Clang compares sites as text */

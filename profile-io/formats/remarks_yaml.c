@@ -63,9 +63,13 @@ bool hl_optimization_records_detect(const struct hl_input *input)
 {
     struct hl_lines lines = hl_lines_of(input);
     struct hl_text line;
-    return next_line(&lines, &line) && hl_text_take_prefix(&line, "--- !") &&
-           (starts_with(line, "Passed") || starts_with(line, "Missed") ||
-            starts_with(line, "Analysis") || starts_with(line, "Failure"));
+    static const char *const tags[] = {
+        "Passed", "Missed", "Failure", "Analysis", "AnalysisFPCommute", "AnalysisAliasing"};
+    if (next_line(&lines, &line) && hl_text_take_prefix(&line, "--- !"))
+        for (size_t i = 0; i < HL_LENGTH(tags); i++)
+            if (hl_text_is(line, tags[i]))
+                return true;
+    return false;
 }
 
 /* ---- Scalars ---- */
@@ -124,7 +128,7 @@ static bool take_scalar(struct reader *reader, struct hl_text *text, const char 
     if (starts_with(*text, "'") || starts_with(*text, "\""))
         return take_quoted(reader, text, out);
     size_t length = 0;
-    while (length < text->length && !memchr(stops, text->start[length], strlen(stops)))
+    while (length < text->length && !(text->start[length] && strchr(stops, text->start[length])))
         length++;
     struct hl_text plain = hl_text_trim((struct hl_text){text->start, length});
     for (size_t i = 0; i < plain.length; i++)
@@ -168,6 +172,8 @@ static bool read_entry(struct reader *reader, struct hl_text line)
     bool is_argument = hl_text_take_prefix(&value, "- ");
     value = hl_text_trim(value);
     size_t column = value.start - line.start;
+    if (memchr(line.start, '\t', column))
+        return FAIL(reader, "YAML is indented with spaces, and this line has a tab");
     if (!hl_text_take_until(&value, ":", &key))
         return FAIL(reader,
                     "expected 'KEY: VALUE' in an optimisation record; is the file cut short?");

@@ -63,6 +63,7 @@ static void other_forms_are_understood(void **state)
     assert_rewrites(
         "'_Z1fv' inlined into '_ZZ1gvEN3$_0C2Ev' at callsite :0:12;",
         "remark: '_Z1fv' inlined into '_ZZ1gvEN3$_0C2Ev' with (hotline=1) at callsite :0:12;\n");
+    assert_rewrites("remark: #u.c:1:0: " GOOD, "./#u.c:1:0: " GOOD_WRITTEN);
     assert_rewrites("\xef\xbb\xbf" GOOD, GOOD_WRITTEN);
 }
 
@@ -143,6 +144,8 @@ static void optimisation_records_are_remarks(void **state)
         "...\n",
         "a, \u00e9.cc:4:10: remark: '_Z1fv' inlined into '_Z1gv' with (hotline=1, cost=5, "
         "count=30) at callsite h<'x'>:1:2 @ g:3:4;\n");
+    assert_rewrites("--- !Passed\nArgs:\n\t- Callee: f\n",
+                    "in:3: YAML is indented with spaces, and this line has a tab");
     assert_rewrites(RECORD "...\nmake: done\n",
                     "in:16: expected an optimisation record, which starts with '--- !'");
 }
