@@ -30,6 +30,8 @@ static const struct {
     [HL_FILE_GCDA] = {"a .gcda or .gcno file", "it is for gcov and gcc -fprofile-use"},
     [HL_FILE_LLVM_INSTRUMENTED] = {"an LLVM instrumentation profile",
                                    "llvm-profdata merge --text gives its temporal traces"},
+    [HL_FILE_LLVM_BITSTREAM_REMARKS] = {"an optimisation record in LLVM's bitstream format",
+                                        "-fsave-optimization-record=yaml writes one that is read"},
     [HL_FILE_COMPRESSED] = {"a compressed file", "unpack it, or pipe it in as -"},
     [HL_FILE_UTF16] = {"text in UTF-16", "iconv -f UTF-16 -t UTF-8 converts it"},
     [HL_FILE_CR_TEXT] = {"text whose lines end in CR alone", "tr '\\r' '\\n' converts it"},
@@ -49,6 +51,7 @@ static const struct {
     {"PERFILE2", HL_FILE_PERF_DATA},
     {"\x81rforpl\xff", HL_FILE_LLVM_INSTRUMENTED},
     {"\xfflprofi\x81", HL_FILE_LLVM_INSTRUMENTED},
+    {"RMRK\x01", HL_FILE_LLVM_BITSTREAM_REMARKS},
     {"\x1f\x8b", HL_FILE_COMPRESSED},
     {"\x28\xb5\x2f\xfd", HL_FILE_COMPRESSED},
     {"\3757zXZ", HL_FILE_COMPRESSED},
@@ -75,6 +78,37 @@ static bool has_only_returns(const struct hl_input *input)
            memchr(text.start, '\r', text.length);
 }
 
+/* A frame of a call stack is a tab and 16 columns of address.  A plain sample has the name of its
+   thread at the right of 16 columns, and then more padding than other formats use. */
+static bool is_padded_as_by_perf(struct hl_text line)
+{
+    enum { WIDTH = 16 };
+    struct hl_text rest = hl_text_trim(line), before;
+    uint64_t address;
+    if (*line.start == '\t')
+        return hl_text_take_hex(&rest, &address) && rest.start - line.start == 1 + WIDTH;
+    if (line.length <= 2 * WIDTH || *line.start != ' ' || line.start[WIDTH] != ' ')
+        return false;
+    rest = (struct hl_text){line.start + WIDTH, line.length - WIDTH};
+    return line.start[WIDTH - 1] != ' ' && hl_text_take_until(&rest, "    ", &before);
+}
+
+/* perf script's text may start with a pid or the name of a thread, and so like any other format. */
+static bool is_perf_script(const struct hl_input *input)
+{
+    struct hl_lines lines = hl_lines_of(input);
+    struct hl_text line, before;
+    do
+        if (!hl_lines_next(&lines, &line))
+            return false;
+    while (*line.start == '#');
+    if (is_padded_as_by_perf(line))
+        return true;
+    if (hl_text_take_until(&line, " PERF_RECORD_", &before))
+        return memchr(line.start, '/', line.length);
+    return hl_lines_next(&lines, &line) && *line.start == '\t' && is_padded_as_by_perf(line);
+}
+
 enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
 {
     enum { SNIFFED_BYTES = 512 };
@@ -83,11 +117,13 @@ enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
     bool binary = text.length && memchr(text.start, '\0', text.length);
     if (!binary && has_only_returns(input))
         return HL_FILE_CR_TEXT;
+    if (!binary && is_perf_script(input))
+        return hl_remarks_detect(input) ? HL_FILE_REMARKS : HL_FILE_OTHER_TEXT;
     if (!binary && hl_profile_text_detect(input)) /* whose first name may start like anything */
         return HL_FILE_PROFILE_TEXT;
     for (size_t i = 0; i < HL_LENGTH(signatures); i++)
         if (hl_text_take_prefix(&text, signatures[i].magic))
-            return signatures[i].kind;
+            return !binary && hl_remarks_detect(input) ? HL_FILE_REMARKS : signatures[i].kind;
     if (binary && hl_text_take_prefix(&text, "adcg"))
         return gcov_kind(input);
     if (binary)
