@@ -325,8 +325,7 @@ void read_summaries()
     }
     if (marks.blocks)
         enable_markers();
-    if (replay)
-        note_defined_functions();
+    start_replay();
     resume_feedback(objects);
     if (!flag_ltrans)
         check_objects_against_profile(objects);

@@ -65,13 +65,22 @@ bool is_defined_here(const char *name)
     });
 }
 
-void note_defined_functions()
+void start_replay()
 {
+    if (!option(HL_OPTION_REPLAY) || flag_ltrans)
+        return;
+    hl_names identities = {};
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node) {
         std::string identity = identity_of(node->decl);
         defined.emplace(bare_name(identity.c_str()), identity);
+        hl_names_add(&identities, to_text(identity));
     }
+    hl_update_paths(&replayed_remarks, &identities);
+    hl_names_free(&identities);
+    replay =
+        hl_replay_new(&replayed_remarks, hl_replay_scope(settings.choices[HL_OPTION_REPLAY_SCOPE]),
+                      hl_replay_fallback(settings.choices[HL_OPTION_REPLAY_FALLBACK]));
 }
 
 std::string bare_name(const char *name)

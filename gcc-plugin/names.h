@@ -32,9 +32,11 @@ Facts &facts_of(tree function);
 // Notes which functions are static, before GCC starts to localise and promote them.
 void start_naming();
 
+// Makes `replay` from the remarks, once the functions are known that they may speak of.
+void start_replay();
+
 // True if the unit, or at link time the program, has a function that a remark may mean by this
 // name.
-void note_defined_functions();
 bool is_defined_here(const char *name);
 
 // Without the path and a clone's suffix.

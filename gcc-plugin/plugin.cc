@@ -168,13 +168,12 @@ void on_start_of_passes(void *, void *)
     start_naming();
     if (option(HL_OPTION_PROFILE))
         load_profile();
+    start_replay();
     marks.emitted = option(HL_OPTION_PROBES);
     marks.blocks = marks.emitted || (guide && guide->has_contexts);
     marks.calls = marks.emitted || guide || replay || option(HL_OPTION_REMARKS);
     if (marks.blocks)
         enable_markers();
-    if (replay)
-        note_defined_functions();
     watch_early_inliner();
     require_plugin_at_link_time();
 }
@@ -255,9 +254,6 @@ void read_options()
         return;
     if (!hl_remarks_load(&replayed_remarks, option(HL_OPTION_REPLAY), &problem))
         fail(problem);
-    replay =
-        hl_replay_new(&replayed_remarks, hl_replay_scope(settings.choices[HL_OPTION_REPLAY_SCOPE]),
-                      hl_replay_fallback(settings.choices[HL_OPTION_REPLAY_FALLBACK]));
 }
 
 } // namespace

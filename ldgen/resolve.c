@@ -77,6 +77,9 @@ struct families {
     HL_ARRAY(unit_list) members; /* numbers of definitions */
     struct hl_names bare_names;
     struct hl_matcher *matcher;
+    struct hl_matcher *in_new_files; /* those from files that no name to resolve has */
+    struct hl_names known_paths;
+    uint32_t *found_in_new_files; /* by known path: how many of its names */
 };
 
 static void add_member(struct families *families, const char *identity, uint32_t definition)
@@ -86,6 +89,8 @@ static void add_member(struct families *families, const char *identity, uint32_t
     if (family == families->members.count) {
         HL_PUSH(families->members);
         hl_matcher_add(families->matcher, function, family);
+        if (!hl_names_find(&families->known_paths, hl_identity_path(function)))
+            hl_matcher_add(families->in_new_files, function, family);
         hl_names_add(&families->bare_names, hl_identity_name(function));
     }
     *HL_PUSH(families->members.items[family]) = definition;
@@ -111,12 +116,35 @@ static bool link_family(const struct program *program, struct resolution *resolu
     return resolution->links.count > first;
 }
 
+static uint32_t *found_in_new_files(const struct families *families, const char *identity)
+{
+    const char *path =
+        hl_names_find(&families->known_paths, hl_identity_path(hl_text_of(identity)));
+    return &families->found_in_new_files[hl_name_number(path)];
+}
+
+static void look_in_new_files(struct families *families, const struct resolution *resolution)
+{
+    families->found_in_new_files = HL_NEW(uint32_t, families->known_paths.count);
+    for (size_t name = 0, family; name < resolution->names->count; name++) {
+        const char *identity = resolution->names->items[name];
+        if (!is_matched(resolution, name) &&
+            hl_matcher_find(families->in_new_files, bare_name(identity), &family) >
+                HL_MATCH_AMBIGUOUS)
+            ++*found_in_new_files(families, identity);
+    }
+}
+
 static enum fate match_loosely(const struct program *program, struct resolution *resolution,
                                const struct families *families, uint32_t name)
 {
     const char *identity = resolution->names->items[name];
     size_t family;
-    switch (hl_matcher_find(families->matcher, hl_text_of(identity), &family)) {
+    enum hl_match match = hl_matcher_find(families->matcher, hl_text_of(identity), &family);
+    /* One namesake in a new file may be chance.  With several, the file has been renamed. */
+    if (match == HL_MATCH_NONE && *found_in_new_files(families, identity) > 1)
+        match = hl_matcher_find(families->in_new_files, bare_name(identity), &family);
+    switch (match) {
     case HL_MATCH_AMBIGUOUS:
         return FATE_AMBIGUOUS;
     case HL_MATCH_NONE:
@@ -140,10 +168,13 @@ static void link_other_names(const struct program *program, struct resolution *r
         if (!is_matched(resolution, name))
             hl_names_add(&wanted, bare_name(names->items[name]));
 
-    struct families families = {.matcher = hl_matcher_new()};
+    struct families families = {.matcher = hl_matcher_new(), .in_new_files = hl_matcher_new()};
+    for (size_t name = 0; wanted.count && name < names->count; name++)
+        hl_names_add(&families.known_paths, hl_identity_path(hl_text_of(names->items[name])));
     for (size_t i = 0; wanted.count && i < program->definitions.count; i++)
         if (hl_names_find(&wanted, bare_name(program->definitions.items[i].identity)))
             add_member(&families, program->definitions.items[i].identity, i);
+    look_in_new_files(&families, resolution);
     for (size_t name = 0; name < names->count; name++)
         if (!is_matched(resolution, name))
             resolution->fates[name] = match_loosely(program, resolution, &families, name);
@@ -152,6 +183,9 @@ static void link_other_names(const struct program *program, struct resolution *r
         free(members->items);
     free(families.members.items);
     hl_matcher_free(families.matcher);
+    hl_matcher_free(families.in_new_files);
+    hl_names_free(&families.known_paths);
+    free(families.found_in_new_files);
     hl_names_free(&families.functions);
     hl_names_free(&families.bare_names);
     hl_names_free(&wanted);

@@ -119,7 +119,7 @@ static int explain_no_samples(struct hl_import *import)
     else if (!import->saw_mappings)
         hl_note("the input does not say what was mapped; run perf script with --show-mmap-events");
     else if (has_target)
-        hl_note("the binary was mapped; call stacks in perf script's text need its dso field");
+        hl_note("the binary was mapped, but no sample fell in it; did it run long enough?");
     else
         hl_note("was another program sampled, or has this one been rebuilt since?");
     return HL_EXIT_FAILURE;

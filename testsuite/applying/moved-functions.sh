@@ -37,3 +37,17 @@ cat operations.c deeper/renamed.c >table.c
 expect_equal "moved into a file that is known" "hot.get hot.step unlikely.put unlikely.spare" \
     "$(placed table.c)"
 expect_equal "not from a file that is still there" "get put" "$(placed operations.c)"
+
+# Remarks and traces follow a renamed file too.
+echo 'static int third(int n) { return n / 3; }
+static __attribute__((noipa)) int outer(int n) { return third(n) + 1; }
+static __attribute__((noipa)) int next(int n) { return n + 1; }
+int main(int count, char **arguments) { return outer(next(count)) != 1; }' >before.c
+with remarks=remarks before.c -o before
+hotline trace -o app.traces -- ./before
+mv before.c after.c
+sed -i "/'before.c;third' inlined/s/ inlined/ will not be inlined/" remarks/*
+with replay=remarks after.c -o after
+expect_equal "a remark about its static functions is replayed" 1 "$(calls after outer third)"
+ldgen --traces app.traces -o order.ld after
+expect_match "a traced static function is ordered" 'outer' "$(<order.ld)"
