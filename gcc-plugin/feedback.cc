@@ -39,6 +39,7 @@ struct {
     function *body;
     std::set<std::string> passes;
     vect_cost_model users_cost_model, cost_model;
+    bool unrolls_more; // than tiny loops
 } added;
 
 void enable_for_hot_code(Options &options)
@@ -55,8 +56,7 @@ void enable_for_hot_code(Options &options)
         options.suggest(FIELD(flag_cunroll_grow_size), 1);
     if (!before.x_flag_cunroll_grow_size)
         added.passes.insert("cunroll");
-    if (unroll_more_than_small_loops(options.values, options.given))
-        added.passes.insert("loop2_unroll");
+    added.unrolls_more = unrolls_only_small_loops(before, options.given);
     if (!options.given.x_flag_vect_cost_model)
         options.values.x_flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
     added.users_cost_model = before.x_flag_vect_cost_model;
@@ -68,6 +68,11 @@ void enable_for_hot_code(Options &options)
     options.suggest(FIELD(flag_tree_tail_merge), 0);
 }
 
+bool is_hot(const class loop *loop)
+{
+    return measured(loop->header->count) >= thresholds.hot;
+}
+
 // The vectoriser runs at -O2 too, with a cost model that lets no loop grow.  In a hot function only
 // the hot loops get the full one.  This hook is the first that GCC calls for each loop.
 decltype(targetm.vectorize.create_costs) stock_create_costs;
@@ -75,10 +80,30 @@ decltype(targetm.vectorize.create_costs) stock_create_costs;
 vector_costs *choose_cost_model(vec_info *region, bool for_scalar_code)
 {
     if (auto *loop = dyn_cast<loop_vec_info>(region); loop && cfun == added.body)
-        flag_vect_cost_model = measured(loop->loop->header->count) >= thresholds.hot
-                                   ? added.cost_model
-                                   : added.users_cost_model;
+        flag_vect_cost_model = is_hot(loop->loop) ? added.cost_model : added.users_cost_model;
     return stock_create_costs(region, for_scalar_code);
+}
+
+// The same for an unroller that the user's options keep to tiny loops.
+decltype(targetm.loop_unroll_adjust) stock_unroll_adjust;
+
+unsigned choose_unroll_factor(unsigned factor, class loop *loop)
+{
+    if (cfun != added.body || !added.unrolls_more || !is_hot(loop))
+        return stock_unroll_adjust(factor, loop);
+    unroll_only_small_loops(false);
+    factor = stock_unroll_adjust(factor, loop);
+    unroll_only_small_loops(true);
+    return factor;
+}
+
+void install_loop_hooks()
+{
+    if (stock_create_costs)
+        return;
+    stock_create_costs = std::exchange(targetm.vectorize.create_costs, choose_cost_model);
+    if (targetm.loop_unroll_adjust)
+        stock_unroll_adjust = std::exchange(targetm.loop_unroll_adjust, choose_unroll_factor);
 }
 
 bool is_on_command_line(size_t option)
@@ -213,8 +238,7 @@ unsigned enable_feedback_for_hot_function()
     if (!has_counts() || !optimize || optimize_size || optimize_debug ||
         measured(cfun->cfg->count_max) < thresholds.hot)
         return 0;
-    if (!stock_create_costs)
-        stock_create_costs = std::exchange(targetm.vectorize.create_costs, choose_cost_model);
+    install_loop_hooks();
     added.body = cfun;
     tree &options = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl);
     options = changed(options, enable_for_hot_code);

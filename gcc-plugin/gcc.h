@@ -127,22 +127,25 @@ constexpr bool dse_overlooks_exceptions = GCCPLUGIN_VERSION_MAJOR == 12;
 
 using CanInlineHook = decltype(targetm.target_option.can_inline_p);
 
-// From GCC 13 on, x86 unrolls only tiny loops unless the user asked for unrolling.  Returns true if
-// that has changed.
-inline bool unroll_more_than_small_loops([[maybe_unused]] gcc_options &options,
-                                         [[maybe_unused]] gcc_options &given)
-{
+// From GCC 13 on, x86 unrolls loops at -O2, but by default only tiny ones.
 #ifdef ix86_unroll_only_small_loops
-    bool users_choice = given.x_flag_unroll_loops || given.x_flag_unroll_all_loops ||
-                        given.x_ix86_unroll_only_small_loops;
-    if (users_choice)
-        return false;
-    given.x_flag_unroll_loops = 1;
-    return std::exchange(options.x_ix86_unroll_only_small_loops, 0);
-#else
-    return false;
-#endif
+inline bool unrolls_only_small_loops(const gcc_options &options, const gcc_options &given)
+{
+    return options.x_ix86_unroll_only_small_loops && !given.x_ix86_unroll_only_small_loops;
 }
+
+inline void unroll_only_small_loops(bool only_small)
+{
+    ix86_unroll_only_small_loops = only_small;
+}
+#else
+inline bool unrolls_only_small_loops(const gcc_options &, const gcc_options &)
+{
+    return false;
+}
+
+inline void unroll_only_small_loops(bool) {}
+#endif
 
 inline bool complex_arithmetic_differs(const cl_optimization *a, const cl_optimization *b)
 {

@@ -159,11 +159,12 @@ private:
 // keep it from the vectoriser.  GCC derives trip counts from all counts but guessed ones.
 void forget_trip_counts_of_rare_loops()
 {
+    const double above_prior = 1000 * HL_PRIOR; // which in a short recording can itself look hot
     basic_block block;
     FOR_EACH_BB_FN(block, cfun) {
         class loop *loop = block->loop_father;
         if (loop_outer(loop) && loop->header && !is_dead(block->count) &&
-            measured(loop->header->count) < thresholds.hot) {
+            measured(loop->header->count) < std::max(thresholds.hot, above_prior)) {
             block->count = block->count.guessed();
             loop->any_estimate = false;
         }
@@ -265,8 +266,7 @@ unsigned restore_prior_after_inlining()
     if (!has_counts())
         return 0;
     restore_prior();
-    if (is_absolute(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count) && current_loops &&
-        keeps_speed(cfun->decl))
+    if (profile_status_for_fn(cfun) == PROFILE_READ && current_loops && keeps_speed(cfun->decl))
         forget_trip_counts_of_rare_loops();
     return 0;
 }

@@ -39,6 +39,9 @@ loop-unroll-and-jam tree-unrolljam
 tree-loop-distribution tree-ldist -fno-tree-loop-distribute-patterns
 LIST
 
+expect_match "a hot loop is unrolled in full measure" 'unrolled [3-9] times' \
+    "$(with profile=app.prof -fopt-info-loop -c app.c 2>&1)"
+
 vectorised() {
     with profile=app.prof "$@" -fopt-info-vec -c app.c 2>&1 | grep -c 'loop vectorized' || true
 }

@@ -15,8 +15,8 @@ void target(int x) { STEP(x) }
 }
 struct Base { virtual void method(int) = 0; };
 struct Used : Base { void method(int x) override { STEP(x) } };
-struct Unused : Base { void method(int x) override { STEP(-x) } };
-Base *volatile objects[] = {new Used, new Unused};
+template <int n> struct Unused : Base { void method(int x) override { STEP(n - x) } };
+Base *volatile objects[] = {new Used, new Unused<1>, new Unused<2>, new Unused<3>, new Unused<4>};
 void (*volatile pointer)(int) = target;
 void (*volatile kept[])(int) = {plain, declared};
 __attribute__((noipa)) void loop()
