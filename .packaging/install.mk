@@ -38,8 +38,7 @@ INSTALL_ROOT = $(DESTDIR)$(if $(filter ~/%,$(PREFIX)),$(HOME)$(PREFIX:~%=%),$(PR
 
 install: all
 	install -D -t '$(INSTALL_ROOT)/bin' $(addprefix $(BUILD)/,$(PROGRAMS_TO_INSTALL))
-	install -D -m 644 -t '$(INSTALL_ROOT)/lib/hotline/$(notdir $(PLUGIN_DIR))' $(PLUGIN_FILES)
-	for file in $(DATA_TO_INSTALL); do \
+	for file in $(PLUGIN_FILES:$(BUILD)/%=%) $(DATA_TO_INSTALL); do \
 		install -D -m 644 $(BUILD)/$$file '$(INSTALL_ROOT)'/$$file || exit; \
 	done
 	install -D -m 644 -t '$(INSTALL_ROOT)/$(MAN_DIR)' $(BUILD)/$(MAN_DIR)/*.1

@@ -3,7 +3,13 @@
 GCC_NAME := $(shell $(GCC) -dumpmachine 2>/dev/null)-$(shell $(GCC) -dumpfullversion 2>/dev/null)
 PLUGIN_DIR := $(BUILD)/lib/hotline/$(GCC_NAME)
 PLUGIN_OBJ := $(BUILD)/obj/$(GCC_NAME)
-PLUGIN_FILES := $(addprefix $(PLUGIN_DIR)/,hotline.so hotline-passes.so libhotline-rt.a)
+
+# x86's other ABIs each get a runtime, in the folder where GCC looks for their libraries.  The folder
+# 32 is for -m32, and so on.
+IS_X86 := $(filter x86_64-% i586-% i686-%,$(GCC_NAME))
+MULTILIBS := $(if $(IS_X86),$(shell $(GCC) -print-multi-lib | sed -En 's/^(32|x32|64);.*/\1/p'))
+PLUGIN_FILES := $(addprefix $(PLUGIN_DIR)/,hotline.so hotline-passes.so libhotline-rt.a \
+	$(MULTILIBS:=/libhotline-rt.a))
 
 PLUGIN_C_SOURCES := $(wildcard gcc-plugin/*.c)
 PLUGIN_CXX_SOURCES := $(filter-out %/loader.cc,$(wildcard gcc-plugin/*.cc))
@@ -45,12 +51,25 @@ $(PLUGIN_DIR)/hotline-passes.so: $(patsubst gcc-plugin/%,$(PLUGIN_OBJ)/%.o,$(PLU
 $(PLUGIN_DIR)/hotline.so: $(PLUGIN_OBJ)/loader.cc.o $(PLUGIN_DIR)/hotline-passes.so
 	$(LINK_PLUGIN) -ldl -Wl,--build-id=0x$$(md5sum <$(lastword $^) | cut -c-32)
 
-# The runtime goes into users' programs, so it takes none of this build's flags.
-$(PLUGIN_OBJ)/runtime/%.c.o: gcc-plugin/runtime/%.c
-	@mkdir -p $(@D)
-	$(GCC) -D_GNU_SOURCE -std=c17 -O2 -fPIC -fvisibility=hidden -fno-stack-protector $(WARNINGS) \
-		-MMD -MP -c $< -o $@
+# The runtime goes into users' programs, so it takes none of this build's flags.  It must not make
+# GCC call memcpy or libgcc, nor rely on an aligned stack.  Of the system's headers it needs only the
+# kernel's, which on x86 serve all ABIs, though Debian shows them only to the main one.
+RUNTIME_CFLAGS = -std=c17 -O2 -fPIC -ffreestanding -fno-stack-protector \
+	-fno-tree-loop-distribute-patterns $(WARNINGS) \
+	$(if $(MULTILIBS),-idirafter /usr/include/$(shell $(GCC) -print-multiarch)) \
+	$(if $(IS_X86),-mno-sse) \
+	$(if $(filter aarch64-%,$(GCC_NAME)),-mno-outline-atomics)
 
-$(PLUGIN_DIR)/libhotline-rt.a: $(patsubst gcc-plugin/%,$(PLUGIN_OBJ)/%.o,$(RUNTIME_SOURCES))
-	@mkdir -p $(@D)
-	rm -f $@ && $(AR) qcsD $@ $^
+# $(call runtime_rules,FOLDER/,FLAGS)
+define runtime_rules
+$(PLUGIN_OBJ)/$(1)runtime/%.c.o: gcc-plugin/runtime/%.c
+	@mkdir -p $$(@D)
+	$(GCC) $(2) $$(RUNTIME_CFLAGS) -fvisibility=hidden -MMD -MP -c $$< -o $$@
+
+$(PLUGIN_DIR)/$(1)libhotline-rt.a: $(RUNTIME_SOURCES:gcc-plugin/%=$(PLUGIN_OBJ)/$(1)%.o)
+	@mkdir -p $$(@D)
+	rm -f $$@ && $(AR) qcsD $$@ $$^
+endef
+
+$(eval $(call runtime_rules))
+$(foreach multilib,$(MULTILIBS),$(eval $(call runtime_rules,$(multilib)/,-m$(multilib))))

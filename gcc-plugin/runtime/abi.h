@@ -15,8 +15,8 @@ struct hotline_unit {
     uintptr_t version;
 
     /* One counter per block probe, in the order of the description, raised with a relaxed atomic
-       add.  A function loads the pointer when it is entered.  It starts out at a static array; the
-       runtime moves the counts into a shared file. */
+       add.  The pointer starts out at a static array; the runtime moves the counts into a shared
+       file. */
     uint64_t *counters;
     uintptr_t counter_count;
 
@@ -37,10 +37,14 @@ struct hotline_unit {
 
 enum hotline_probe_kind { HOTLINE_BLOCK, HOTLINE_INDIRECT_CALL, HOTLINE_DIRECT_CALL };
 
-/* Called on entry to a function whose flag is zero.  Functions are numbered from 0 in each unit. */
+/* Called on entry to a function, unless its flag is seen to be set.  Functions are numbered from 0
+   in each unit. */
 void __hotline_first_call(struct hotline_unit *unit, uintptr_t function);
 
 /* Called before each indirect call.  They too are numbered from 0 in each unit. */
 void __hotline_indirect_call(struct hotline_unit *unit, uintptr_t call, const void *target);
+
+/* Raises a counter.  The plugin does that in line where it takes no help from a library. */
+void __hotline_count(struct hotline_unit *unit, uintptr_t counter);
 
 #endif

@@ -1,108 +1,127 @@
 /* SPDX-License-Identifier: MIT-0
 
    Files in the run directory.  Any number of processes and threads may ask for the same file at
-   once.  Space is allocated up front, because a write through a mapping to a full disk would kill
-   the program. */
+   once.  Files are written out in full, because a write through a mapping to a full disk would kill
+   the program.
+
+   The processes of a run may belong to several users.  The directory's permissions decide which:
+   whoever may make files in it may also use those that are there, whatever their maker's umask. */
 #include "internal.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
+#include <linux/stat.h>
 
-/* Paths are built on the stack, which in a signal handler may be small. */
-enum { MAX_DIRECTORY = 960, MAX_PATH = MAX_DIRECTORY + 32, FILE_MODE = 0666 };
+enum { MAX_PATH = MAX_DIRECTORY + 32 };
+enum { OWNER_ACCESS = 0600, GROUP_ACCESS = 0060, OTHERS_ACCESS = 0006, ANY_WRITE = 0222 };
+enum { ALL_ACCESS = OWNER_ACCESS | GROUP_ACCESS | OTHERS_ACCESS };
+
+#ifdef __NR_fchown32
+#define __NR_change_owner __NR_fchown32
+#else
+#define __NR_change_owner __NR_fchown
+#endif
 
 static char directory[MAX_DIRECTORY];
+static struct statx directory_status;
 
-bool __hotline_use_directory(const char *path)
+ONE_COPY int __hotline_use_directory(const char *path)
 {
-    char *end = directory;
+    char *end = directory, *limit = directory + sizeof directory;
     if (*path != '/') { /* The program may change its working directory later. */
-        if (!getcwd(directory, sizeof directory - 1))
-            return false;
-        end += strlen(directory);
-        *end++ = '/';
+        long error = SYSTEM_CALL(getcwd, directory, sizeof directory - 1);
+        if (error < 0)
+            return error == -ERANGE ? -ENAMETOOLONG : error;
+        end = append(end + length_of(directory), limit, "/");
     }
-    size_t size = strlen(path) + 1;
-    if (size > (size_t)(directory + sizeof directory - end)) {
-        errno = ENAMETOOLONG;
-        return false;
-    }
-    memcpy(end, path, size);
-    return mkdir(directory, 0777) == 0 || errno == EEXIST;
+    if (length_of(path) >= (size_t)(limit - end))
+        return -ENAMETOOLONG;
+    append(end, limit, path);
+    int error = SYSTEM_CALL(mkdirat, AT_FDCWD, directory, 0777);
+    if (error && error != -EEXIST)
+        return error;
+    SYSTEM_CALL(statx, AT_FDCWD, directory, 0, STATX_MODE | STATX_UID | STATX_GID,
+                &directory_status);
+    return 0;
 }
 
 static void make_path(char path[MAX_PATH], uint64_t name, const char *suffix)
 {
-    char *end = stpcpy(path, directory);
+    char *end = append(path, path + MAX_PATH, directory);
     *end++ = '/';
-    for (int shift = 60; shift >= 0; shift -= 4)
-        *end++ = "0123456789abcdef"[name >> shift & 15];
-    stpcpy(end, suffix);
+    append(append_hex(end, name), path + MAX_PATH, suffix);
 }
 
-bool __hotline_write(int file, const void *data, size_t size)
+/* Only root can give a file away, and only a member can give it to a group. */
+static void share_as_directory_is(int file)
 {
-    for (const char *rest = data; size;) {
-        ssize_t written = write(file, rest, size);
-        if (written < 0 && errno != EINTR)
-            return false;
-        if (written > 0)
-            rest += written, size -= written;
-    }
-    return true;
+    const struct statx *status = &directory_status;
+    if (!status->stx_mode)
+        return;
+    bool in_group = !SYSTEM_CALL(change_owner, file, status->stx_uid, status->stx_gid) ||
+                    !SYSTEM_CALL(change_owner, file, -1, status->stx_gid);
+    int writers = status->stx_mode & ANY_WRITE, readers = status->stx_mode & ~ANY_WRITE;
+    if (writers & OTHERS_ACCESS)
+        SYSTEM_CALL(fchmod, file, ALL_ACCESS);
+    else if ((writers & GROUP_ACCESS) && in_group)
+        SYSTEM_CALL(fchmod, file, OWNER_ACCESS | GROUP_ACCESS | (readers & OTHERS_ACCESS));
 }
 
+/* Others may write to a file only if they may write to the directory, even under a umask of 0. */
 static int create_draft(char path[MAX_PATH])
 {
     for (;;) {
-        struct timespec now;
-        clock_gettime(CLOCK_MONOTONIC, &now);
-        make_path(path, mix(getpid(), now.tv_nsec), ".draft");
-        int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
-        if (file >= 0 || errno != EEXIST)
+        make_path(path, mix(process_id(), monotonic_time()), ".draft");
+        int file = open_file(path, O_RDWR | O_CREAT | O_EXCL, 0644);
+        if (file != -EEXIST)
             return file;
     }
 }
 
-int __hotline_open_shared(uint64_t name, const char *suffix,
-                          bool (*fill)(int file, const void *data), const void *data)
+ONE_COPY int __hotline_open_shared(uint64_t name, const char *suffix, hotline_fill *fill,
+                                   void *data)
 {
     char path[MAX_PATH], draft[MAX_PATH];
     make_path(path, name, suffix);
-    int file = open(path, O_RDWR | O_CLOEXEC);
-    if (file >= 0 || errno != ENOENT)
+    int file = open_file(path, O_RDWR | O_NOFOLLOW, 0);
+    if (file != -ENOENT)
         return file;
 
     file = create_draft(draft);
     if (file < 0)
-        return -1;
+        return file;
+    int error = fill(file, data);
     /* Unlike rename, link never replaces a file that another process already counts in. */
-    bool exists = fill(file, data) && (link(draft, path) == 0 || errno == EEXIST);
-    int reason = errno;
-    close(file);
-    unlink(draft);
-    errno = reason;
-    return exists ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    if (!error) {
+        share_as_directory_is(file);
+        error = SYSTEM_CALL(linkat, AT_FDCWD, draft, AT_FDCWD, path, 0);
+    }
+    close_file(file);
+    SYSTEM_CALL(unlinkat, AT_FDCWD, draft, 0);
+    return error && error != -EEXIST ? error : open_file(path, O_RDWR | O_NOFOLLOW, 0);
 }
 
-void *__hotline_map_zeros(uint64_t name, const char *suffix, size_t size)
+ONE_COPY int __hotline_map_shared(void **memory, size_t size, uint64_t name, const char *suffix,
+                                  hotline_fill *fill, void *data)
 {
-    char path[MAX_PATH];
-    make_path(path, name, suffix);
-    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, FILE_MODE);
+    int file = __hotline_open_shared(name, suffix, fill, data);
     if (file < 0)
-        return NULL;
-    void *memory = MAP_FAILED;
-    do
-        errno = posix_fallocate(file, 0, (off_t)size);
-    while (errno == EINTR);
-    if (!errno)
-        memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    close(file);
-    return memory == MAP_FAILED ? NULL : memory;
+        return file;
+    *memory = NULL;
+    int error =
+        (size_t)size_of_file(file) == size ? map_memory(memory, size, MAP_SHARED, file) : -EBADMSG;
+    close_file(file);
+    return error;
+}
+
+ONE_COPY void __hotline_record_failure(uint64_t module, int error)
+{
+    /* So short a link lies in its inode, and can be made on a disk that has no block left. */
+    char path[MAX_PATH], text[60], *end = append_hex(text, -error);
+    *end++ = ' ';
+    const char *name = __hotline_process.program;
+    for (const char *rest = name; *rest; rest++)
+        if (*rest == '/')
+            name = rest + 1;
+    append(end, text + sizeof text, name);
+    make_path(path, module, HOTLINE_FAILURE_SUFFIX);
+    SYSTEM_CALL(symlinkat, text, AT_FDCWD, path);
 }

@@ -28,7 +28,7 @@ struct hotline_counts_header {
     uint64_t module, object;
     uint64_t counter_count, slot_count, description_size;
     uint64_t lost_targets;     /* indirect calls for which no slot was free */
-    uint64_t lost_first_calls; /* made by processes that could not create their order file */
+    uint64_t lost_first_calls; /* made by processes that found no room for them */
 };
 
 /* A slot is claimed by writing its key, a hash of the next three fields.  They are valid once the
@@ -41,7 +41,7 @@ struct hotline_target_slot {
     uint64_t count;
 };
 
-/* OBJECT.object says which file an object is.  After the header comes the text of /proc/self/maps,
+/* OBJECT.object says which file an object is.  After the header comes text from /proc/self/maps,
    in which `address` finds it. */
 #define HOTLINE_OBJECT_SUFFIX ".object"
 enum { HOTLINE_MAX_BUILD_ID = 64 };
@@ -69,5 +69,26 @@ struct hotline_order_header {
         uint64_t process, forked;
     } lineage[HOTLINE_MAX_LINEAGE];
 };
+
+/* MODULE.spare is mapped at start-up, for the first calls of processes that cannot make an order
+   file later: they have changed their root or their user, say, or have run into a limit.  After
+   the header come `process_room` order headers, of which those with a magic of 0 are empty, and
+   `call_room` calls. */
+#define HOTLINE_SPARE_SUFFIX ".spare"
+struct hotline_spare_header {
+    struct hotline_file_tag tag;
+    uint64_t process_room, call_room;
+    uint64_t processes, calls; /* how many places were asked for, which can exceed the room */
+};
+
+struct hotline_spare_call {
+    uint64_t time; /* written last */
+    uint32_t process, function;
+};
+
+/* MODULE.failure says that a process of the module could not count.  It is a symbolic link, which
+   takes no descriptor and is no matter for RLIMIT_FSIZE.  Its text is the error number in
+   hexadecimal, a space, and the program's name. */
+#define HOTLINE_FAILURE_SUFFIX ".failure"
 
 #endif

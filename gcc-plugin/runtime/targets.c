@@ -5,9 +5,6 @@
    in, with the same values, so a process that dies half way harms no other. */
 #include "internal.h"
 
-#include <errno.h>
-#include <pthread.h>
-
 enum { MAX_PROBES = 128 };
 
 static struct hotline_target_slot *claim_slot(struct hotline_counts_header *counts, uint64_t key)
@@ -24,18 +21,8 @@ static struct hotline_target_slot *claim_slot(struct hotline_counts_header *coun
     return NULL;
 }
 
-/* The program does not expect a call to set errno, or to be a cancellation point. */
-static void publish_unnoticed(const struct hotline_object *object)
-{
-    int saved_errno = errno, cancellation;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    __hotline_publish_object(object);
-    pthread_setcancelstate(cancellation, NULL);
-    errno = saved_errno;
-}
-
-void __hotline_count_target(struct hotline_counts_header *counts, uint64_t call, uintptr_t target,
-                            uint64_t times)
+ONE_COPY void __hotline_count_target(struct hotline_counts_header *counts, uint64_t call,
+                                     uintptr_t target, uint64_t times)
 {
     struct hotline_object space;
     const struct hotline_object *object = __hotline_object_at(target, &space);
@@ -53,5 +40,5 @@ void __hotline_count_target(struct hotline_counts_header *counts, uint64_t call,
     }
     __atomic_fetch_add(&slot->count, times, __ATOMIC_RELEASE);
     if (fresh && object && id != counts->object)
-        publish_unnoticed(object);
+        __hotline_publish_object(object);
 }

@@ -27,13 +27,15 @@ struct builder {
     struct target_object *objects; /* parallel to the run's */
 };
 
-/* A file that is gone, or has been rebuilt since, has no symbols for us. */
+/* A file that is gone, or has been rebuilt since, has no symbols for us.  A program whose headers
+   are not in memory cannot tell its build id. */
 static void read_symbols(struct target_object *target, const struct hl_run_object *object)
 {
     struct hl_error ignored;
     target->tried = true;
     target->binary = hl_binary_open(object->path, &ignored);
-    if (target->binary && !strcmp(target->binary->build_id, object->build_id) &&
+    if (target->binary &&
+        (!*object->build_id || !strcmp(target->binary->build_id, object->build_id)) &&
         hl_symbols_read(&target->symbols, target->binary, &ignored))
         return;
     hl_symbols_free(&target->symbols);

@@ -1,4 +1,4 @@
-/* Reads the three kinds of file in a run directory.  A program with a wild pointer can have written
+/* Reads the files in a run directory.  A program with a wild pointer can have written
    anything to them, so they are checked like any other input. */
 #include "record/run_directory.h"
 
@@ -8,9 +8,14 @@
 #include "support/input.h"
 
 #include <dirent.h>
+#include <inttypes.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* An object begins with its id. */
@@ -29,6 +34,13 @@ static int compare_calls(const void *a, const void *b)
 {
     const struct hotline_target_slot *x = a, *y = b;
     return HL_COMPARE(x->call, y->call);
+}
+
+static int compare_failures(const void *a, const void *b)
+{
+    const struct hl_run_failure *x = a, *y = b;
+    int order = strcmp(x->program, y->program);
+    return order ? order : HL_COMPARE(x->error, y->error);
 }
 
 static bool read_header(struct hl_cursor *cursor, void *header, size_t size)
@@ -128,6 +140,12 @@ static void read_counts(struct hl_run *run, struct hl_cursor *cursor)
         hl_cursor_fail(cursor, "more counters than block probes");
 }
 
+static void check_lineage(struct hl_cursor *cursor, const struct hotline_order_header *header)
+{
+    if (header->generations < 1 || header->generations > HOTLINE_MAX_LINEAGE)
+        hl_cursor_fail(cursor, "impossible number of ancestors");
+}
+
 static void read_order(struct hl_run *run, struct hl_cursor *cursor)
 {
     if (!cursor->size || !cursor->data[0]) /* Its process has only just made it. */
@@ -135,8 +153,7 @@ static void read_order(struct hl_run *run, struct hl_cursor *cursor)
     struct hl_run_order *order = HL_PUSH(run->orders);
     if (!read_header(cursor, &order->header, sizeof order->header))
         return;
-    if (order->header.generations < 1 || order->header.generations > HOTLINE_MAX_LINEAGE)
-        hl_cursor_fail(cursor, "impossible number of ancestors");
+    check_lineage(cursor, &order->header);
     size_t count = (cursor->size - cursor->offset) / sizeof(uint64_t);
     const uint64_t *times = read_array(cursor, count, sizeof *times);
     for (size_t i = 0; times && i < count; i++)
@@ -144,13 +161,59 @@ static void read_order(struct hl_run *run, struct hl_cursor *cursor)
             *HL_PUSH(order->calls) = (struct hl_run_first_call){times[i], i};
 }
 
+static void read_spare(struct hl_run *run, struct hl_cursor *cursor)
+{
+    struct hotline_spare_header header = {0};
+    if (!read_header(cursor, &header, sizeof header))
+        return;
+    const struct hotline_order_header *processes =
+        read_array(cursor, header.process_room, sizeof *processes);
+    const struct hotline_spare_call *calls = read_array(cursor, header.call_room, sizeof *calls);
+    if (cursor->failed)
+        return;
+
+    /* For each place, one more than the index of its order. */
+    size_t *orders = HL_NEW(size_t, header.process_room);
+    for (uint64_t i = 0; i < header.process_room; i++) {
+        if (__atomic_load_n(&processes[i].tag.magic, __ATOMIC_ACQUIRE) != HOTLINE_FILE_MAGIC)
+            continue;
+        struct hl_run_order *order = HL_PUSH(run->orders);
+        order->header = processes[i];
+        check_lineage(cursor, &order->header);
+        orders[i] = run->orders.count;
+    }
+    for (uint64_t i = 0; i < header.call_room; i++) {
+        uint64_t time = __atomic_load_n(&calls[i].time, __ATOMIC_ACQUIRE);
+        uint32_t place = calls[i].process;
+        if (time && place < header.process_room && orders[place])
+            *HL_PUSH(run->orders.items[orders[place] - 1].calls) =
+                (struct hl_run_first_call){time, calls[i].function};
+    }
+    free(orders);
+}
+
+static bool read_failure(struct hl_run *run, const char *path, struct hl_error *error)
+{
+    char link[PATH_MAX];
+    ssize_t length = readlink(path, link, sizeof link);
+    if (length < 0)
+        return hl_fail_errno(error, "%s: cannot read the link", path);
+    struct hl_text rest = {link, length};
+    uint64_t number;
+    if (!hl_text_take_hex(&rest, &number) || number > INT_MAX || !hl_text_take_prefix(&rest, " "))
+        return hl_fail(error, "%s: not written by Hotline's runtime", path);
+    *HL_PUSH(run->failures) =
+        (struct hl_run_failure){hl_copy_text(rest.start, rest.length), (int)number};
+    return true;
+}
+
 static const struct file_kind {
     const char *suffix;
-    void (*read)(struct hl_run *run, struct hl_cursor *cursor);
+    void (*read)(struct hl_run *run, struct hl_cursor *cursor); /* NULL for a link */
 } file_kinds[] = {
-    {HOTLINE_COUNTS_SUFFIX, read_counts},
-    {HOTLINE_OBJECT_SUFFIX, read_object},
-    {HOTLINE_ORDER_SUFFIX, read_order},
+    {HOTLINE_COUNTS_SUFFIX, read_counts}, {HOTLINE_OBJECT_SUFFIX, read_object},
+    {HOTLINE_ORDER_SUFFIX, read_order},   {HOTLINE_SPARE_SUFFIX, read_spare},
+    {HOTLINE_FAILURE_SUFFIX, NULL},
 };
 
 static const struct file_kind *kind_of(const char *name)
@@ -172,8 +235,8 @@ static bool read_file(struct hl_run *run, const char *directory, const char *nam
         return true;
     char *path = hl_format("%s/%s", directory, name);
     struct hl_input input;
-    bool read = hl_input_open(&input, path, error);
-    if (read) {
+    bool read = kind->read ? hl_input_open(&input, path, error) : read_failure(run, path, error);
+    if (read && kind->read) {
         struct hl_cursor cursor = hl_cursor_of(path, input.data, input.size, error);
         kind->read(run, &cursor);
         read = !cursor.failed;
@@ -194,6 +257,7 @@ bool hl_run_read(struct hl_run *run, const char *directory, struct hl_error *err
     closedir(listing);
     HL_SORT(run->objects, compare_ids);
     HL_SORT(run->modules, compare_modules);
+    HL_SORT(run->failures, compare_failures);
     HL_EACH(module, run->modules)
         module->object = hl_run_object(run, module->header.object);
     return read;
@@ -229,6 +293,9 @@ void hl_run_free(struct hl_run *run)
     }
     HL_EACH(order, run->orders)
         free(order->calls.items);
+    HL_EACH(failure, run->failures)
+        free(failure->program);
+    free(run->failures.items);
     free(run->objects.items);
     free(run->modules.items);
     free(run->orders.items);
@@ -257,4 +324,31 @@ void hl_run_directory_remove(const char *directory)
         unlinkat(dirfd(listing), entry->d_name, 0);
     closedir(listing);
     rmdir(directory);
+}
+
+char *hl_run_directory_create_shared(struct hl_error *error)
+{
+    char *cover = hl_run_directory_create(error);
+    if (!cover)
+        return NULL;
+    uint64_t secret[2] = {0};
+    bool made = getentropy(secret, sizeof secret) == 0;
+    char *path = hl_format("%s/%016" PRIx64 "%016" PRIx64, cover, secret[0], secret[1]);
+    if (!made || mkdir(path, S_IRWXU) != 0 || chmod(path, ACCESSPERMS) != 0 ||
+        chmod(cover, S_IRWXU | S_IXGRP | S_IXOTH) != 0) {
+        hl_fail_errno(error, "%s: cannot make a run directory", cover);
+        hl_run_directory_remove_shared(path);
+        free(path);
+        path = NULL;
+    }
+    free(cover);
+    return path;
+}
+
+void hl_run_directory_remove_shared(const char *directory)
+{
+    hl_run_directory_remove(directory);
+    char *copy = hl_format("%s", directory);
+    rmdir(dirname(copy));
+    free(copy);
 }

@@ -46,10 +46,17 @@ struct hl_run_order {
     HL_ARRAY(struct hl_run_first_call) calls;
 };
 
+/* A module of which some process could not count. */
+struct hl_run_failure {
+    char *program; /* that process's name, perhaps cut short */
+    int error;
+};
+
 struct hl_run {
     HL_ARRAY(struct hl_run_object) objects; /* sorted by id */
     HL_ARRAY(struct hl_run_module) modules; /* sorted by id */
     HL_ARRAY(struct hl_run_order) orders;
+    HL_ARRAY(struct hl_run_failure) failures; /* sorted by program */
     struct hl_names names;
 };
 
@@ -61,8 +68,13 @@ void hl_run_free(struct hl_run *run);
 const struct hl_run_object *hl_run_object(const struct hl_run *run, uint64_t id);
 const struct hl_run_module *hl_run_module(const struct hl_run *run, uint64_t id);
 
-/* Makes a private run directory, and returns its path, which the caller frees. */
+/* Makes a private directory, and returns its path, which the caller frees. */
 char *hl_run_directory_create(struct hl_error *error);
 void hl_run_directory_remove(const char *directory);
+
+/* Likewise, for a command that may change its user.  The directory is open to all who know its
+   path, which can be neither guessed nor listed. */
+char *hl_run_directory_create_shared(struct hl_error *error);
+void hl_run_directory_remove_shared(const char *directory);
 
 #endif
