@@ -71,3 +71,22 @@ char *plugin_directory(const char *compiler, struct hl_error *error)
     free(target);
     return directory;
 }
+
+char *runtime_directory(const char *compiler, const char *plugin_directory, struct hl_error *error)
+{
+    char *multilib = ask_compiler(compiler, "-print-multi-directory", error);
+    if (!multilib)
+        return NULL;
+    char *directory = strcmp(multilib, ".") != 0 ? hl_format("%s/%s", plugin_directory, multilib)
+                                                 : hl_format("%s", plugin_directory);
+    char *runtime = hl_format("%s/libhotline-rt.a", directory);
+    if (access(runtime, R_OK) != 0) {
+        hl_fail_errno(error, "'instrument' has no runtime for the ABI of '%s': %s", compiler,
+                      runtime);
+        free(directory);
+        directory = NULL;
+    }
+    free(runtime);
+    free(multilib);
+    return directory;
+}

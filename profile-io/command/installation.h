@@ -8,4 +8,8 @@
    shell command, such as "ccache gcc-13".  The caller frees the result. */
 char *plugin_directory(const char *compiler, struct hl_error *error);
 
+/* The folder in `plugin_directory` with the runtime for the ABI that `compiler` selects, as
+   "gcc -m32" does.  The caller frees the result. */
+char *runtime_directory(const char *compiler, const char *plugin_directory, struct hl_error *error);
+
 #endif
