@@ -116,17 +116,24 @@ static bool add_options(flag_words *words, const struct hl_settings *settings,
 }
 
 /* Naming a symbol pulls the runtime in from any place on the line, and a linker option, unlike a
-   plain archive, draws no warning under -c. */
-static void add_runtime(flag_words *words, const char *directory)
+   plain archive, draws no warning under -c.  -B makes GCC put the folder for -m32 or the like
+   first. libtool drops it, so the linker is also given the folder for the compiler as it was named.
+ */
+static bool add_runtime(flag_words *words, const char *compiler, const char *directory,
+                        struct hl_error *error)
 {
-    char *runtime = hl_format("%s/libhotline-rt.a", directory);
-    if (strchr(runtime, ',')) { /* -Wl would split it */
-        *HL_PUSH(*words) = hl_format("-Wl,-u,__hotline_first_call");
-        *HL_PUSH(*words) = hl_format("--for-linker=%s", runtime);
+    char *folder = runtime_directory(compiler, directory, error);
+    if (!folder)
+        return false;
+    *HL_PUSH(*words) = hl_format("-B%s/", directory);
+    if (strchr(folder, ',')) { /* -Wl would split it */
+        *HL_PUSH(*words) = hl_format("--for-linker=-L%s", folder);
+        *HL_PUSH(*words) = hl_format("-Wl,-u,__hotline_first_call,-lhotline-rt");
     } else {
-        *HL_PUSH(*words) = hl_format("-Wl,-u,__hotline_first_call,%s", runtime);
+        *HL_PUSH(*words) = hl_format("-Wl,-u,__hotline_first_call,-L,%s,-lhotline-rt", folder);
     }
-    free(runtime);
+    free(folder);
+    return true;
 }
 
 static bool print_flags(const char *compiler, const struct hl_settings *settings,
@@ -139,7 +146,7 @@ static bool print_flags(const char *compiler, const struct hl_settings *settings
     *HL_PUSH(words) = hl_format("-fplugin=%s/hotline.so", directory);
     bool ok = add_options(&words, settings, error);
     if (settings->values[HL_OPTION_INSTRUMENT])
-        add_runtime(&words, directory);
+        ok = ok && add_runtime(&words, compiler, directory, error);
     ok = ok && print_flag_words(words, error);
     HL_EACH(word, words)
         free(*word);
