@@ -54,7 +54,7 @@ int running_take_command(struct running *running, int argc, char **argv)
 
 bool running_prepare(struct running *running)
 {
-    running->directory = hl_run_directory_create(&running->error);
+    running->directory = hl_run_directory_create_shared(&running->error);
     if (!running->directory)
         return false;
     setenv(HOTLINE_RUN_DIR_VARIABLE, running->directory, 1);
@@ -83,6 +83,9 @@ bool running_collect(struct running *running)
     if (!hl_run_read(&running->run, running->from ? running->from : running->directory,
                      &running->error))
         return false;
+    HL_EACH(failure, running->run.failures)
+        hl_note("left out at least one process of %s, which could not keep its counts: %s",
+                failure->program, strerror(failure->error));
     select_modules(running);
     return true;
 }
@@ -115,6 +118,8 @@ bool running_must_append(const struct running *running)
 
 bool running_found_nothing(struct running *running)
 {
+    if (running->run.failures.count)
+        return hl_fail(&running->error, "no instrumented process could keep its counts");
     if (running->from)
         return hl_fail(&running->error,
                        "%s: no instrumented program has run with " HOTLINE_RUN_DIR_VARIABLE
@@ -129,7 +134,7 @@ bool running_found_nothing(struct running *running)
 int running_finish(struct running *running, int status)
 {
     if (running->directory)
-        hl_run_directory_remove(running->directory);
+        hl_run_directory_remove_shared(running->directory);
     free(running->directory);
     hl_run_free(&running->run);
     hl_selection_free(&running->selection);
