@@ -85,6 +85,9 @@ extern "C" {
 #include <varasm.h>
 // clang-format on
 
+// From optabs-query.h, which needs a generated header that is not installed.
+bool can_compare_and_swap_p(machine_mode, bool allow_libcall);
+
 namespace hotline
 {
 
@@ -118,6 +121,19 @@ constexpr bool clones_get_whole_count = GCCPLUGIN_VERSION_MAJOR >= 16;
 
 // GCC 12 can delete a store that a statement overwrites, though it throws before it does.
 constexpr bool dse_overlooks_exceptions = GCCPLUGIN_VERSION_MAJOR == 12;
+
+// From GCC 15 on, "f(); return 0;" ends in a tail call if f is known to return 0.
+constexpr bool tail_calls_can_return_constants = GCCPLUGIN_VERSION_MAJOR >= 15;
+
+// Whether a 64-bit atomic addition does without libatomic and libgcc, which a link may lack.
+inline bool has_inline_atomic_addition()
+{
+#ifdef aarch64_flag_outline_atomics
+    if (aarch64_flag_outline_atomics && !TARGET_LSE)
+        return false;
+#endif
+    return flag_inline_atomics && can_compare_and_swap_p(DImode, false);
+}
 
 using CanInlineHook = decltype(targetm.target_option.can_inline_p);
 

@@ -29,6 +29,13 @@ unsigned spare_line_nops();
 unsigned drop_markers_left_by_split();
 unsigned drop_markers();
 
+// counter_code.cc
+void discount_runtime_calls(const opt_pass *pass);
+unsigned expand_runtime_calls();
+
+// tail_calls.cc
+void keep_tail_calls(const opt_pass *pass);
+
 // probe_section.cc
 unsigned write_probes();
 void write_probe_descriptions();

@@ -119,6 +119,9 @@ void place_passes()
                            {spare_line_nops, stamp_after_inlining, apply_corrections, drop_markers,
                             enable_feedback_for_hot_function}));
 
+    // Behind the last search for tail calls, and the sanitizers.
+    place(before, "optimized", on_each_function("hotline_counters", {expand_runtime_calls}));
+
     place(before, "final", on_instructions("*hotline_probes", {write_probes}));
     place(before, "final", on_instructions("*hotline_listing", {start_listing_instructions}));
     place(after, "final", on_instructions("*hotline_listed", {finish_listing_instructions}));
@@ -174,6 +177,8 @@ void on_pass(void *pass, void *)
 {
     set_threshold_for(static_cast<opt_pass *>(pass));
     keep_stores_before_throws(static_cast<opt_pass *>(pass));
+    discount_runtime_calls(static_cast<opt_pass *>(pass));
+    keep_tail_calls(static_cast<opt_pass *>(pass));
 }
 
 void on_end_of_passes(void *, void *)
