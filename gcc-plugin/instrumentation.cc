@@ -1,6 +1,8 @@
-// `instrument`: a counter in each block, a call to the runtime before each indirect call and on a
-// function's first call, and the unit's description (runtime/abi.h).  It goes in before any
-// inlining, so the counts are those of source functions, whatever GCC makes of them.
+// `instrument`: a call of the runtime in each block, before each indirect call and on entry, and
+// the unit's description (runtime/abi.h).  They go in before any inlining, so the counts are those
+// of source functions, whatever GCC makes of them.
+#include "instrumentation.h"
+
 #include "outlining.h"
 
 namespace hotline
@@ -15,7 +17,10 @@ struct Unit {
     std::string description;
 } unit;
 
-enum { UNIT_VARIABLE, FIRST_CALL, INDIRECT_CALL, TREE_COUNT };
+const char *const runtime_names[NOT_RUNTIME] = {"__hotline_count", "__hotline_first_call",
+                                                "__hotline_indirect_call"};
+
+enum { UNIT_VARIABLE = NOT_RUNTIME, TREE_COUNT }; // after the runtime's functions
 tree trees[TREE_COUNT];
 const ggc_root_tab roots[] = {
     {trees, TREE_COUNT, sizeof(tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
@@ -45,12 +50,12 @@ void declare_runtime()
     tree pointer = ptr_type_node, number = pointer_sized_int_node;
     trees[UNIT_VARIABLE] =
         new_variable("__hotline_unit", build_array_type_nelts(pointer, unit_words));
-    trees[FIRST_CALL] =
-        new_runtime_function("__hotline_first_call",
-                             build_function_type_list(void_type_node, pointer, number, NULL_TREE));
-    trees[INDIRECT_CALL] = new_runtime_function(
-        "__hotline_indirect_call",
-        build_function_type_list(void_type_node, pointer, number, pointer, NULL_TREE));
+    tree plain = build_function_type_list(void_type_node, pointer, number, NULL_TREE);
+    tree with_target =
+        build_function_type_list(void_type_node, pointer, number, pointer, NULL_TREE);
+    for (RuntimeFunction function : {COUNT, FIRST_CALL, INDIRECT_CALL})
+        trees[function] = new_runtime_function(runtime_names[function],
+                                               function == INDIRECT_CALL ? with_target : plain);
 }
 
 size_t word_at(size_t offset_in_unit)
@@ -58,51 +63,23 @@ size_t word_at(size_t offset_in_unit)
     return offset_in_unit / sizeof(uintptr_t);
 }
 
-// Builds a run of statements.
-struct Code {
-    gimple_seq statements = nullptr;
-
-    void add(gimple *statement) { gimple_seq_add_stmt(&statements, statement); }
-
-    template <class... Operands> tree compute(tree type, Operands... operands)
-    {
-        tree result = make_ssa_name(type);
-        add(gimple_build_assign(result, operands...));
-        return result;
-    }
-
-    tree load_field(size_t offset_in_unit)
-    {
-        return compute(ptr_type_node,
-                       build4(ARRAY_REF, ptr_type_node, trees[UNIT_VARIABLE],
-                              size_int(word_at(offset_in_unit)), NULL_TREE, NULL_TREE));
-    }
-
-    template <class... More> void call_runtime(int function, size_t number, More... more)
-    {
-        add(gimple_build_call(trees[function], 2 + sizeof...(more),
-                              build_fold_addr_expr(trees[UNIT_VARIABLE]),
-                              build_int_cst(pointer_sized_int_node, number), more...));
-    }
-};
-
-void count_block(basic_block block, tree counters)
+template <class... More> gcall *call_runtime(RuntimeFunction function, size_t number, More... more)
 {
-    Code code;
-    tree counter = code.compute(ptr_type_node, POINTER_PLUS_EXPR, counters,
-                                size_int(unit.counters++ * sizeof(uint64_t)));
-    code.add(gimple_build_call(builtin_decl_explicit(BUILT_IN_ATOMIC_FETCH_ADD_8), 3, counter,
-                               build_one_cst(uint64_type_node),
-                               build_int_cst(integer_type_node, MEMMODEL_RELAXED)));
+    return gimple_build_call(trees[function], 2 + sizeof...(more),
+                             build_fold_addr_expr(trees[UNIT_VARIABLE]),
+                             build_int_cst(pointer_sized_int_node, number), more...);
+}
+
+void count_block(basic_block block)
+{
+    size_t number = unit.counters++;
     auto start = gsi_start_nondebug_after_labels_bb(block);
     if (gsi_end_p(start) || !must_start_block(gsi_stmt(start)))
-        gsi_insert_seq_before(&start, code.statements, GSI_SAME_STMT);
+        gsi_insert_before(&start, call_runtime(COUNT, number), GSI_SAME_STMT);
     else if (!stmt_ends_bb_p(gsi_stmt(start)))
-        gsi_insert_seq_after(&start, code.statements, GSI_SAME_STMT);
+        gsi_insert_after(&start, call_runtime(COUNT, number), GSI_SAME_STMT);
     else if (edge onwards = find_fallthru_edge(block->succs))
-        gsi_insert_seq_on_edge(onwards, code.statements);
-    else
-        gimple_seq_discard(code.statements); // or they would stay on as uses of `counters`
+        gsi_insert_on_edge(onwards, call_runtime(COUNT, number));
 }
 
 void count_targets(gcall *call)
@@ -113,40 +90,17 @@ void count_targets(gcall *call)
     tree target = gimple_call_fn(call);
     if (TREE_CODE(target) == OBJ_TYPE_REF)
         target = OBJ_TYPE_REF_EXPR(target);
-    Code code;
-    code.call_runtime(INDIRECT_CALL, number,
-                      code.compute(ptr_type_node, NOP_EXPR, unshare_expr(target)));
+    tree address = make_ssa_name(ptr_type_node);
     auto at = gsi_for_stmt(call);
-    gsi_insert_seq_before(&at, code.statements, GSI_SAME_STMT);
+    gsi_insert_before(&at, gimple_build_assign(address, NOP_EXPR, unshare_expr(target)),
+                      GSI_SAME_STMT);
+    gsi_insert_before(&at, call_runtime(INDIRECT_CALL, number, address), GSI_SAME_STMT);
 }
 
-// Puts "if (!unit.called[n]) first_call(); counters = unit.counters" ahead of the function.
-void add_prologue(tree counters)
+void report_entry()
 {
-    size_t number = unit.functions++;
-    basic_block test = split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
-    basic_block first_call = split_edge(single_succ_edge(test));
-    basic_block rest = split_edge(single_succ_edge(first_call));
-    edge rarely = single_succ_edge(test), usually = make_edge(test, rest, EDGE_FALSE_VALUE);
-    rarely->flags = EDGE_TRUE_VALUE;
-    rarely->probability = profile_probability::very_unlikely();
-    usually->probability = rarely->probability.invert();
-    auto fill = [](basic_block block, const Code &code) {
-        auto start = gsi_start_bb(block);
-        gsi_insert_seq_before(&start, code.statements, GSI_SAME_STMT);
-    };
-
-    Code check, call, load;
-    tree byte = unsigned_char_type_node;
-    tree flag =
-        check.compute(byte, build2(MEM_REF, byte, check.load_field(offsetof(hotline_unit, called)),
-                                   build_int_cst(build_pointer_type(byte), number)));
-    check.add(gimple_build_cond(EQ_EXPR, flag, build_zero_cst(byte), NULL_TREE, NULL_TREE));
-    call.call_runtime(FIRST_CALL, number);
-    load.add(gimple_build_assign(counters, load.load_field(offsetof(hotline_unit, counters))));
-    fill(test, check);
-    fill(first_call, call);
-    fill(rest, load);
+    auto start = gsi_start_bb(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun))));
+    gsi_insert_before(&start, call_runtime(FIRST_CALL, unit.functions++), GSI_SAME_STMT);
 }
 
 void describe(FILE *stream, const hl_outline *outline)
@@ -186,6 +140,20 @@ tree address_of_description()
 
 } // namespace
 
+RuntimeFunction runtime_function(tree function)
+{
+    if (function && DECL_ARTIFICIAL(function) && DECL_NAME(function))
+        for (RuntimeFunction which : {COUNT, FIRST_CALL, INDIRECT_CALL})
+            if (id_equal(DECL_NAME(function), runtime_names[which]))
+                return which;
+    return NOT_RUNTIME;
+}
+
+bool is_instrumented()
+{
+    return trees[UNIT_VARIABLE] || (is_link_time() && option(HL_OPTION_INSTRUMENT));
+}
+
 unsigned instrument(const Outlined &function)
 {
     if (has_attribute(cfun->decl, "naked") ||
@@ -196,12 +164,11 @@ unsigned instrument(const Outlined &function)
     unit.description += capture([&](FILE *stream) { describe(stream, function.outline); });
 
     free_dominance_info(CDI_DOMINATORS);
-    tree counters = make_ssa_name(ptr_type_node);
-    add_prologue(counters);
+    report_entry();
     for (size_t i = 0; i < function.calls.size(); i++) {
         const hl_probe &probe = function.outline->probes.items[i];
         if (probe.kind == HOTLINE_BLOCK)
-            count_block(function.blocks[probe.block], counters);
+            count_block(function.blocks[probe.block]);
         else if (probe.kind == HOTLINE_INDIRECT_CALL)
             count_targets(function.calls[i]);
     }

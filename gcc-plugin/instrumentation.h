@@ -1,0 +1,28 @@
+// Instrumented code passes through GCC's optimisers as calls of the runtime (runtime/abi.h), which
+// are easy to recognise and to move.  instrumentation.cc makes them, tail_calls.cc gets them out of
+// the way of tail calls, and counter_code.cc turns most of them into a few instructions.
+#ifndef HOTLINE_PLUGIN_INSTRUMENTATION_H
+#define HOTLINE_PLUGIN_INSTRUMENTATION_H
+
+#include "plugin.h"
+
+namespace hotline
+{
+
+enum RuntimeFunction { COUNT, FIRST_CALL, INDIRECT_CALL, NOT_RUNTIME };
+
+// By name, since at link time nothing else is left to go by.
+RuntimeFunction runtime_function(tree function);
+
+inline RuntimeFunction runtime_function_called(const gimple *statement)
+{
+    return is_gimple_call(statement) ? runtime_function(gimple_call_fndecl(statement))
+                                     : NOT_RUNTIME;
+}
+
+// Whether anything in the unit, or in this part of the program, may call the runtime.
+bool is_instrumented();
+
+} // namespace hotline
+
+#endif

@@ -1,0 +1,171 @@
+// Functions that go round in tail calls, and overflow a small stack if any of them is lost.
+// Usage: tail-calls SHAPE DEPTH.  Built as two units, of which one has -DHELPERS.
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#define APART __attribute__((noipa))
+
+extern "C" {
+long same_in_other_unit(long value);
+
+#ifdef HELPERS
+long same_in_other_unit(long value) { return value; }
+#else
+volatile long sink;
+volatile bool verbose;
+
+APART long shared_odd(long n);
+APART long shared(long n)
+{
+    if (n <= 0)
+        return 0;
+    if (n % 3)
+        return shared_odd(n - 1);
+    return shared(n - 1);
+}
+APART long shared_odd(long n) { return n % 5 ? shared(n) : shared(n - 1); }
+
+APART void nothing_back(long n);
+APART void nothing_forth(long n)
+{
+    if (n > 0)
+        nothing_back(n - 1);
+}
+APART void nothing_back(long n)
+{
+    if (n & 1) {
+        sink = n;
+        if (n & 2)
+            nothing_forth(n);
+        else
+            nothing_back(n - 1);
+    } else {
+        nothing_forth(n);
+    }
+}
+long nothing(long n) { return nothing_forth(n), 0; }
+
+APART long sum(long n) { return n ? n % 7 + sum(n - 1) : 0; }
+
+long choice(long n);
+long (*volatile pointer)(long) = choice;
+APART long choice_a(long n) { return pointer(n - 1); }
+APART long choice(long n)
+{
+    long result;
+    switch (n % 5) {
+    case 0: result = n ? choice_a(n) : 0; break;
+    case 1: result = pointer(n - 1); break;
+    case 2: sink = 2; result = choice_a(n); break;
+    case 3: sink = 3; // fall through
+    default: result = choice(n - 1);
+    }
+    return result;
+}
+
+static inline long same(long value) { return value; }
+APART long inlined_back(long n);
+static inline long either(long n) { return n & 1 ? inlined_back(n - 1) : inlined_back(n - 2); }
+APART long inlined(long n) { return n > 0 ? same(either(n)) : 0; }
+APART long inlined_back(long n) { return same(inlined(n)); }
+
+// Not inlined, it would keep the caller's variable in memory.
+static long step_down(long *n)
+{
+    if (*n % 4 == 0)
+        sink = *n;
+    else if (*n % 4 == 1)
+        sink = 1;
+    return --*n;
+}
+long address(long n);
+APART long address_back(long n) { return n > 0 ? step_down(&n), address(n) : 0; }
+APART long address(long n) { return step_down(&n) > 0 ? address_back(n) : 0; }
+
+struct Guard {
+    long value;
+    explicit Guard(long n) : value(n) {}
+    ~Guard() {}
+};
+long (*volatile may_throw)(long);
+APART long scope(long n)
+{
+    Guard outer(n);
+    if (outer.value > 0) {
+        Guard inner(n - 1);
+        return may_throw(inner.value);
+    }
+    return 0;
+}
+
+struct Pair {
+    long low, high;
+};
+APART Pair pair_back(long n);
+APART Pair pair_forth(long n)
+{
+    if (n & 1)
+        return pair_back(n - 1);
+    if (n > 0)
+        return pair_back(n - 2);
+    return {1, 2};
+}
+APART Pair pair_back(long n) { return pair_forth(n); }
+long pair(long n) { return pair_forth(n).high; }
+
+APART long across_back(long n);
+APART long across(long n) { return n ? same_in_other_unit(across_back(n - 1)) : 0; }
+APART long across_back(long n) { return across(n); }
+
+APART bool all_of(long n) { return n == 0 || (sink >= 0 && all_of(n - 1)); }
+long all(long n) { return all_of(n); }
+
+APART long status_back(long n);
+APART long status(long n)
+{
+    long error = n ? 0 : 7;
+    if (error)
+        return error;
+    error = status_back(n - 1);
+    if (error)
+        return error;
+    return 0;
+}
+APART long status_back(long n) { return status(n); }
+
+static inline void log_nothing() {}
+APART long logged(long n)
+{
+    if (!n)
+        return 0;
+    bool wanted = verbose;
+    long result = logged(n - 1);
+    if (wanted)
+        log_nothing();
+    return result;
+}
+
+// These calls are not the last thing, so what follows them is counted only if it is reached.
+APART long leave(long n) { exit(n < 0); }
+APART long unfinished(long n)
+{
+    if (n)
+        leave(n);
+    return 1;
+}
+APART bool is_odd(long n) { return n & 1; }
+APART bool both(long n) { return n > 0 && is_odd(n); }
+long tested(long n) { return both(n) + both(n + 1) + both(n + 2); }
+
+int main(int, char **argv)
+{
+    may_throw = scope;
+#define SHAPE(name) if (!strcmp(argv[1], #name)) printf("%ld\n", name(atol(argv[2])));
+    SHAPE(shared) SHAPE(nothing) SHAPE(sum) SHAPE(choice) SHAPE(inlined) SHAPE(address)
+    SHAPE(scope) SHAPE(pair) SHAPE(across) SHAPE(all) SHAPE(status) SHAPE(logged)
+    SHAPE(unfinished) SHAPE(tested)
+    return 0;
+}
+#endif
+}
