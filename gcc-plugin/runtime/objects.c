@@ -47,6 +47,7 @@ static size_t round_up(size_t size, size_t alignment)
     return (size + alignment - 1) & -alignment;
 }
 
+/* gold keeps those of partial links too.  As for other tools, the first one counts. */
 static void find_build_id(struct hotline_object *object, const elf_segment *segment)
 {
     const unsigned char *notes = (const unsigned char *)(object->bias + segment->p_vaddr);
@@ -55,7 +56,7 @@ static void find_build_id(struct hotline_object *object, const elf_segment *segm
         const elf_note *note = (const elf_note *)(notes + offset);
         size_t content = round_up(offset + sizeof *note + note->n_namesz, alignment);
         offset = round_up(content + note->n_descsz, alignment);
-        if (note->n_type == BUILD_ID_NOTE && note->n_namesz == sizeof "GNU" &&
+        if (!object->build_id && note->n_type == BUILD_ID_NOTE && note->n_namesz == sizeof "GNU" &&
             note->n_descsz <= HOTLINE_MAX_BUILD_ID && offset <= segment->p_filesz) {
             object->build_id = notes + content;
             object->build_id_size = note->n_descsz;
