@@ -50,6 +50,14 @@ bool is_self_call(const gcall *call)
     return gimple_call_fndecl(call) && recursive_call_p(cfun->decl, gimple_call_fndecl(call));
 }
 
+bool result_may_be_known(const gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    cgraph_node *node = callee ? cgraph_node::get(callee) : nullptr;
+    return node && !VOID_TYPE_P(gimple_call_return_type(call)) && !has_attribute(callee, "noipa") &&
+           (node->definition || node->in_other_partition || TREE_ASM_WRITTEN(callee));
+}
+
 // As far as the call graph shows.  An indirect call may go anywhere.
 bool may_recurse(const gcall *call)
 {
@@ -134,8 +142,7 @@ private:
             return true;
         if (derived.count(value))
             return is_self_call(call);
-        return tail_calls_can_return_constants && TREE_CONSTANT(value) &&
-               !VOID_TYPE_P(gimple_call_return_type(call));
+        return tail_calls_can_return_constants && TREE_CONSTANT(value) && result_may_be_known(call);
     }
 
     // What reads memory is in the way, unless it goes when the fork does.
