@@ -227,6 +227,18 @@ static const struct file_kind *kind_of(const char *name)
     return NULL;
 }
 
+static bool read_content(struct hl_run *run, const struct file_kind *kind, const char *path,
+                         struct hl_error *error)
+{
+    struct hl_input input;
+    if (!hl_input_open(&input, path, error))
+        return false;
+    struct hl_cursor cursor = hl_cursor_of(path, input.data, input.size, error);
+    kind->read(run, &cursor);
+    hl_input_close(&input);
+    return !cursor.failed;
+}
+
 static bool read_file(struct hl_run *run, const char *directory, const char *name,
                       struct hl_error *error)
 {
@@ -234,14 +246,7 @@ static bool read_file(struct hl_run *run, const char *directory, const char *nam
     if (!kind)
         return true;
     char *path = hl_format("%s/%s", directory, name);
-    struct hl_input input;
-    bool read = kind->read ? hl_input_open(&input, path, error) : read_failure(run, path, error);
-    if (read && kind->read) {
-        struct hl_cursor cursor = hl_cursor_of(path, input.data, input.size, error);
-        kind->read(run, &cursor);
-        read = !cursor.failed;
-        hl_input_close(&input);
-    }
+    bool read = kind->read ? read_content(run, kind, path, error) : read_failure(run, path, error);
     free(path);
     return read;
 }
