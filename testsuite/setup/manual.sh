@@ -22,7 +22,7 @@ expect_equal "every link leads somewhere" "" "$(broken_links)"
 expect_equal "the README lists every page" "$(cd "$top" && printf '%s\n' docs/*.md)" \
     "$(sed -En 's/^\| \[[^]]*\]\(([^)]*)\).*/\1/p' "$top/README.md" | sort)"
 
-strings "$BUILD"/bin/* "$BUILD"/lib/hotline/*/* >messages
+strings "$BUILD"/bin/* "$BUILD"/lib/hotline/*/*.{so,a} >messages
 # shellcheck disable=SC2016 # these are Markdown's backquotes
 grep -E '^\| `' "$top/docs/troubleshooting.md" | cut -d'|' -f2 | grep -oE '`[^`]+`' | tr -d '`' |
     sed 's/ \.\.\. /\n/g' >explained
