@@ -36,6 +36,13 @@ unsigned watch_folding();
 unsigned pair_folded_probes();
 unsigned keep_marks_in_thunks();
 
+// counter_code.cc
+void discount_runtime_calls(const opt_pass *pass);
+unsigned expand_runtime_calls();
+
+// tail_calls.cc
+void keep_tail_calls(const opt_pass *pass);
+
 // probe_section.cc
 unsigned write_probes();
 void write_probe_descriptions();
