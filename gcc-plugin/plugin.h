@@ -111,6 +111,7 @@ inline bool must_start_block(const gimple *statement)
 {
     return is_gimple_call(statement) &&
            ((gimple_call_flags(statement) & ECF_RETURNS_TWICE) ||
+            gimple_call_builtin_p(statement, BUILT_IN_SETJMP_RECEIVER) ||
             gimple_call_internal_p(statement, IFN_ABNORMAL_DISPATCHER));
 }
 
