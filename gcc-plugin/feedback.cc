@@ -134,10 +134,14 @@ tree changed(tree node, void (*change)(Options &))
     return options.node();
 }
 
-bool cloning_is_ours(const Options &options)
+// At -O2, unless the user has chosen.
+void set_cloning(tree function, bool on)
 {
-    return options.values.x_optimize == 2 && !options.values.x_optimize_size &&
-           !options.given.x_flag_ipa_cp_clone;
+    Options options = Options::of(function);
+    if (options.values.x_optimize != 2 || options.values.x_optimize_size)
+        return;
+    options.suggest(FIELD(flag_ipa_cp_clone), on);
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = options.node();
 }
 
 // What the whole-program passes go by, where functions may differ.
@@ -202,32 +206,20 @@ unsigned allow_cloning_of_hot_functions()
         return 0;
     find_recursion();
     cgraph_node *node;
-    FOR_EACH_DEFINED_FUNCTION(node) {
-        if (measured(node->count) < thresholds.hot ||
-            facts_of(node->decl).recursion == Recursion::certain)
-            continue;
-        if (Options options = Options::of(node->decl); cloning_is_ours(options)) {
-            options.values.x_flag_ipa_cp_clone = 1;
-            DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl) = options.node();
-        }
-    }
+    FOR_EACH_DEFINED_FUNCTION(node)
+        if (measured(node->count) >= thresholds.hot &&
+            facts_of(node->decl).recursion != Recursion::certain)
+            set_cloning(node->decl, true);
     return 0;
 }
 
 // The inliners would see a difference in options.
 unsigned end_cloning_of_hot_functions()
 {
-    if (!has_counts())
-        return 0;
     cgraph_node *node;
-    FOR_EACH_DEFINED_FUNCTION(node) {
-        if (!opt_for_fn(node->decl, flag_ipa_cp_clone))
-            continue;
-        if (Options options = Options::of(node->decl); cloning_is_ours(options)) {
-            options.values.x_flag_ipa_cp_clone = 0;
-            DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl) = options.node();
-        }
-    }
+    FOR_EACH_DEFINED_FUNCTION(node)
+        if (has_counts() && opt_for_fn(node->decl, flag_ipa_cp_clone))
+            set_cloning(node->decl, false);
     return 0;
 }
 

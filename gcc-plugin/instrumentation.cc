@@ -74,6 +74,8 @@ void count_block(basic_block block)
 {
     size_t number = unit.counters++;
     auto start = gsi_start_nondebug_after_labels_bb(block);
+    if (!gsi_end_p(start) && gimple_call_internal_p(gsi_stmt(start), IFN_ABNORMAL_DISPATCHER))
+        return; // The block never runs, and GCC knows it by its last statement.
     if (gsi_end_p(start) || !must_start_block(gsi_stmt(start)))
         gsi_insert_before(&start, call_runtime(COUNT, number), GSI_SAME_STMT);
     else if (!stmt_ends_bb_p(gsi_stmt(start)))

@@ -1,5 +1,5 @@
-/* No counter goes ahead of the place where __builtin_longjmp arrives.  GCC's own counters would then
-   split that block, and the jump would go astray. */
+/* No counter goes into the way that __builtin_longjmp takes.  GCC's own counters would then split
+   those blocks, and the jump would go astray. */
 /* { dg-do run } */
 /* { dg-hotline "instrument" } */
 /* { dg-also-with "--coverage" } */
