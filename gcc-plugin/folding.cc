@@ -345,10 +345,10 @@ std::vector<Twins> twins_in(const hl_outline *function)
     return list;
 }
 
-void take_folding(cgraph_node *node, FoldingSummary summary)
+void take_folding(cgraph_node *node, const FoldingSummary &summary)
 {
     if (!summary.layout.empty())
-        streamed_layouts.try_emplace(DECL_UID(node->decl), std::move(summary.layout));
+        streamed_layouts.try_emplace(DECL_UID(node->decl), summary.layout);
     for (const auto &[kept, folded] : summary.twins)
         for (hl_site twin : folded)
             add_twin(kept, twin);

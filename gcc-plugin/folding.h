@@ -26,7 +26,7 @@ struct FoldingSummary {
 };
 Layout layout_for_link(cgraph_node *node);
 std::vector<Twins> twins_in(const hl_outline *function);
-void take_folding(cgraph_node *node, FoldingSummary summary);
+void take_folding(cgraph_node *node, const FoldingSummary &summary);
 
 } // namespace hotline
 

@@ -286,7 +286,7 @@ void take(lto_file_decl_data *file, Summary &summary)
             lto_symtab_encoder_deref(file->symtab_node_encoder, function.index));
         take_facts(facts_of(node->decl), std::move(function.facts));
         take_calls(node, function.calls);
-        take_folding(node, std::move(function.folding));
+        take_folding(node, function.folding);
         for (Correction &correction : function.corrections)
             corrections_of(node->decl).push_back(std::move(correction));
     }

@@ -19,7 +19,7 @@ hotline merge --to extbinary -o indexed.prof app.prof
 
 # placed FILE: where its static functions go.
 placed() {
-    with profile=$profile -c "$1" -o placed.o
+    with "profile=$profile" -c "$1" -o placed.o
     objdump -h placed.o | sed -En 's/.* \.text\.([a-z.]+)\.h[0-9a-f]{8} .*/\1/p' | sort | xargs
 }
 
