@@ -232,6 +232,7 @@ void settle(cgraph_node *node)
         if (!keeps_speed(node->decl))
             mark_as_unused(node);
     }
+    estimate_register_need();
     update_max_bb_count();
     if (profile_status_for_fn(cfun) == PROFILE_READ)
         set_frequency();

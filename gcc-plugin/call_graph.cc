@@ -136,6 +136,13 @@ const char *obstacle(cgraph_edge *call)
     return *why ? why : "GCC cannot inline this call";
 }
 
+int usual_growth_limit(cgraph_node *root, cgraph_node *callee)
+{
+    return DECL_DECLARED_INLINE_P(callee->decl)
+               ? opt_for_fn(root->decl, param_max_inline_insns_single)
+               : opt_for_fn(root->decl, param_max_inline_insns_auto);
+}
+
 bool is_mandatory(cgraph_edge *call)
 {
     return DECL_DISREGARD_INLINE_LIMITS(target_of(call)->decl);

@@ -22,6 +22,9 @@ void keep_clone_count_to_callers(cgraph_node *node);
 const char *obstacle(cgraph_node *root, cgraph_node *callee);
 const char *obstacle(cgraph_edge *call);
 
+// The growth from which GCC's inliner needs a special reason to inline the callee.
+int usual_growth_limit(cgraph_node *root, cgraph_node *callee);
+
 // GCC has to inline it, so it is not the plugin's to decide.
 bool is_mandatory(cgraph_edge *call);
 

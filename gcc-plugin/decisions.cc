@@ -17,14 +17,20 @@ std::vector<bool> &matched_remarks()
     return matched;
 }
 
-const char *objection(cgraph_node *caller, cgraph_node *callee, hl_inline_candidate candidate,
-                      const hl_inline_budget &budget)
+const char *users_objection(cgraph_node *caller, cgraph_node *callee, hl_inline_candidate candidate,
+                            const hl_inline_budget &budget)
 {
     Growth growth = {candidate.growth, budget.unit_size,
                      budget.unit_size + budget.spent + candidate.unit_growth};
     const char *why = option_against_inlining(root_of(caller), callee, growth);
-    why = why ? why : hl_inline_objection(&budget, candidate);
     return why ? why : frame_objection(caller, callee);
+}
+
+const char *objection(cgraph_node *caller, cgraph_node *callee, hl_inline_candidate candidate,
+                      const hl_inline_budget &budget)
+{
+    const char *why = hl_inline_objection(&budget, candidate);
+    return why ? why : users_objection(caller, callee, candidate, budget);
 }
 
 hl_advice ask_replay(cgraph_edge *call, hl_site site)

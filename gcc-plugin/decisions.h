@@ -11,6 +11,10 @@ namespace hotline
 const char *objection(cgraph_node *caller, cgraph_node *callee, hl_inline_candidate candidate,
                       const hl_inline_budget &budget);
 
+// The same, but only for the sake of the user's options and stack, whatever the call's count.
+const char *users_objection(cgraph_node *caller, cgraph_node *callee, hl_inline_candidate candidate,
+                            const hl_inline_budget &budget);
+
 // What the remarks say of a direct call at `site`.  The remark then counts as matched.
 hl_advice ask_replay(cgraph_edge *call, hl_site site);
 hl_replay_fallback fallback_in(cgraph_node *root);

@@ -6,6 +6,7 @@
 // grow.  The plugin moves it from pass to pass.  A pass that runs only because the plugin turned it
 // on gets the hot threshold.  Any other, which the user's options would have run too, gets the
 // lowest, so that it does for rare code what it does without a profile.
+#include "call_graph.h"
 #include "names.h"
 #include "passes.h"
 #include "untrained.h"
@@ -17,22 +18,67 @@ namespace
 
 const struct {
     Options::Field flag;
-    const char *pass; // if it leaves code below the threshold alone
+    const char *pass;     // if it leaves code below the threshold alone
+    bool takes_registers; // and so may enlarge the frame
 } for_hot_code[] = {
-    {FIELD(flag_unroll_loops), "loop2_unroll"},
-    {FIELD(flag_peel_loops), nullptr},
-    {FIELD(flag_tracer), "tracer"},
-    {FIELD(flag_predictive_commoning), "pcom"},
-    {FIELD(flag_split_loops), "lsplit"},
-    {FIELD(flag_unswitch_loops), "unswitch"},
-    {FIELD(flag_gcse_after_reload), nullptr},
-    {FIELD(flag_tree_loop_vectorize), "vect"},
-    {FIELD(flag_tree_slp_vectorize), nullptr},
-    {FIELD(flag_version_loops_for_strides), "lversion"},
-    {FIELD(flag_loop_interchange), "linterchange"},
-    {FIELD(flag_unroll_jam), "unrolljam"},
-    {FIELD(flag_tree_loop_distribution), "ldist"},
+    {FIELD(flag_unroll_loops), "loop2_unroll", true},
+    {FIELD(flag_peel_loops), nullptr, false},
+    {FIELD(flag_tracer), "tracer", false},
+    {FIELD(flag_predictive_commoning), "pcom", true},
+    {FIELD(flag_split_loops), "lsplit", false},
+    {FIELD(flag_unswitch_loops), "unswitch", false},
+    {FIELD(flag_gcse_after_reload), nullptr, false},
+    {FIELD(flag_tree_loop_vectorize), "vect", true},
+    {FIELD(flag_tree_slp_vectorize), nullptr, true},
+    {FIELD(flag_version_loops_for_strides), "lversion", false},
+    {FIELD(flag_loop_interchange), "linterchange", false},
+    {FIELD(flag_unroll_jam), "unrolljam", true},
+    {FIELD(flag_tree_loop_distribution), "ldist", false},
 };
+
+// GCC does not pass on to the two vectorisers that -fno-tree-vectorize was given.
+void spell_out_groups(Options &options)
+{
+    if (options.refused(FIELD(flag_tree_vectorize)))
+        options.given.x_flag_tree_loop_vectorize = options.given.x_flag_tree_slp_vectorize = 1;
+}
+
+// A bit for each row of that table that the user has turned off for the function, or for one that
+// is inlined into it.
+unsigned flags_declined_by(tree function)
+{
+    Options options = Options::of(function);
+    spell_out_groups(options);
+    unsigned declined = facts_of(function).declined_flags;
+    for (size_t row = 0; row < std::size(for_hot_code); row++)
+        declined |= unsigned(options.refused(for_hot_code[row].flag)) << row;
+    return declined;
+}
+
+bool is_held_back(const Facts &facts, Options::Field flag)
+{
+    size_t row = 0;
+    while (for_hot_code[row].flag != flag)
+        row++;
+    return facts.declined_flags >> row & 1 ||
+           (for_hot_code[row].takes_registers && facts.recursion == Recursion::certain);
+}
+
+void inherit_from(cgraph_node *root, cgraph_node *callee)
+{
+    facts_of(root->decl).declined_flags |= opts_for_fn(root->decl) == opts_for_fn(callee->decl)
+                                               ? facts_of(callee->decl).declined_flags
+                                               : flags_declined_by(callee->decl);
+}
+
+void inherit_from_inlined(cgraph_node *node)
+{
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (!call->inline_failed) {
+            inherit_from(root_of(node), call->callee);
+            inherit_from_inlined(call->callee);
+        }
+}
 
 // What the plugin has added to the options of the hot function that is being compiled.
 struct {
@@ -45,10 +91,11 @@ struct {
 void enable_for_hot_code(Options &options)
 {
     const gcc_options before = options.values;
-    if (options.refused(FIELD(flag_tree_vectorize))) // GCC does not pass on that it was given
-        options.given.x_flag_tree_loop_vectorize = options.given.x_flag_tree_slp_vectorize = 1;
-    for (auto [flag, pass] : for_hot_code) {
-        options.suggest(flag, 1);
+    const Facts &facts = facts_of(cfun->decl);
+    spell_out_groups(options);
+    for (auto [flag, pass, takes_registers] : for_hot_code) {
+        if (!is_held_back(facts, flag))
+            options.suggest(flag, 1);
         if (pass && !(before.*flag))
             added.passes.insert(pass);
     }
@@ -56,8 +103,10 @@ void enable_for_hot_code(Options &options)
         options.suggest(FIELD(flag_cunroll_grow_size), 1);
     if (!before.x_flag_cunroll_grow_size)
         added.passes.insert("cunroll");
-    added.unrolls_more = unrolls_only_small_loops(before, options.given);
-    if (!options.given.x_flag_vect_cost_model)
+    added.unrolls_more = !is_held_back(facts, FIELD(flag_unroll_loops)) &&
+                         unrolls_only_small_loops(before, options.given);
+    if (!options.given.x_flag_vect_cost_model &&
+        !is_held_back(facts, FIELD(flag_tree_loop_vectorize)))
         options.values.x_flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
     added.users_cost_model = before.x_flag_vect_cost_model;
     added.cost_model = options.values.x_flag_vect_cost_model;
@@ -138,7 +187,7 @@ tree changed(tree node, void (*change)(Options &))
 void set_cloning(tree function, bool on)
 {
     Options options = Options::of(function);
-    if (options.values.x_optimize != 2 || options.values.x_optimize_size)
+    if (options.values.x_optimize != 2 || options.values.x_optimize_size || flag_live_patching)
         return;
     options.suggest(FIELD(flag_ipa_cp_clone), on);
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = options.node();
@@ -184,6 +233,24 @@ void set_threshold_for(const opt_pass *pass)
         set_hot_bb_threshold(gcov_type(std::ceil(threshold_for(pass))));
 }
 
+// The early inliner takes a function with other options only if it must.
+unsigned inherit_choices_early()
+{
+    cgraph_node *node = cgraph_node::get(cfun->decl);
+    for (cgraph_edge *call = has_counts() ? node->callees : nullptr; call; call = call->next_callee)
+        if (is_mandatory(call))
+            inherit_from(node, target_of(call));
+    return 0;
+}
+
+unsigned inherit_choices()
+{
+    if (has_counts())
+        for (cgraph_node *root : callers_first())
+            inherit_from_inlined(root);
+    return 0;
+}
+
 unsigned survey_options()
 {
     if (!has_counts())
@@ -227,7 +294,8 @@ unsigned end_cloning_of_hot_functions()
 unsigned enable_feedback_for_hot_function()
 {
     added = {};
-    if (!has_counts() || !optimize || optimize_size || optimize_debug ||
+    bool lowered_by_user = optimize < 2 && has_attribute(cfun->decl, "optimize");
+    if (!has_counts() || !optimize || optimize_size || optimize_debug || lowered_by_user ||
         measured(cfun->cfg->count_max) < thresholds.hot)
         return 0;
     install_loop_hooks();

@@ -8,6 +8,7 @@
 #include "names.h"
 #include "passes.h"
 #include "promotion.h"
+#include "untrained.h"
 
 namespace hotline
 {
@@ -173,10 +174,12 @@ private:
         hl_advice advice = ask_replay(call, site_of(call));
         if (advice.remark ? advice.inline_it : fallback == HL_FALLBACK_ALWAYS)
             queue.push({HUGE_VAL, call->get_uid(), advice});
-        else if (by_profile && !advice.remark && is_default(HL_OPTION_INLINE) &&
-                 measured(call->count) >= budget.least_count && !obstacle(call))
+        else if (by_profile && !advice.remark && is_default(HL_OPTION_INLINE) && !obstacle(call) &&
+                 (!is_rare(call) || would_be_inlined_without_counts(call)))
             queue.push({hl_inline_priority(candidate_of(call)), call->get_uid(), {}});
     }
+
+    bool is_rare(cgraph_edge *call) const { return measured(call->count) < budget.least_count; }
 
     bool force(cgraph_edge *call, const hl_advice &advice)
     {
@@ -199,12 +202,14 @@ private:
         if (obstacle(call))
             return false;
         hl_inline_candidate candidate = candidate_of(call);
-        const char *why = is_recursive(call)
-                              ? "the call is recursive"
+        const char *why = is_recursive(call) ? "the call is recursive"
+                          : is_rare(call)
+                              ? users_objection(call->caller, target_of(call), candidate, budget)
                               : objection(call->caller, target_of(call), candidate, budget);
         if (why)
             return refuse(call, why);
-        hl_inline_spend(&budget, candidate);
+        if (!is_rare(call))
+            hl_inline_spend(&budget, candidate);
         hl_site site = site_of(call);
         std::string details = adopt(hl_format(
             ", count %.0f, factor %.2f, cost %" PRId64, candidate.count / guide->unit,

@@ -83,7 +83,8 @@ private:
     }
     void transfer(Facts &it)
     {
-        (*this)(it.path, it.signature, it.peculiarity, it.training, it.holds_counts, it.contexts);
+        (*this)(it.path, it.signature, it.peculiarity, it.training, it.holds_counts, it.recursion,
+                it.register_words, it.declined_flags, it.contexts);
     }
     void transfer(CallSummary &it) { (*this)(it.statement, it.site, it.signature, it.is_virtual); }
     void transfer(hl_site &it) { (*this)(it.context, it.probe); }
@@ -316,8 +317,10 @@ void read_summaries()
         size_t size;
         const char *data =
             lto_get_raw_section_data(*file, LTO_section_function_body, section_name, 0, &size);
-        if (!data) // compiled without the plugin
+        if (!data) { // compiled without the plugin
+            objects.push_back({(*file)->file_name, {}});
             continue;
+        }
         Summary summary = read((*file)->file_name, data, size);
         take(*file, summary);
         objects.push_back({(*file)->file_name, summary.profile});

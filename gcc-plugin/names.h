@@ -25,6 +25,8 @@ struct Facts {
     bool holds_counts = false; // its own, or those of a function that is inlined into it
     bool goes_apart = false;   // from hot code, in the link
     Recursion recursion = Recursion::none;
+    int register_words = 0;      // of stack, for saved and spilled registers; an estimate
+    unsigned declined_flags = 0; // of those for hot code, by the functions inlined into it
     std::vector<const hl_context *> contexts; // of the probes in its body, after early inlining
 };
 Facts &facts_of(tree function);

@@ -66,12 +66,15 @@ void set_threshold_for(const opt_pass *pass);
 void enable_interprocedural_feedback();
 void hide_counts_from_histogram();
 void show_counts_again();
+unsigned inherit_choices_early();
+unsigned inherit_choices();
 unsigned survey_options();
 unsigned allow_cloning_of_hot_functions();
 unsigned end_cloning_of_hot_functions();
 unsigned enable_feedback_for_hot_function();
 
 // untrained.cc
+void allow_splitting_of_rare_function(const opt_pass *pass);
 unsigned protect_untrained_calls();
 unsigned note_inlined_counts();
 unsigned restore_prior_after_inlining();
@@ -81,6 +84,9 @@ unsigned restore_floor();
 unsigned choose_placement();
 unsigned zero_blocks_that_never_ran();
 unsigned restore_blocks_that_never_ran();
+
+// register_need.cc
+void estimate_register_need();
 
 // stack_frames.cc
 void find_recursion();

@@ -112,7 +112,8 @@ void place_passes()
           on_unit("*hotline_outlined", {finish_outlining, keep_new_warnings_harmless}));
 
     place(before, "einline",
-          on_each_function("hotline_early", {estimate_early_costs, replay_early}));
+          on_each_function("hotline_early",
+                           {inherit_choices_early, estimate_early_costs, replay_early}));
     place(after, "einline", on_each_function("*hotline_stamp", {stamp_after_early_inlining}));
     place(after, "fnsplit", on_each_function("*hotline_split", {drop_markers_left_by_split}));
 
@@ -135,8 +136,8 @@ void place_passes()
                      {protect_untrained_calls, inline_top_down, restrain_stock_inliner}, true));
     place(after, "inline",
           on_program("*hotline_inlined",
-                     {release_stock_inliner, note_inlined_counts, record_inline_trees,
-                      plan_corrections, keep_marks_in_thunks}));
+                     {release_stock_inliner, note_inlined_counts, inherit_choices,
+                      record_inline_trees, plan_corrections, keep_marks_in_thunks}));
 
     // The first point at which the inlined bodies are in place.
     place(before, "ehdisp",
@@ -214,6 +215,7 @@ void on_gate(void *gate, void *)
 void on_pass(void *pass, void *)
 {
     set_threshold_for(static_cast<opt_pass *>(pass));
+    allow_splitting_of_rare_function(static_cast<opt_pass *>(pass));
     keep_stores_before_throws(static_cast<opt_pass *>(pass));
     discount_runtime_calls(static_cast<opt_pass *>(pass));
     keep_tail_calls(static_cast<opt_pass *>(pass));

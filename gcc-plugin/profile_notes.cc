@@ -69,21 +69,28 @@ void report_missing_optimisation()
              with_counts, plural(with_counts));
 }
 
-// Without -flto nothing sees the whole program.  But every program has a main, and a probe-based
-// profile lists all functions of its own, so the file with main can tell.
+// Without -flto nothing sees the whole program, and a file that the profile lacks is normal.  But
+// every program has a main, so another program's profile does cover that, and not what it calls.
 void report_other_program()
 {
-    bool knows_main = false;
+    const hl_outline *main = hl_outline_by_identity(&outlines, hl_text_of("main"));
+    if (!is_known(main) || !guide->profile->probe_based || flag_generate_lto)
+        return;
+    std::set<std::string> callees;
+    HL_EACH(probe, main->probes)
+        if (probe->callee)
+            callees.insert(probe->callee);
     size_t others = 0;
+    bool main_calls_one = false;
     for (auto [outline, optimised, shared] : functions) {
-        if (strcmp(outline->identity, "main") == 0)
-            knows_main = is_known(outline);
-        else if (!shared && is_known(outline))
+        if (outline == main || shared)
+            continue;
+        if (is_known(outline))
             return;
-        else
-            others += !shared;
+        others++;
+        main_calls_one |= callees.count(outline->identity) != 0;
     }
-    if (knows_main && others && guide->profile->probe_based && !flag_generate_lto)
+    if (main_calls_one)
         note("%s covers main, but none of the %zu other function%s here: is it from another "
              "program?",
              option(HL_OPTION_PROFILE), others, plural(others));
@@ -170,6 +177,8 @@ void report_annotation()
     auto was_dropped = [](const Function &function) { return !function.outline->probes.count; };
     functions.erase(std::remove_if(functions.begin(), functions.end(), was_dropped),
                     functions.end());
+    if (has_counts() && !profile_use.summary.total)
+        note("every count in %s is zero; record it again", option(HL_OPTION_PROFILE));
     report_missing_optimisation();
     report_other_program();
     report_matches();

@@ -114,6 +114,20 @@ bool may_end_up_in_recursion(cgraph_node *root)
     return true;
 }
 
+// Saved and spilled registers take room too.  Where recursion is only possible, as it is for most
+// functions, a callee may use the registers that calls preserve, but must not spill.
+bool needs_more_registers(cgraph_node *root, cgraph_node *callee)
+{
+    const int preserved_registers = 6;
+    const Facts &own = facts_of(root->decl);
+    int needed = facts_of(callee->decl).register_words;
+    if (own.recursion == Recursion::certain)
+        return needed > own.register_words ||
+               ipa_size_summaries->get(callee)->size > ipa_size_summaries->get(root)->self_size;
+    return needed > std::max(own.register_words, preserved_registers) &&
+           may_end_up_in_recursion(root);
+}
+
 // GCC's own rule, that a small frame may grow but not into a large one; and the user's warnings.
 bool overgrows_frame(cgraph_node *caller, cgraph_node *callee)
 {
@@ -144,11 +158,8 @@ const char *frame_objection(cgraph_node *caller, cgraph_node *callee)
         if (overgrows_frame(caller, callee))
             return "the stack frame would grow too much";
     }
-    // Saved and spilled registers take room too.  How many is not known until much later, but a
-    // callee that is no larger than its caller seldom needs more.
-    if (facts_of(root->decl).recursion == Recursion::certain &&
-        ipa_size_summaries->get(callee)->size > ipa_size_summaries->get(root)->self_size)
-        return "the caller is recursive, and the callee is larger than it";
+    if (needs_more_registers(root, callee))
+        return "the caller may be recursive, and would have more registers to save";
     return nullptr;
 }
 
@@ -157,15 +168,12 @@ bool heat_would_grow_recursive_frame(cgraph_edge *call)
 {
     const ipa_hints other_hints =
         INLINE_HINT_indirect_call | INLINE_HINT_loop_iterations | INLINE_HINT_loop_stride;
-    cgraph_node *root = root_of(call->caller), *callee = target_of(call);
-    if (!frame_objection(call->caller, callee) ||
-        (estimate_edge_hints(call) & (INLINE_HINT_known_hot | other_hints)) !=
-            INLINE_HINT_known_hot)
-        return false;
-    int usual_limit = DECL_DECLARED_INLINE_P(callee->decl)
-                          ? opt_for_fn(root->decl, param_max_inline_insns_single)
-                          : opt_for_fn(root->decl, param_max_inline_insns_auto);
-    return estimate_edge_growth(call) >= usual_limit && estimate_growth(callee) > 0;
+    ipa_hints hints = estimate_edge_hints(call);
+    bool for_heat = hints & INLINE_HINT_known_hot || measured(call->count) >= thresholds.hot;
+    return for_heat && !(hints & other_hints) &&
+           estimate_edge_growth(call) >=
+               usual_growth_limit(root_of(call->caller), target_of(call)) &&
+           frame_objection(call->caller, target_of(call)) && estimate_growth(target_of(call)) > 0;
 }
 
 } // namespace hotline

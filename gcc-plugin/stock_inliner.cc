@@ -9,6 +9,7 @@
 // The flag has to be back before any real work, and the only call-out in between is the target's
 // can_inline_p, asked while flattening.  So a decoy with the `flatten` attribute makes sure that it
 // is asked.  Nothing calls the decoy, and the inliner removes it.
+#include "call_graph.h"
 #include "call_labels.h"
 #include "inline_options.h"
 #include "passes.h"
@@ -29,7 +30,9 @@ bool objects_to(cgraph_node *root, cgraph_node *callee)
         DECL_DISREGARD_INLINE_LIMITS(callee->decl) || has_attribute(root->decl, "flatten"))
         return false;
     bool changes_meaning = gcc_overlooks_meaning(root, callee);
-    if (!changes_meaning && !(summary->estimated_stack_size && measured(root->count)))
+    bool may_be_for_heat = measured(root->count) && ipa_size_summaries->get(callee)->size >=
+                                                        usual_growth_limit(root, callee);
+    if (!changes_meaning && !may_be_for_heat)
         return false;
     for (cgraph_edge *call = callee->callers; call; call = call->next_caller)
         if (call->inline_failed && root_of(call->caller) == root &&

@@ -155,6 +155,15 @@ private:
     }
 };
 
+// Not the header's count, which includes the entries that leave at once.
+double repetitions_of(const class loop *loop)
+{
+    double count = 0;
+    for (edge arrival : loop->header->preds)
+        count += flow_bb_inside_loop_p(loop, arrival->src) ? measured(arrival->count()) : 0;
+    return count;
+}
+
 // The few runs of a loop that is not hot say nothing of other modes, and a low trip count would
 // keep it from the vectoriser.  GCC derives trip counts from all counts but guessed ones.
 void forget_trip_counts_of_rare_loops()
@@ -164,7 +173,7 @@ void forget_trip_counts_of_rare_loops()
     FOR_EACH_BB_FN(block, cfun) {
         class loop *loop = block->loop_father;
         if (loop_outer(loop) && loop->header && !is_dead(block->count) &&
-            measured(loop->header->count) < std::max(thresholds.hot, above_prior)) {
+            repetitions_of(loop) < std::max(thresholds.hot, above_prior)) {
             block->count = block->count.guessed();
             loop->any_estimate = false;
         }
@@ -218,6 +227,42 @@ void restore_prior()
 }
 
 // ---- While the inliners work ----
+
+// GCC splits a function after a quick way out, so that this much can be inlined, unless the rest
+// nearly always runs.  A few runs of it in training are no evidence of that.
+void allow_splitting_of_rare_function(const opt_pass *pass)
+{
+    static int saved_percent = -1;
+    if (saved_percent >= 0)
+        param_partial_inlining_entry_probability = std::exchange(saved_percent, -1);
+    if (has_counts() && pass->name && !strcmp(pass->name, "fnsplit") &&
+        profile_status_for_fn(cfun) == PROFILE_READ && keeps_speed(cfun->decl) &&
+        measured(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count) < thresholds.hot &&
+        !global_options_set.x_param_partial_inlining_entry_probability)
+        saved_percent = std::exchange(param_partial_inlining_entry_probability, 100);
+}
+
+// GCC inlines a callee of up to its raised limit if that saves a good share of the caller's time.
+// With counts, a rare call has no share.  So this asks the same of a static estimate, in which a
+// call in a loop makes up most of its function, and any other runs every second time.
+bool would_be_inlined_without_counts(cgraph_edge *call)
+{
+    const double rest_beside_loop = 0.1, rest_beside_branch = 2;
+    cgraph_node *root = root_of(call->caller), *callee = target_of(call);
+    int limit = usual_growth_limit(root, callee), growth = estimate_edge_growth(call);
+    if (!measured(call->count) || !keeps_speed(root->decl) || growth < limit ||
+        growth * 100 >= limit * opt_for_fn(root->decl, param_inline_heuristics_hint_percent) ||
+        !(DECL_DECLARED_INLINE_P(callee->decl) || opt_for_fn(root->decl, flag_inline_functions)) ||
+        callee->frequency <= NODE_FREQUENCY_EXECUTED_ONCE)
+        return false;
+    const ipa_call_summary *summary = ipa_call_summaries->get(call);
+    sreal callee_time, inlined_time = estimate_edge_time(call, &callee_time);
+    double before = callee_time.to_double() + summary->call_stmt_time;
+    double rest = ipa_size_summaries->get(root)->self_size *
+                  (summary->loop_depth ? rest_beside_loop : rest_beside_branch);
+    return (before - inlined_time.to_double()) * 100 >
+           (before + rest) * opt_for_fn(root->decl, param_inline_min_speedup);
+}
 
 // In a caller that is not marked hot, GCC takes a call for cold if it runs less than once in a
 // thousand entries of the function that holds it.  That is true of all calls in an untrained

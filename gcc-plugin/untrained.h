@@ -17,6 +17,9 @@ constexpr gcov_type count_floor = HL_PRIOR / 16;
 bool keeps_speed(const Options &options);
 bool keeps_speed(tree function);
 
+// True for a rare call that GCC's inliner turns down only because it knows how rare it is.
+bool would_be_inlined_without_counts(cgraph_edge *call);
+
 // Tops up the counts of the current function, and holds them within bounds.
 void restore_prior();
 

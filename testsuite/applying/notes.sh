@@ -51,3 +51,9 @@ echo 'int added(void) { return 1; }' >>work.c
 messages=$(said "profile=app.prof verbose" -c work.c)
 expect_match "verbose names a new function" 'work.c: added is not in the profile' "$messages"
 expect_match "and a changed one" 'work.c: work has changed: [0-9]+ of its [0-9]+ probes' "$messages"
+
+"$GCC" -O2 -flto -c main.c work.c
+expect_match "objects that were compiled without the plugin" '2 of 2 objects .* without a profile' \
+    "$(said profile=app.prof -flto main.o work.o -o app)"
+sed -E '/^ !/!s/(: ?)[0-9]+/\10/g' app.prof >zeros.prof
+expect_match "a profile of zeros" 'every count in .* is zero' "$(said profile=zeros.prof -c main.c)"

@@ -60,3 +60,40 @@ expect_equal "unsampled=size under -flto" "1 1" "$(divisions unsampled=size -flt
 expect_equal "-fprofile-partial-training wins" "0 0" \
     "$(divisions unsampled=size -fprofile-partial-training)"
 expect_equal "so does its opposite" "1 1" "$(divisions "" -fno-profile-partial-training)"
+
+# Decisions of GCC's that go by how often a path runs in its function
+cat >shares.c <<'EOF'
+#define APART __attribute__((noipa))
+volatile unsigned sink, other_mode;
+__attribute__((used)) unsigned table[256], more[256];
+#define MIX(a, b) a ^= b << 3, a += table[a & 255], a ^= a >> 5, a += b * b
+unsigned mix(unsigned a, unsigned b) { MIX(a, b); a -= b >> 2; MIX(a, b); return a + 1; }
+APART void calls_mix(void) { sink = mix(sink, sink); }
+APART void rare_loop(void) { for (unsigned i = 0; i < other_mode; i++) sink = mix(sink, sink); }
+APART void empty_loop(unsigned *restrict p, unsigned *restrict q, unsigned n)
+{
+    for (unsigned i = 0; i < (n & ~15u); i++) p[i] += q[i];
+}
+unsigned slow_in_training(unsigned a)
+{
+    if (a < 256) return a;
+    for (unsigned i = 0, b = sink; i < other_mode + 3; i++) { MIX(a, b); MIX(b, a); MIX(a, b); MIX(b, a); sink = a; }
+    return a;
+}
+unsigned (*volatile pointer)(unsigned) = slow_in_training;
+APART void untrained(unsigned n) { while (n--) sink = slow_in_training(table[n & 255]); }
+int main(void)
+{
+    pointer(1000);
+    for (int i = 0; i < 100000; i++) { rare_loop(); empty_loop(table, more, other_mode); }
+}
+EOF
+train shares.c
+shares() {
+    echo "$(calls "$1" rare_loop mix) calls, $(count_in "$1" untrained 'call.*slow_in_training\.part') of a part," \
+        "vectors: $(count_in "$1" empty_loop paddd | sed 's/^[1-9].*/yes/')"
+}
+"$GCC" -O2 -ftree-vectorize shares.c -o plain
+with profile=app.prof -ftree-vectorize shares.c -o app
+expect_equal "without a profile" "0 calls, 1 of a part, vectors: yes" "$(shares plain)"
+expect_equal "and with one" "$(shares plain)" "$(shares app)"

@@ -47,6 +47,20 @@ vectorised() {
 }
 check "a hot loop gets the full cost model" test "$(vectorised)" -gt 0
 expect_equal "-fvect-cost-model=very-cheap" 0 "$(vectorised -fvect-cost-model=very-cheap)"
+expect_equal 'optimize("O1")' 0 "$(vectorised '-DATTRIBUTE=__attribute__((optimize("O1")))')"
+
+# A refusal goes with the code when that is inlined.
+echo 'void add(int *x, int *y, int n) { for (int i = 0; i < n; i++) x[i] += y[i]; }' >add.c
+echo 'void add(int *, int *, int); int a[999], b[999], *volatile p = a;
+int main(int n, char **v) { for (int i = 0; i < 99; i++) add(p, b, 998 + n); }' >caller.c
+train add.c caller.c
+vectors_in_main() {
+    with profile=app.prof -flto "$@" -c add.c
+    with profile=app.prof -flto caller.c add.o -o app
+    count_in app main paddd
+}
+check "an inlined loop is vectorised" test "$(vectors_in_main)" -gt 0
+expect_equal "unless its file has -fno-tree-vectorize" 0 "$(vectors_in_main -fno-tree-vectorize)"
 
 cat >app.c <<'EOF'
 volatile int sink, trips = 2;

@@ -29,6 +29,9 @@ void through_pointer(int n), (*volatile again)(int) = through_pointer;
 APART void through_pointer(int n) { large(n); if (n) again(n - 1); sink++; }
 void elsewhere(int n);
 APART void across_files(int n) { large(n); if (n) elsewhere(n - 1); sink++; }
+APART void spills_through_pointer(int n);
+void (*volatile once_more)(int) = spills_through_pointer;
+APART void spills_through_pointer(int n) { spills(n); if (n) once_more(n - 1); sink++; }
 static void wrapper(int n) { large(n); STEP(n) STEP(1) STEP(2) }
 APART void wrapped(int n) { if (n % 64 == 0) wrapper(n); if (n) wrapped(n - 1); sink++; }
 APART void leaf(int n) { large(n); sink++; }
@@ -37,7 +40,7 @@ int main(void)
 {
     for (int i = 0; i < 1000; i++) {
         direct(99); by_gcc(99); registers(99); promoted(99); ping(99); through_pointer(99);
-        across_files(99); wrapped(999);
+        across_files(99); spills_through_pointer(99); wrapped(999);
         for (int n = 0; n < 99; n++) leaf(n);
     }
 }
@@ -55,7 +58,8 @@ for flags in "" -flto; do
     "$GCC" -O2 $flags -fstack-usage app.c other.c -o plain
     with profile=app.prof $flags -fstack-usage app.c other.c -o tuned
     check "$flags: the program runs" ./tuned
-    for function in direct by_gcc registers promoted ping through_pointer across_files wrapped; do
+    for function in direct by_gcc registers promoted ping through_pointer across_files wrapped \
+        spills_through_pointer; do
         check "$flags: $function" test "$(frame tuned $function)" -le $(($(frame plain $function) + 16))
     done
     check "$flags: a function that cannot recur takes the buffer" test "$(frame tuned leaf)" -gt 40
