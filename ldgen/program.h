@@ -32,7 +32,7 @@ struct unit {
     bool local : 1;         /* other units may have the same symbol */
     bool from_plugin : 1;   /* its section is known to be named by the plugin */
     bool has_cold_part : 1; /* in another unit */
-    bool starts_text : 1;   /* see text_start.h */
+    bool is_marker : 1;     /* see text_start.h */
 };
 
 /* A function's identity, with any clone suffix.  Aliases share a unit. */
@@ -72,9 +72,8 @@ struct program {
     size_t bytecode_objects; /* compiled with -flto: their code is yet to be made */
     size_t linked_files;     /* passed over, like the shared libraries of a link */
     bool sections_unknown;   /* a linked binary with no sign of the plugin */
-    bool has_text_label;     /* an object has a label for the start of the code */
-    const char
-        *linked_text_start; /* that label in a linked binary, where it has no unit; or NULL */
+
+    const char *linked_text_start; /* a linked binary's marker, which has no unit; or NULL */
     struct obstack strings;
 };
 

@@ -161,18 +161,16 @@ static bool read_definitions(struct program *program, const struct object_file *
 }
 
 /* An empty section needs a unit only for this. */
-static bool read_text_start(struct program *program, const struct object_file *file)
+static bool read_marker(struct program *program, const struct object_file *file)
 {
-    const struct symbol *marker = find_text_start(file);
+    const struct symbol *marker = find_marker(file);
     if (!marker)
         return true;
-    if (marker->section->unit == NO_UNIT && !add_unit(program, file, marker->section))
+    if (!add_unit(program, file, marker->section))
         return false;
     struct unit *unit = &program->units.items[marker->section->unit];
-    unit->starts_text = true;
-    if (!unit->symbol)
-        unit->symbol = program_keep(program, hl_text_of(marker->name));
-    program->has_text_label |= GELF_ST_TYPE(marker->entry.st_info) == STT_NOTYPE || !unit->size;
+    unit->is_marker = true;
+    unit->symbol = program_keep(program, hl_text_of(marker->name));
     return true;
 }
 
@@ -182,7 +180,7 @@ bool read_object(struct program *program, Elf *elf, struct object object, const 
     struct object_file file = {.elf = elf, .label = label, .error = error};
     *HL_PUSH(program->objects) = object;
     bool ok = object_file_load(&file) && read_units(program, &file) &&
-              read_definitions(program, &file) && read_text_start(program, &file) &&
+              read_definitions(program, &file) && read_marker(program, &file) &&
               (!program->wants_data || read_references(program, &file));
     object_file_free(&file);
     return ok;

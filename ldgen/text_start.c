@@ -1,107 +1,88 @@
-/* The inputs need not come in the order of the link, so a marker is told by its form: a label in an
-   otherwise empty .text, unless its name says that it marks the end; or a symbol that is named
-   "text_start" or "text_begin". */
+/* A name says nothing reliable about which end a label marks, so only its place in the link counts.
+ */
 #include "text_start.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* Whether the name is `word`, or ends in '_' and that, less the underscores around it. */
-static bool ends_in_word(const char *name, const char *word, bool may_have_prefix)
-{
-    name += strspn(name, "_");
-    size_t length = strlen(name), wanted = strlen(word);
-    while (length && name[length - 1] == '_')
-        length--;
-    if (length < wanted || strncasecmp(name + length - wanted, word, wanted) != 0)
-        return false;
-    return length == wanted || (may_have_prefix && name[length - wanted - 1] == '_');
-}
-
-/* A function such as draw_text_begin() is no marker. */
-static bool is_named_as_start(const char *name, const GElf_Sym *symbol)
-{
-    bool is_label = GELF_ST_TYPE(symbol->st_info) == STT_NOTYPE;
-    return ends_in_word(name, "text_start", is_label) || ends_in_word(name, "text_begin", is_label);
-}
-
-static bool is_named_as_end(const char *name)
-{
-    return strcasestr(name, "end") || strcasestr(name, "stop") || strcasestr(name, "etext");
-}
-
 /* Not the symbols that assemblers and annotators add, which start with '$' or '.'. */
-static bool is_label(const char *name, const GElf_Sym *symbol)
+static bool is_label(const struct symbol *symbol)
 {
-    return GELF_ST_TYPE(symbol->st_info) == STT_NOTYPE && !symbol->st_size &&
-           (isalpha((unsigned char)*name) || *name == '_');
+    return GELF_ST_TYPE(symbol->entry.st_info) == STT_NOTYPE && !symbol->entry.st_size &&
+           (isalpha((unsigned char)*symbol->name) || *symbol->name == '_');
 }
 
-const struct symbol *find_text_start(const struct object_file *file)
+static bool is_in_text(const struct symbol *symbol)
 {
-    HL_EACH(symbol, file->symbols) {
-        const struct section *section = symbol->section;
-        if (!section || section->discarded || !section_is_in(section->name, ".text"))
-            continue;
-        if (is_named_as_start(symbol->name, &symbol->entry) ||
-            (!section->header.sh_size && !strcmp(section->name, ".text") &&
-             is_label(symbol->name, &symbol->entry) && !is_named_as_end(symbol->name)))
+    return symbol->section && !symbol->section->discarded &&
+           !strcmp(symbol->section->name, ".text");
+}
+
+const struct symbol *find_marker(const struct object_file *file)
+{
+    HL_EACH(symbol, file->symbols)
+        if (is_in_text(symbol) && !symbol->section->header.sh_size && is_label(symbol))
             return symbol;
-    }
     return NULL;
 }
 
-/* A binary does not show which sections were empty, so its first label stands in for a marker that
-   is not named as one.  A label at the very start of .text may be defined by the user's script. */
+/* A binary does not show which sections were empty, so its first label stands in for the marker,
+   unless no function follows it. */
 void note_linked_text_start(struct program *program, Elf *elf)
 {
     struct hl_error reported_by_the_reader;
     struct object_file file = {.elf = elf, .label = "", .error = &reported_by_the_reader};
-    const struct symbol *first = NULL, *named = NULL;
-    bool has_end = false;
+    const struct symbol *first = NULL;
+    uint64_t last_function = 0;
     if (object_file_load(&file))
         HL_EACH(symbol, file.symbols) {
-            if (!symbol->section || strcmp(symbol->section->name, ".text") != 0)
+            uint64_t address = symbol->entry.st_value;
+            if (!is_in_text(symbol))
                 continue;
-            if (is_named_as_start(symbol->name, &symbol->entry))
-                named = symbol;
-            else if (!is_label(symbol->name, &symbol->entry))
-                continue;
-            else if (is_named_as_end(symbol->name))
-                has_end |= strcasestr(symbol->name, "text") && !strstr(symbol->name, "etext");
-            else if (!first || symbol->entry.st_value < first->entry.st_value)
+            if (is_label(symbol) && (!first || address < first->entry.st_value))
                 first = symbol;
+            else if (symbol->entry.st_size && address > last_function)
+                last_function = address;
         }
-    const struct symbol *marker = named ? named : first;
-    if (marker && is_label(marker->name, &marker->entry)) {
-        program->linked_text_start = program_keep(program, hl_text_of(marker->name));
-        program->has_text_label =
-            named && !has_end && named->entry.st_value != named->section->header.sh_addr;
-    } else if (marker) {
-        HL_EACH(unit, program->units)
-            unit->starts_text |= !strcmp(unit->symbol, marker->name);
-    }
+    if (first && first->entry.st_value <= last_function)
+        program->linked_text_start = program_keep(program, hl_text_of(first->name));
     object_file_free(&file);
 }
 
-static int compare_units(const void *left, const void *right, void *program)
+/* The first object with code, from `object` on; or UINT32_MAX. */
+static uint32_t next_with_code(const struct program *program, uint32_t object)
 {
-    return program_compare_units(program, *(const uint32_t *)left, *(const uint32_t *)right);
+    HL_EACH(unit, program->units)
+        if (!unit->data && unit->size && unit->object >= object)
+            return unit->object;
+    return UINT32_MAX;
+}
+
+/* The first markers, with no code between them, are a start if no code precedes them or if a later
+   marker closes their range. */
+static void keep_starts(const struct program *program, unit_list *markers)
+{
+    const struct unit *units = program->units.items;
+    uint32_t code = next_with_code(program, units[markers->items[0]].object);
+    size_t leading = 0;
+    while (leading < markers->count && units[markers->items[leading]].object <= code)
+        leading++;
+    bool is_closed = leading < markers->count;
+    markers->count = is_closed || code == next_with_code(program, 0) ? leading : 0;
 }
 
 unit_list take_text_starts(const struct program *program, unit_list *order)
 {
     unit_list markers = {0};
     HL_EACH(unit, program->units)
-        if (unit->starts_text)
+        if (unit->is_marker)
             *HL_PUSH(markers) = unit - program->units.items;
     if (!markers.count)
         return markers;
-    qsort_r(markers.items, markers.count, sizeof *markers.items, compare_units, (void *)program);
+    keep_starts(program, &markers);
     size_t kept = 0;
     HL_EACH(number, *order)
-        if (!program->units.items[*number].starts_text)
+        if (!program->units.items[*number].is_marker)
             order->items[kept++] = *number;
     order->count = kept;
     return markers;

@@ -35,8 +35,6 @@ static void write_text_starts_for_lld(struct speller *speller, const struct layo
 {
     HL_EACH(number, layout->text_starts) {
         const struct unit *unit = &speller->program->units.items[*number];
-        if (!unit->section || strcmp(unit->section, ".text") != 0)
-            continue;
         const char *name = basename(speller->program->objects.items[unit->object].name);
         bool is_plain = isalnum((unsigned char)*name);
         for (const char *c = name; *c; c++)
@@ -46,35 +44,27 @@ static void write_text_starts_for_lld(struct speller *speller, const struct layo
     }
 }
 
-/* A script cannot add to the linker's own .text, but it can take all that would go there.  The last
-   lines keep the rest of the code as ld's own script has it. */
-static void write_whole_text(struct speller *speller, const struct layout *layout)
+/* The marker moves to the head of the ordered code, and all of .text follows with any end that it
+   has. */
+static void write_marked_code(struct speller *speller, const struct layout *layout)
 {
     uintmax_t alignment = layout->alignment ? layout->alignment : 1;
-    fprintf(speller->stream, "SECTIONS\n{\n  .text : ALIGN(%ju)\n  {\n", alignment);
-    write_text_starts(speller, layout);
+    fprintf(speller->stream, "SECTIONS\n{\n  .text.ordered : ALIGN(%ju)\n  {\n", alignment);
+    spell_statements(speller, &layout->text_starts);
     write_text_starts_for_lld(speller, layout);
     fprintf(speller->stream, "    . = ALIGN(%ju);\n", alignment);
     spell_statements(speller, &layout->code);
-    fputs("    *(.text.unlikely .text.*_unlikely .text.unlikely.*)\n"
-          "    *(.text.exit .text.exit.*)\n"
-          "    *(.text.startup .text.startup.*)\n"
-          "    *(.text.hot .text.hot.*)\n"
-          "    *(SORT(.text.sorted.*))\n"
-          "    *(.text .stub .text.* .gnu.linkonce.t.*)\n"
-          "  }\n}\nINSERT BEFORE .fini;\n",
-          speller->stream);
+    fputs("  }\n}\nINSERT BEFORE .text;\n", speller->stream);
 }
 
-/* Taking over .text would empty that of a script of the user's, with the symbols that it defines.
-   So that is done only for a program that marks its code with an object instead.  Otherwise the
-   ordered code follows .text, which keeps it after anything there and before etext. */
+/* The script names only what it orders, so the rest is left to a script of the user's.  Without a
+   marker to move, the ordered code follows .text: after any start there, and before etext. */
 static void write_script(struct speller *speller, const struct layout *layout)
 {
     fputs("/* Written by ldgen.  Link with -Wl,-T,FILE, before any other script. */\n",
           speller->stream);
-    if (speller->program->has_text_label)
-        write_whole_text(speller, layout);
+    if (layout->text_starts.count)
+        write_marked_code(speller, layout);
     else
         write_inserted(speller, ".text.ordered", "AFTER .text", &layout->code, layout->alignment);
     /* Before .rodata would be before its segment starts, and so in the executable one. */

@@ -23,7 +23,8 @@ EOF
 traces 1:seldom,main,plain,often >app.traces
 label code_from
 label app_text_start
-label code_end
+label backend_start
+label code_limit
 echo 'void text_start(void) {}' | "$GCC" -O2 -ffunction-sections -c -xc - -o text_start.o
 
 # compile START END
@@ -48,12 +49,13 @@ if "${NEW_LD:-ld}" --help | grep -e --section-ordering-file >/dev/null; then
     links+=('ordering-file -Bbin -Wl,--section-ordering-file,order' 'script -Bbin -Wl,-T,order')
 fi
 
-for marker in code_from app_text_start text_start; do
+for marker in code_from backend_start text_start; do
     compile $marker etext
     "$GCC" $marker.o app.o -o previous
     for link in "${links[@]}"; do
         read -ra words <<<"$link"
-        for inputs in "app.o $marker.o" previous; do
+        [[ $marker != text_start || ${words[0]} == @(script|gold) ]] || continue
+        for inputs in "$marker.o app.o" previous; do
             # shellcheck disable=SC2086
             ldgen --traces app.traces --format "${words[0]}" -o order $inputs 2>summary
             expect_in_range "$link, from $inputs" $marker.o app.o "${words[@]:1}"
@@ -61,11 +63,27 @@ for marker in code_from app_text_start text_start; do
     done
 done
 
-compile code_from code_end
-ldgen --traces app.traces -o order code_end.o app.o code_from.o
-expect_in_range "a label at each end" code_from.o app.o code_end.o -Wl,-T,order
-expect_equal "they are in the one section .text" '.text seldom main plain often' \
-    "$(objdump -h app | grep -o '\.text[^ ]*') $(symbols_in app .text | grep -owE 'main|plain|often|seldom' | xargs)"
+compile backend_start code_limit
+c_functions early | "$GCC" -O2 -c -xc - -o early.o
+for link in "${links[@]}"; do
+    read -ra words <<<"$link"
+    [[ ${words[0]} != gold ]] || continue
+    for first in '' early.o; do
+        objects=(${first:+"$first"} backend_start.o app.o code_limit.o)
+        ldgen --traces app.traces --compress --format "${words[0]}" -o order "${objects[@]}" 2>summary
+        expect_in_range "$link, a label at each end${first:+, after other code}" "${objects[@]}" "${words[@]:1}"
+    done
+done
+
+compile __executable_start code_limit
+ldgen --traces app.traces --compress --format symbols -o order app.o code_limit.o
+check_not "a label after all the code is no start" grep code_limit order
+
+compile code_from etext
+echo 'SECTIONS { .mine : { *(.text.untraced) } } INSERT AFTER .text;' >mine.ld
+ldgen --traces app.traces -o order code_from.o app.o
+expect_in_range "a marker and a script of the user's" code_from.o app.o -Wl,-T,order,-T,mine.ld
+expect_equal "which keeps its section" untraced "$(symbols_in app .mine)"
 
 compile app_text_start __start_lpstub
 ar rc libstart.a app_text_start.o
