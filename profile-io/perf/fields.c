@@ -15,7 +15,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { NAME_WIDTH = 16, IP_WIDTH = 16, PERIOD_WIDTH = 10 };
+enum { NAME_WIDTH = 16, ID_WIDTH = 5, IP_WIDTH = 16, PERIOD_WIDTH = 10 };
 
 static struct hl_text from_to(const char *start, const char *end)
 {
@@ -215,15 +215,18 @@ static struct hl_text find_time(struct hl_text fields)
 }
 
 /* The id is the last number before the time.  Without a time, the period comes last, and is told
-   by its width; so is the name of a thread that is a number. */
+   by its width; so is a number in the name of a thread, which lacks the padding of an id. */
 static void read_id(struct hl_text fields, struct hl_perf_header *header)
 {
-    const char *previous_end = after_empty_name(fields);
+    const char *previous_end = after_empty_name(fields), *start = previous_end;
     for (struct hl_text word; (word = take_word(&fields)).length; previous_end = end_of(word)) {
         struct hl_text rest = word;
         uint64_t id;
-        if (hl_text_take_decimal(&rest, &id) && (!rest.length || *rest.start == '/') &&
-            (header->has_time || rest.length || rest.start - previous_end < PERIOD_WIDTH))
+        if (!hl_text_take_decimal(&rest, &id) || (rest.length && *rest.start != '/'))
+            continue;
+        ptrdiff_t width = rest.start - previous_end;
+        bool is_in_name = previous_end != start && width <= ID_WIDTH;
+        if (header->has_time || (!is_in_name && (rest.length || width < PERIOD_WIDTH)))
             header->id = id;
     }
 }
@@ -357,10 +360,10 @@ bool hl_perf_take_branch(struct hl_text *text, struct hl_perf_place *source,
     return true;
 }
 
-/* The kernel's mappings belong to process -1. */
+/* The kernel's mappings belong to process -1, which is not that of a sample without an id. */
 static bool take_id(struct hl_text *text, uint64_t *id)
 {
-    *id = HL_PERF_NO_ID;
+    *id = HL_PERF_NO_ID - 1;
     return hl_text_take_prefix(text, "-1") || hl_text_take_decimal(text, id);
 }
 

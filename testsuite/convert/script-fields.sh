@@ -88,3 +88,10 @@ expect_as "frames that are only marked as inlined, or repeated without a mark" "
         $((from_main + 4)) "$path" $((from_main + 4)) "$path")"
 expect_match "an inlined frame of another file is not the program's" '20 samples read, 0 mapped' \
     "$(result '\n\t%16x copy+0x33 (inlined)\n\t%16x main (%s)\n' $leaf $((from_main + 4)) "$path")"
+
+other_mappings='PERF_RECORD_MMAP -1/0: [0xffffffff81000000(0x1000000) @ 0xffffffff81000000]: x [kernel.kallsyms]_text
+PERF_RECORD_MMAP2 34/34: [0x1000000(0x4000) @ 0 08:01 2 0]: r-xp /gone/other'
+for name in '' 'app ' '12 34 ' 'worker 34 '; do
+    expect_match "stacks with no pid and no file, among the mappings of others, of '$name'" '20 in the binary' \
+        "$(result "$other_mappings\n$name\n$(stack 5 | sed 's/ f ([^\\]*//g')\n")"
+done
