@@ -36,7 +36,8 @@ static const char help[] =
     "For traces:\n"
     "  --max-traces N        keep a sample of at most N, drawn by weight (default: 100)\n\n"
     "BOLT's fdata and YAML come out in the format that they came in.\n"
-    "A directory stands for its *.remarks files.  Where inputs disagree, the call is inlined.";
+    "A directory stands for its *.remarks files and Clang's optimisation records (*.opt.yaml,\n"
+    "and those of LTO and ThinLTO).  Where inputs disagree, the call is inlined.";
 
 enum {
     WEIGHTED = 256,

@@ -315,17 +315,17 @@ static bool read_file(struct parser *parser, const struct hl_input *input)
     return ok;
 }
 
-bool hl_remarks_parse(struct hl_remarks *remarks, const struct hl_input *input,
-                      struct hl_error *error)
+static bool parse(struct hl_remarks *remarks, const struct hl_input *input, bool may_have_none,
+                  struct hl_error *error)
 {
     enum hl_file_kind kind = hl_file_kind_of(input);
-    if (kind != HL_FILE_REMARKS && kind != HL_FILE_OTHER_TEXT)
+    if (!may_have_none && kind != HL_FILE_REMARKS && kind != HL_FILE_OTHER_TEXT)
         return hl_refuse_file(input, kind, "inline remarks", error);
     size_t before = remarks->count;
     struct parser parser = {remarks, .error = error};
     if (!read_file(&parser, input))
         return false;
-    if (remarks->count > before)
+    if (remarks->count > before || (may_have_none && !parser.siteless))
         return true;
     if (parser.siteless)
         return hl_fail(error,
@@ -336,6 +336,12 @@ bool hl_remarks_parse(struct hl_remarks *remarks, const struct hl_input *input,
                                                              : "-Rpass=inline ");
     return hl_fail(error, "%s: no inline remark in its %zu lines", input->name,
                    parser.lines.number);
+}
+
+bool hl_remarks_parse(struct hl_remarks *remarks, const struct hl_input *input,
+                      struct hl_error *error)
+{
+    return parse(remarks, input, false, error);
 }
 
 bool hl_remarks_detect(const struct hl_input *input)
@@ -349,8 +355,15 @@ bool hl_remarks_detect(const struct hl_input *input)
     return false;
 }
 
-/* A compilation that decided nothing leaves a file without remarks, which is fine in a directory.
- */
+/* Clang writes a record for every source, and leaves it empty if no pass has anything to say. */
+static bool is_optimization_record(const struct hl_input *input)
+{
+    const char *suffix = strrchr(input->name, '.');
+    return input->size ? hl_optimization_records_detect(input) : suffix && !strcmp(suffix, ".yaml");
+}
+
+/* A compilation that decided nothing leaves a file without remarks, which is fine in a directory,
+   or if its form shows that it is not just the wrong file. */
 static bool load_file(struct hl_remarks *remarks, const char *path, bool in_directory,
                       struct hl_error *error)
 {
@@ -358,16 +371,18 @@ static bool load_file(struct hl_remarks *remarks, const char *path, bool in_dire
     if (!hl_input_open(&input, path, error))
         return false;
     struct parser parser = {remarks, .error = error};
-    bool ok = in_directory ? read_file(&parser, &input) : hl_remarks_parse(remarks, &input, error);
+    bool ok = in_directory ? read_file(&parser, &input)
+                           : parse(remarks, &input, is_optimization_record(&input), error);
     hl_input_close(&input);
     return ok;
 }
 
 bool hl_remarks_list_files(hl_paths *paths, const char *file_or_directory, struct hl_error *error)
 {
-    /* The last is what the linker writes under LTO. */
-    static const char *const suffixes[] = {HL_REMARKS_SUFFIX, ".opt.yaml", "opt.ld.yaml", NULL};
-    return hl_list_files_of_kinds(paths, file_or_directory, suffixes, error);
+    /* The last two are what the linker writes under LTO and ThinLTO. */
+    static const char *const patterns[] = {("*" HL_REMARKS_SUFFIX), "*.opt.yaml", "*opt.ld.yaml",
+                                           "*.yaml.thin.*.yaml", NULL};
+    return hl_list_files_of_kinds(paths, file_or_directory, patterns, error);
 }
 
 static bool load_directory(struct hl_remarks *remarks, const char *directory,

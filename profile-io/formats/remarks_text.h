@@ -18,16 +18,16 @@
 #define HL_REMARKS_SUFFIX ".remarks"
 enum { HL_REMARKS_VERSION = 1 };
 
-/* The file itself, or a directory's *.remarks and *.opt.yaml files, in sorted order. */
+/* The file itself, or a directory's *.remarks files and Clang's records, in sorted order. */
 bool hl_remarks_list_files(hl_paths *paths, const char *file_or_directory, struct hl_error *error);
 
 /* Appends the remarks of those files.  The other lines of a build log are skipped.  A damaged
-   remark is an error, and so is finding none at all; what was read before the error stays in
-   `remarks`. */
+   remark is an error, and so is finding none at all, except in one of Clang's records; what was
+   read before the error stays in `remarks`. */
 bool hl_remarks_load(struct hl_remarks *remarks, const char *file_or_directory,
                      struct hl_error *error);
 
-/* The same for a file that is open. */
+/* The same for a file that is open, which must have a remark. */
 bool hl_remarks_parse(struct hl_remarks *remarks, const struct hl_input *input,
                       struct hl_error *error);
 

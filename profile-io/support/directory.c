@@ -2,21 +2,16 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-static bool ends_with(const char *text, const char *suffix)
+static bool matches_any(const char *name, const char *const *patterns)
 {
-    size_t length = strlen(text), wanted = strlen(suffix);
-    return length >= wanted && strcmp(text + length - wanted, suffix) == 0;
-}
-
-static bool ends_with_any(const char *text, const char *const *suffixes)
-{
-    while (*suffixes && !ends_with(text, *suffixes))
-        suffixes++;
-    return *suffixes;
+    while (*patterns && fnmatch(*patterns, name, 0) != 0)
+        patterns++;
+    return *patterns;
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -26,10 +21,13 @@ static int compare_paths(const void *a, const void *b)
 
 bool hl_list_files(hl_paths *paths, const char *path, const char *suffix, struct hl_error *error)
 {
-    return hl_list_files_of_kinds(paths, path, (const char *const[]){suffix, NULL}, error);
+    char *pattern = hl_format("*%s", suffix);
+    bool ok = hl_list_files_of_kinds(paths, path, (const char *const[]){pattern, NULL}, error);
+    free(pattern);
+    return ok;
 }
 
-bool hl_list_files_of_kinds(hl_paths *paths, const char *path, const char *const *suffixes,
+bool hl_list_files_of_kinds(hl_paths *paths, const char *path, const char *const *patterns,
                             struct hl_error *error)
 {
     DIR *directory = opendir(path);
@@ -41,7 +39,7 @@ bool hl_list_files_of_kinds(hl_paths *paths, const char *path, const char *const
     }
     for (const struct dirent *entry; (entry = readdir(directory));) {
         struct stat status;
-        if (ends_with_any(entry->d_name, suffixes) &&
+        if (matches_any(entry->d_name, patterns) &&
             fstatat(dirfd(directory), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
             *HL_PUSH(*paths) = hl_format("%s/%s", path, entry->d_name);
     }

@@ -10,8 +10,8 @@ typedef HL_ARRAY(char *) hl_paths;
    directory.  `paths` starts as zeros. */
 bool hl_list_files(hl_paths *paths, const char *path, const char *suffix, struct hl_error *error);
 
-/* The same for several suffixes, which end with NULL. */
-bool hl_list_files_of_kinds(hl_paths *paths, const char *path, const char *const *suffixes,
+/* The same for several shell patterns, which end with NULL. */
+bool hl_list_files_of_kinds(hl_paths *paths, const char *path, const char *const *patterns,
                             struct hl_error *error);
 void hl_paths_free(hl_paths *paths);
 

@@ -22,6 +22,22 @@ echo "u.c:1:1: remark: 'f' inlined into 'g' with (cost=5) [-Rpass=inline]" >log
 expect_failure "remarks without sites" 1 'gline-tables-only' hotline show log
 expect_failure "weighted remarks" 1 'cannot be weighted' hotline merge -o out --weighted 2,ab
 
+mkdir thin
+printf '%s\n' '--- !Passed' 'Pass: inline' Args: '  - Callee: f' \
+    "  - String: ' inlined into main at callsite main:1:2; '" ... >thin/app.opt.ld.yaml.thin.1.yaml
+expect_match "ThinLTO's records count in a directory" "'f' inlined into 'main'" "$(hotline merge -o - thin)"
+
+echo 'int f(int x) { return x; }' >f.c
+touch empty.opt.yaml empty.log
+printf '%s\n' '--- !Analysis' 'Pass: prologepilog' Args: "  - String: ' stack bytes'" ... >other.opt.yaml
+for record in empty.opt.yaml other.opt.yaml; do
+    read -ra flags <<<"$(hotline flags --cc "$GCC" replay=$record)"
+    check "$record, where nothing was inlined, can be replayed" "$GCC" -O2 -Werror "${flags[@]}" -c f.c
+    expect_failure "but has nothing to show" 1 $record hotline show $record
+done
+read -ra flags <<<"$(hotline flags --cc "$GCC" replay=empty.log)"
+check_not "an empty log cannot be replayed" "$GCC" -O2 "${flags[@]}" -c f.c
+
 require_tool clang-22
 cat >u.c <<'END'
 int small(int x) { return x + 1; }
