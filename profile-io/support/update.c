@@ -80,6 +80,12 @@ static bool overwrite(const struct hl_update *update, bool *is_damaged, struct h
     return ok;
 }
 
+/* Only root can give a file away; others can still keep a group that they are in. */
+static bool keep_owner(const char *path, const struct stat *old)
+{
+    return chown(path, old->st_uid, old->st_gid) == 0 || chown(path, -1, old->st_gid) == 0;
+}
+
 bool hl_update_commit(struct hl_update *update, struct hl_error *error)
 {
     struct stat old = {.st_mode = DEFFILEMODE};
@@ -87,6 +93,7 @@ bool hl_update_commit(struct hl_update *update, struct hl_error *error)
     if (update->lock >= 0 && fstat(update->lock, &old) == 0 && old.st_nlink > 1) {
         ok = overwrite(update, &is_damaged, error);
     } else if (update->lock >= 0) {
+        keep_owner(update->draft, &old);
         chmod(update->draft, old.st_mode & ACCESSPERMS);
         ok = rename(update->draft, update->path) == 0 ||
              hl_fail_errno(error, "cannot write %s", update->path);

@@ -17,7 +17,8 @@ struct hl_update {
 /* Waits for its turn.  End with one of the next two; both release the update. */
 bool hl_update_open(struct hl_update *update, const char *path, struct hl_error *error);
 
-/* Puts the draft in the file's place.  A file that has several hard links is overwritten, so that
+/* Puts the draft in the file's place, with its mode and, where that is allowed, its owner and
+   group.  A file that has several hard links is overwritten, so that
    all its names go on sharing it; if that fails halfway, the draft stays and the error names it. */
 bool hl_update_commit(struct hl_update *update, struct hl_error *error);
 

@@ -88,6 +88,12 @@ TMPDIR=$PWD/spare expect_failure "the folder goes during the run" 1 'is in .*/sp
     hotline record --append -o gone/out -- sh -c './app; rmdir gone'
 expect_same_file "and the run is kept elsewhere" one.prof spare/out.new
 
+cp one.prof theirs.prof
+if chown 12345:54321 theirs.prof 2>/dev/null; then
+    hotline record --append -o theirs.prof -- ./app
+    expect_equal "another user's file stays theirs" 12345:54321 "$(stat -c %u:%g theirs.prof)"
+fi
+
 cat >no-locks.c <<'EOF'
 #include <errno.h>
 int flock(int file, int operation) { errno = ENOLCK; return -1; }
