@@ -40,6 +40,7 @@ hl_inline_budget budget_for(const std::vector<cgraph_node *> &functions)
         unit_size += DECL_EXTERNAL(node->decl) ? 0 : size_of(node);
     hl_inline_budget budget = hl_inline_budget_for(
         unit_size, thresholds.hot, double(guide->profile->summary.total) * guide->unit);
+    budget.least_count = thresholds.inlining;
     std::vector<hl_inline_candidate> calls;
     for (cgraph_node *node : functions)
         for (cgraph_edge *call = node->callees; call; call = call->next_callee)
