@@ -122,7 +122,7 @@ static bool add_options(flag_words *words, const struct hl_settings *settings,
 /* Naming a symbol pulls the runtime in from any place on the line, and a linker option, unlike a
    plain archive, draws no warning under -c.  -B makes GCC put the folder for -m32 or the like
    first. libtool drops it, so the linker is also given the folder for the compiler as it was named.
- */
+   libtool reads the linker's command line, and understands -L only when its folder is attached. */
 static bool add_runtime(flag_words *words, const char *compiler, const char *directory,
                         struct hl_error *error)
 {
@@ -134,7 +134,7 @@ static bool add_runtime(flag_words *words, const char *compiler, const char *dir
         *HL_PUSH(*words) = hl_format("--for-linker=-L%s", folder);
         *HL_PUSH(*words) = hl_format("-Wl,-u,__hotline_first_call,-lhotline-rt");
     } else {
-        *HL_PUSH(*words) = hl_format("-Wl,-u,__hotline_first_call,-L,%s,-lhotline-rt", folder);
+        *HL_PUSH(*words) = hl_format("-Wl,-u,__hotline_first_call,-L%s,-lhotline-rt", folder);
     }
     free(folder);
     return true;

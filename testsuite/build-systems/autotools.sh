@@ -25,6 +25,21 @@ expect_match "the shared library is recorded, through libtool's wrapper" '^core.
     "$(<left.prof)"
 cd ..
 
+# libtool links a C++ library itself, with the libraries that it saw the compiler give the linker.
+mkdir c++ && cd c++
+echo '#include <string>
+      extern "C" int width(int n) { return std::to_string(n).append(n, 32).size(); }' >width.cc
+echo 'int width(int); int main(void) { return width(40) != 42; }' >main.c
+printf '%s\n' 'lib_LTLIBRARIES = libwidth.la' 'libwidth_la_SOURCES = width.cc' 'bin_PROGRAMS = app' \
+    'app_SOURCES = main.c' 'app_LDADD = libwidth.la' >Makefile.am
+bootstrap AC_PROG_CXX 'LT_INIT([disable-static])'
+instrument=$(hotline flags --cc "$GCC" instrument)
+./configure CC="$GCC $instrument" CXX="$GXX $instrument"
+make
+hotline record -o run.prof -- ./app
+expect_match "an instrumented C++ library keeps libstdc++" '^width:[0-9]+:1$' "$(<run.prof)"
+cd ..
+
 mkdir bootstrapped
 (cd bootstrapped && recipe automake >Makefile.am && bootstrap)
 bootstrapped=$PWD/bootstrapped
