@@ -4,20 +4,24 @@
    once.  Files are written out in full, because a write through a mapping to a full disk would kill
    the program.
 
-   The processes of a run may belong to several users.  The directory's permissions decide which:
-   whoever may make files in it may also use those that are there, whatever their maker's umask. */
+   The processes of a run may belong to several users.  A file's permissions follow its maker's
+   umask, unless the directory is plainly shared: all may replace its files, as in the one that
+   `hotline record` makes, or its group may and it is set-group-ID.  A sticky directory keeps users
+   apart, since whoever can shorten a file can crash the programs that have mapped it. */
 #include "internal.h"
 
 #include <linux/stat.h>
 
 enum { MAX_PATH = MAX_DIRECTORY + 32 };
-enum { OWNER_ACCESS = 0600, GROUP_ACCESS = 0060, OTHERS_ACCESS = 0006, ANY_WRITE = 0222 };
-enum { ALL_ACCESS = OWNER_ACCESS | GROUP_ACCESS | OTHERS_ACCESS };
+enum { GROUP_ACCESS = 0060, ALL_ACCESS = 0666 };
+enum { OTHERS_WRITE = 0002, GROUP_WRITE = 0020, STICKY = 01000, SET_GROUP_ID = 02000 };
 
 #ifdef __NR_fchown32
 #define __NR_change_owner __NR_fchown32
+#define __NR_effective_user __NR_geteuid32
 #else
 #define __NR_change_owner __NR_fchown
+#define __NR_effective_user __NR_geteuid
 #endif
 
 static char directory[MAX_DIRECTORY];
@@ -38,8 +42,7 @@ ONE_COPY int __hotline_use_directory(const char *path)
     int error = SYSTEM_CALL(mkdirat, AT_FDCWD, directory, 0777);
     if (error && error != -EEXIST)
         return error;
-    SYSTEM_CALL(statx, AT_FDCWD, directory, 0, STATX_MODE | STATX_UID | STATX_GID,
-                &directory_status);
+    SYSTEM_CALL(statx, AT_FDCWD, directory, 0, STATX_MODE | STATX_UID, &directory_status);
     return 0;
 }
 
@@ -50,22 +53,38 @@ static void make_path(char path[MAX_PATH], uint64_t name, const char *suffix)
     append(append_hex(end, name), path + MAX_PATH, suffix);
 }
 
-/* Only root can give a file away, and only a member can give it to a group. */
-static void share_as_directory_is(int file)
+static bool examine(int file, struct statx *status)
 {
-    const struct statx *status = &directory_status;
-    if (!status->stx_mode)
-        return;
-    bool in_group = !SYSTEM_CALL(change_owner, file, status->stx_uid, status->stx_gid) ||
-                    !SYSTEM_CALL(change_owner, file, -1, status->stx_gid);
-    int writers = status->stx_mode & ANY_WRITE, readers = status->stx_mode & ~ANY_WRITE;
-    if (writers & OTHERS_ACCESS)
-        SYSTEM_CALL(fchmod, file, ALL_ACCESS);
-    else if ((writers & GROUP_ACCESS) && in_group)
-        SYSTEM_CALL(fchmod, file, OWNER_ACCESS | GROUP_ACCESS | (readers & OTHERS_ACCESS));
+    status->stx_mode = status->stx_uid = 0;
+    return !SYSTEM_CALL(statx, file, "", AT_EMPTY_PATH, STATX_MODE | STATX_UID, status);
 }
 
-/* Others may write to a file only if they may write to the directory, even under a umask of 0. */
+static void share_as_directory_is(int file)
+{
+    int mode = directory_status.stx_mode;
+    if (!mode || (mode & STICKY))
+        return;
+    SYSTEM_CALL(change_owner, file, directory_status.stx_uid, -1); /* Only root can. */
+    struct statx status;
+    if (mode & OTHERS_WRITE)
+        SYSTEM_CALL(fchmod, file, ALL_ACCESS);
+    else if ((mode & GROUP_WRITE) && (mode & SET_GROUP_ID) && examine(file, &status))
+        SYSTEM_CALL(fchmod, file, (status.stx_mode & ALL_ACCESS) | GROUP_ACCESS);
+}
+
+static int open_existing(const char *path)
+{
+    int file = open_file(path, O_RDWR | O_NOFOLLOW, 0);
+    if (file < 0 || !(directory_status.stx_mode & STICKY))
+        return file;
+    struct statx status;
+    if (examine(file, &status) && status.stx_uid == (uint32_t)SYSTEM_CALL(effective_user, 0))
+        return file;
+    close_file(file);
+    return -EACCES;
+}
+
+/* Only its maker may write to it at first, even under a umask of 0. */
 static int create_draft(char path[MAX_PATH])
 {
     for (;;) {
@@ -81,7 +100,7 @@ ONE_COPY int __hotline_open_shared(uint64_t name, const char *suffix, hotline_fi
 {
     char path[MAX_PATH], draft[MAX_PATH];
     make_path(path, name, suffix);
-    int file = open_file(path, O_RDWR | O_NOFOLLOW, 0);
+    int file = open_existing(path);
     if (file != -ENOENT)
         return file;
 
@@ -96,7 +115,7 @@ ONE_COPY int __hotline_open_shared(uint64_t name, const char *suffix, hotline_fi
     }
     close_file(file);
     SYSTEM_CALL(unlinkat, AT_FDCWD, draft, 0);
-    return error && error != -EEXIST ? error : open_file(path, O_RDWR | O_NOFOLLOW, 0);
+    return error && error != -EEXIST ? error : open_existing(path);
 }
 
 ONE_COPY int __hotline_map_shared(void **memory, size_t size, uint64_t name, const char *suffix,

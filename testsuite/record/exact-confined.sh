@@ -45,6 +45,21 @@ truncate --size=-1 damaged/*.spare
 expect_failure "a damaged spare file is refused" 1 '\.spare: offset [0-9]+: ' hotline trace -o run.traces --from damaged
 check "and does no harm to the next run" env HOTLINE_RUN_DIR=damaged ./confined file-size
 
+# expect_modes DIRECTORY_MODE UMASK FILE_MODE
+expect_modes() {
+    mkdir -m "$1" "run-$1-$2"
+    (umask "$2" && HOTLINE_RUN_DIR=run-$1-$2 ./confined)
+    expect_equal "files in a directory of mode $1, under umask $2" "$3" \
+        "$(stat -c %a "run-$1-$2"/* | sort -u)"
+}
+expect_modes 1777 077 600
+expect_modes 1777 000 644
+expect_modes 3770 077 600
+expect_modes 775 077 600
+expect_modes 2775 077 660
+expect_modes 2775 022 664
+expect_modes 777 077 666
+
 ((EUID == 0)) || unsupported "other users need root"
 require_tool setpriv
 mkdir empty
@@ -69,6 +84,15 @@ expect_equal "nothing is left behind" "$TMPDIR/confined" "$(find "$TMPDIR" -mind
 hotline trace -o run.traces --from "$TMPDIR/own"
 expect_match "a worker that may not write to the directory is traced" 'worker$' "$(traces run.traces)"
 expect_equal "and others cannot write to its files" "" "$(find "$TMPDIR/own" -perm /022)"
+
+mkdir -m 1777 "$TMPDIR/sticky"
+HOTLINE_RUN_DIR=$TMPDIR/sticky "${nobody[@]}" "$TMPDIR/confined"
+expect_failure "another user's file in a sticky directory is not used" 0 'cannot keep counts.*Permission denied' \
+    env HOTLINE_RUN_DIR="$TMPDIR/sticky" ./confined
+mkdir -m 2770 "$TMPDIR/group" && chgrp 65534 "$TMPDIR/group"
+HOTLINE_RUN_DIR=$TMPDIR/group sh -c '"$0"; "$@" "$0"' "$TMPDIR/confined" "${nobody[@]}"
+hotline record -o run.prof --from "$TMPDIR/group"
+expect_equal "a group shares a set-group-ID directory" 2 "$(entries run.prof worker)"
 
 unshare --mount mount -t tmpfs none empty 2>/dev/null || unsupported "a full disk needs mount"
 expect_whole "a disk that is nearly full" unshare --mount sh -c \
