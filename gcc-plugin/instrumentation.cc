@@ -34,9 +34,22 @@ tree new_variable(const char *name, tree type)
     return variable;
 }
 
+// The runtime is built without -mregparm, -mrtd and -mabi=ms, whatever this unit's options are.
+// Only x86 knows these attributes, and each of its modes disregards those of the other.
+tree with_standard_convention(tree type)
+{
+    if (!lookup_attribute_spec(get_identifier("sysv_abi")))
+        return type;
+    tree attributes = tree_cons(get_identifier("regparm"),
+                                build_tree_list(NULL_TREE, integer_zero_node), NULL_TREE);
+    for (const char *name : {"cdecl", "sysv_abi"})
+        attributes = tree_cons(get_identifier(name), NULL_TREE, attributes);
+    return build_type_attribute_variant(type, attributes);
+}
+
 tree new_runtime_function(const char *name, tree type)
 {
-    tree function = build_fn_decl(name, type); // external, and it does not throw
+    tree function = build_fn_decl(name, with_standard_convention(type)); // external, never throws
     SET_DECL_ASSEMBLER_NAME(function, DECL_NAME(function));
     DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
     DECL_VISIBILITY(function) = VISIBILITY_HIDDEN;

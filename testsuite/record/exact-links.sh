@@ -78,6 +78,10 @@ for options in -pie -static -flto -march=i386; do
     expect_parts "-m32 $options, unknown to hotline flags" -m32 "$options" "${instrument[@]}" "${sources[@]}"
 done
 expect_bare "-m32 without a C library" env "$GCC" -m32 "${instrument[@]}" -nostdlib -static
+for options in -mregparm=3 -mrtd "-mrtd -mregparm=2 -flto -fno-inline-atomics"; do
+    # shellcheck disable=SC2086
+    expect_bare "-m32 $options" env "$GCC" -m32 "${instrument[@]}" $options -nostdlib -static
+done
 
 # Debian has no /usr/include/asm for -m32 unless gcc-multilib is installed.
 "$GCC" -m32 -O2 -pthread -idirafter "/usr/include/$("$GCC" -print-multiarch)" "${instrument[@]}" \
