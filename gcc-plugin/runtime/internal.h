@@ -129,6 +129,9 @@ struct hotline_process {
 extern struct hotline_process __hotline_process;
 int __hotline_examine_process(bool has_libc);
 
+/* Whether the process can be examined without a C library. */
+bool __hotline_has_proc(void);
+
 /* Copies the value of an environment variable, cut to fit.  False if it is not set. */
 bool __hotline_get_variable(const char *name, char *value, size_t size);
 
@@ -182,8 +185,11 @@ struct hotline_object {
     size_t build_id_size;
 };
 
-/* Must come first.  Returns the object that holds this copy of the runtime.  `content` is a hash
-   that helps to tell it from others if it has no build id. */
+/* Whether this copy of the runtime lies in something that can be run as a program. */
+bool __hotline_has_entry_point(void);
+
+/* Must come before the rest.  Returns the object that holds this copy of the runtime.  `content` is
+   a hash that helps to tell it from others if it has no build id. */
 const struct hotline_object *__hotline_find_own_object(uint64_t content);
 
 /* The object that holds `address`, or NULL.  The result may be `*space`. */
@@ -220,6 +226,10 @@ void __hotline_count_target(struct hotline_counts_header *counts, uint64_t call,
 /* order.c */
 
 int __hotline_start_order(const struct hotline_module *module);
+
+/* A step of the above that needs the C library, and can be made up for once there is one. */
+int __hotline_watch_forks(void);
+
 void __hotline_stamp_function(size_t function);
 
 #pragma GCC visibility pop

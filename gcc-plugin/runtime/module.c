@@ -6,10 +6,10 @@
    map.  From then on the counts are always complete, so nothing has to happen at exit, and fork,
    exec, dlclose, a crash and SIGKILL lose nothing.
 
-   Instrumented code can run before that: in an ifunc resolver, or when another library's
-   constructor calls it.  The environment may not be known then, so those events wait in arrays.  A
-   program without start files or without a C library runs no constructor, and starts counting at
-   its first call. */
+   Instrumented code can run before the constructor: in an ifunc resolver, or when another library's
+   constructor calls it.  In a library those events wait in arrays.  An executable's constructors
+   are run by its entry point, which may be its own and never do so.  It therefore starts counting
+   at its first call, without the C library, and the constructor adds what needs one. */
 #include "internal.h"
 
 #include <linux/resource.h>
@@ -132,8 +132,7 @@ static bool start_counting(bool has_libc)
     return opened;
 }
 
-/* Not static, so that the constructors of all copies in the module reach the one that is used. */
-ONE_COPY void __hotline_start(bool has_libc)
+static void start(bool has_libc)
 {
     if (EXCHANGE_IF(phase, WAITING, STARTING) != WAITING)
         return;
@@ -143,11 +142,28 @@ ONE_COPY void __hotline_start(bool has_libc)
         replay_early_events();
 }
 
+/* Without /proc, a constructor is the only hope. */
+static bool should_start_unaided(void)
+{
+    return !&__dso_handle || !&__environ || (__hotline_has_entry_point() && __hotline_has_proc());
+}
+
+/* Not static, so that the constructors of all copies in the module reach the one that is used. */
+ONE_COPY void __hotline_start(void)
+{
+    start(true);
+    if (LOAD(phase) != COUNTING || __hotline_process.has_libc)
+        return;
+    __hotline_process.has_libc = true;
+    __hotline_publish_loaded_objects();
+    __hotline_watch_forks();
+}
+
 /* Priorities up to 100 are the implementation's, so this precedes the program's constructors. */
 #pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
 __attribute__((constructor(1))) static void construct(void)
 {
-    __hotline_start(true);
+    __hotline_start();
 }
 
 ONE_COPY void __hotline_first_call(struct hotline_unit *unit, uintptr_t function)
@@ -155,8 +171,8 @@ ONE_COPY void __hotline_first_call(struct hotline_unit *unit, uintptr_t function
     if (LOAD(unit->called[function]))
         return;
     STORE(unit->called[function], 1);
-    if (!&__dso_handle || !&__environ)
-        __hotline_start(false);
+    if (LOAD(phase) == WAITING && should_start_unaided())
+        start(false);
     int now = LOAD(phase);
     if (now == COUNTING)
         __hotline_stamp_function(unit->runtime_state[FIRST_FUNCTION] + function);

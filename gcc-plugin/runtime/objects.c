@@ -139,6 +139,11 @@ ONE_COPY const struct hotline_object *__hotline_find_own_object(uint64_t content
     return &own;
 }
 
+ONE_COPY bool __hotline_has_entry_point(void)
+{
+    return !&__ehdr_start || __ehdr_start.e_entry;
+}
+
 static bool is_elf(const elf_header *header)
 {
     for (size_t i = 0; i < SELFMAG; i++)

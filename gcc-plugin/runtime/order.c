@@ -192,9 +192,13 @@ ONE_COPY int __hotline_start_order(const struct hotline_module *this_module)
     join_lineage();
     map_spare();
     process = module->wiped;
+    return __hotline_watch_forks();
+}
 
-    /* Without a handler, a child's trace takes over its parent's up to this module's last call. */
-    if (__hotline_process.has_libc && __register_atfork && &__dso_handle)
+/* Without a handler, a child's trace takes over its parent's up to this module's last call. */
+ONE_COPY int __hotline_watch_forks(void)
+{
+    if (process && __hotline_process.has_libc && __register_atfork && &__dso_handle)
         return -__register_atfork(before_fork, NULL, NULL, __dso_handle);
     return 0;
 }

@@ -30,9 +30,22 @@ static void take_entry(uintptr_t type, uintptr_t value)
         process->random = (const void *)value;
 }
 
+static int open_auxiliary_vector(void)
+{
+    return open_file("/proc/self/auxv", O_RDONLY, 0);
+}
+
+ONE_COPY bool __hotline_has_proc(void)
+{
+    int file = open_auxiliary_vector();
+    if (file >= 0)
+        close_file(file);
+    return file >= 0;
+}
+
 static void read_auxiliary_vector(void)
 {
-    int file = open_file("/proc/self/auxv", O_RDONLY, 0);
+    int file = open_auxiliary_vector();
     if (file < 0)
         return;
     uintptr_t entry[2] = {0, 0};

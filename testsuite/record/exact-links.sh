@@ -56,6 +56,35 @@ for options in "-nostdlib -static" -nostdlib -nostartfiles "-nostartfiles -stati
     expect_bare "$options" env "$GCC" "${instrument[@]}" $options
 done
 
+echo 'void *__dso_handle; char **__environ;' >lookalike.c
+expect_bare "a program with the C library's variables" env "$GCC" "${instrument[@]}" -nostdlib -static lookalike.c
+for options in -pie -static; do
+    "$GCC" -O2 "${instrument[@]}" "$options" -D_start=enter -Wl,-e,enter,--defsym=main=enter bare.c -o entered
+    hotline record -o run.prof -- ./entered
+    expect_equal "an entry point that passes the start files by, $options" 5 "$(entries run.prof 'bare.c;twice')"
+done
+
+cat >resolved.c <<'C'
+int atoi(const char *), (*volatile convert)(const char *) = atoi;
+static int chosen(void) { return convert("0"); }
+static int (*choose(void))(void) { return chosen; }
+int resolved(void) __attribute__((ifunc("choose")));
+int main(void) { return resolved(); }
+C
+for options in -pie -no-pie -static -static-pie; do
+    "$GCC" -O2 "${instrument[@]}" "$options" resolved.c -o resolved
+    hotline record -o run.prof -- ./resolved
+    expect_equal "counting starts in an ifunc resolver, $options" "1 atoi:1" \
+        "$(entries run.prof 'resolved.c;choose') $(calls run.prof 'resolved.c;chosen')"
+done
+
+if [[ $("$GCC" -dumpmachine) == x86_64-* ]]; then
+    for options in -fno-lto -flto -fno-inline-atomics; do
+        expect_bare "-mabi=ms $options" env "$GCC" "${instrument[@]}" -mabi=ms -mincoming-stack-boundary=3 \
+            "$options" -nostdlib -static
+    done
+fi
+
 cross=${AARCH64_GCC:-aarch64-linux-gnu-gcc-12}
 if command -v qemu-aarch64 >/dev/null && flags=$(hotline flags --cc "$cross" instrument 2>/dev/null); then
     # shellcheck disable=SC2086
