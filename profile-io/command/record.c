@@ -158,8 +158,10 @@ static bool record(struct recorder *recorder)
         return false;
     if (recorder->sampled.for_bolt)
         return write_samples_for_bolt(&recorder->sampled, recorder->bolt_format);
-    if (running->modules)
+    if (running->modules) {
+        leave_out_samples(&recorder->sampled);
         return take_exact_profile(recorder) && save(recorder);
+    }
     if (running->from || recorder->sampled.saw_instrumented_code)
         return running_found_nothing(running);
     recorder->profile = hl_profile_new();

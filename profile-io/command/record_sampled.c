@@ -83,8 +83,8 @@ static int by_stretches(const void *left, const void *right)
                                         : HL_COMPARE(a->image->number, b->image->number);
 }
 
-/* Afterwards the busiest file is first, and each object belongs to one file that ran. */
-static void rank_files(struct hl_sampling *sampling)
+/* Afterwards each object belongs to one file. */
+static void merge_twins(struct hl_sampling *sampling)
 {
     HL_EACH(file, sampling->sampled)
         for (struct hl_sampled_image *twin = sampling->sampled.items; twin < file; twin++)
@@ -92,6 +92,12 @@ static void rank_files(struct hl_sampling *sampling)
                 twin->stretches += file->stretches;
                 *file = (struct hl_sampled_image){.image = file->image};
             }
+}
+
+/* Afterwards the busiest file is first, and only files that ran are left. */
+static void rank_files(struct hl_sampling *sampling)
+{
+    merge_twins(sampling);
     HL_SORT(sampling->sampled, by_stretches);
     while (sampling->sampled.count &&
            !sampling->sampled.items[sampling->sampled.count - 1].stretches)
@@ -114,6 +120,10 @@ static void leave_out(struct sampled_run *run, struct hl_sampled_image *file, co
     file->object = NULL;
 }
 
+/* `strip -g` leaves the symbols, and no sign of what it took. */
+#define IF_STRIPPED                                                                                \
+    "; if it was stripped, no debug file was found: name the unstripped file with --binary"
+
 static const char *why_unwanted(struct sampled_run *run, const struct hl_binary *binary)
 {
     if (!is_named(run, binary))
@@ -122,7 +132,7 @@ static const char *why_unwanted(struct sampled_run *run, const struct hl_binary 
         return "part of the system; see --binary";
     if (!hl_binary_with_section(binary, ".symtab"))
         return "stripped, and no debug file was found; name the unstripped file with --binary";
-    return run->lines ? "no debug info" : "neither probes nor debug info";
+    return run->lines ? "no debug info" IF_STRIPPED : "neither probes nor debug info" IF_STRIPPED;
 }
 
 /* Returns the busiest file that is left. */
@@ -137,6 +147,15 @@ static struct hl_sampled_image *leave_out_unwanted(struct sampled_run *run)
             leave_out(run, file, why_unwanted(run, file->image->binary));
     }
     return busiest;
+}
+
+void leave_out_samples(struct sampled_run *run)
+{
+    merge_twins(&run->sampling);
+    HL_EACH(file, run->sampling.sampled)
+        if (file->object && (file->stretches || map_of(run, file->image->binary) == HL_MAP_PROBES))
+            hl_note("left out %s: it is not instrumented, and other files are; see --binary",
+                    file->image->binary->path);
 }
 
 static bool explain_no_records(struct sampled_run *run)

@@ -25,4 +25,7 @@ void sample_command(struct sampled_run *run);
 bool add_samples_to_profile(struct sampled_run *run, struct hl_profile *profile);
 bool write_samples_for_bolt(struct sampled_run *run, enum hl_bolt_format format);
 
+/* Names the files whose samples give way to an exact profile. */
+void leave_out_samples(struct sampled_run *run);
+
 #endif

@@ -28,6 +28,14 @@ strip -o stripped app
 expect_failure 'a stripped program' 1 'left out .*/stripped .*: stripped, and no debug file' \
     sample -- ./stripped plain
 expect_sampled '--binary can stand in for it' 'often seldom' --binary app -- ./stripped plain
+strip -g -o with-symbols app
+expect_failure 'one that kept its symbols' 1 'left out .*/with-symbols .*stripped, no debug file' \
+    sample -- ./with-symbols plain
+echo 'int main(void) { return 0; }' >counted.c
+read -ra instrument < <(hotline flags --cc "$GCC" instrument)
+"$GCC" "${instrument[@]}" counted.c -o counted
+expect_failure 'a program with probes gives way to an instrumented one' 0 'left out .*/app: it is not instrumented' \
+    sample -- sh -c './app plain; ./counted'
 objcopy --only-keep-debug app app.debug
 objcopy --add-gnu-debuglink=app.debug stripped
 expect_sampled 'and so can its debug file' 'often seldom' -- ./stripped plain
