@@ -45,6 +45,18 @@ counts counted all status >/dev/null
 expect_equal "a recursion through an empty fork has all its entries" "102 102" \
     "$(entries run.prof all_of) $(entries run.prof status)"
 
+cat >idle.c <<'C'
+static int verbose;
+__attribute__((noinline, no_profile_instrument_function)) static void note(long n) { if (verbose) __builtin_exit(n); }
+__attribute__((noinline, const)) static long square(long n) { return n * n; }
+__attribute__((noipa)) long back(long n);
+__attribute__((noipa)) long forth(long n) { long r = n ? back(n - 1) : 0; note(r); square(n); return r; }
+long back(long n) { return forth(n); }
+int main(void) { return forth(200000); }
+C
+"$GCC" -O2 -w "${instrument[@]}" idle.c -o idle
+check "idle functions that are marked do not stand in a tail call's way" sh -c 'ulimit -s 256; ./idle'
+
 cat >forced.c <<'C'
 #if __has_attribute(musttail)
 long back(long n) { long forth(long); __attribute__((musttail)) return forth(n); }
