@@ -5,7 +5,7 @@ prefix=$PWD/stage/opt/h
 PATH=$prefix/bin:$PATH
 
 flags=$(hotline flags --cc "$GCC" instrument)
-expect_match "it uses the installed plugin and runtime" "^-fplugin=$prefix/lib/hotline/.*,$prefix/lib/" "$flags"
+expect_match "it uses the installed plugin and runtime" "^-fplugin=$prefix/lib/hotline/.*,-L$prefix/lib/" "$flags"
 echo 'int main(void) { return 0; }' >main.c
 # shellcheck disable=SC2086 # a list of words
 "$GCC" -O2 $flags main.c -o app
