@@ -57,6 +57,7 @@ extern "C" {
 #include <asan.h>
 #include <builtins.h>
 #include <calls.h>
+#include <cfganal.h>
 #include <cfgloop.h>
 #include <cfgrtl.h>
 #include <alloc-pool.h>
@@ -77,6 +78,8 @@ extern "C" {
 #include <tree-cfgcleanup.h>
 #include <tree-into-ssa.h>
 #include <tree-ssa.h>
+#include <tree-ssa-loop-niter.h>
+#include <tree-scalar-evolution.h>
 #include <tree-data-ref.h>
 #include <tree-vectorizer.h>
 #include <gcov-io.h>

@@ -18,7 +18,7 @@ struct Unit {
 } unit;
 
 const char *const runtime_names[NOT_RUNTIME] = {"__hotline_count", "__hotline_first_call",
-                                                "__hotline_indirect_call"};
+                                                "__hotline_indirect_call", "__hotline_nest"};
 
 enum { UNIT_VARIABLE = NOT_RUNTIME, TREE_COUNT }; // after the runtime's functions
 tree trees[TREE_COUNT];
@@ -59,16 +59,18 @@ tree new_runtime_function(const char *name, tree type)
 
 void declare_runtime()
 {
+    if (trees[COUNT])
+        return;
     ggc_register_root_tab(roots);
-    tree pointer = ptr_type_node, number = pointer_sized_int_node;
-    trees[UNIT_VARIABLE] =
-        new_variable("__hotline_unit", build_array_type_nelts(pointer, unit_words));
+    tree pointer = ptr_type_node, number = pointer_sized_int_node, depth = integer_type_node;
     tree plain = build_function_type_list(void_type_node, pointer, number, NULL_TREE);
     tree with_target =
         build_function_type_list(void_type_node, pointer, number, pointer, NULL_TREE);
     for (RuntimeFunction function : {COUNT, FIRST_CALL, INDIRECT_CALL})
         trees[function] = new_runtime_function(runtime_names[function],
                                                function == INDIRECT_CALL ? with_target : plain);
+    trees[NEST] = new_runtime_function(runtime_names[NEST],
+                                       build_function_type_list(depth, pointer, depth, NULL_TREE));
 }
 
 size_t word_at(size_t offset_in_unit)
@@ -158,7 +160,7 @@ tree address_of_description()
 RuntimeFunction runtime_function(tree function)
 {
     if (function && DECL_ARTIFICIAL(function) && DECL_NAME(function))
-        for (RuntimeFunction which : {COUNT, FIRST_CALL, INDIRECT_CALL})
+        for (RuntimeFunction which : {COUNT, FIRST_CALL, INDIRECT_CALL, NEST})
             if (id_equal(DECL_NAME(function), runtime_names[which]))
                 return which;
     return NOT_RUNTIME;
@@ -169,13 +171,42 @@ bool is_instrumented()
     return trees[UNIT_VARIABLE] || (is_link_time() && option(HL_OPTION_INSTRUMENT));
 }
 
+bool is_movable_counter(const gimple *statement)
+{
+    RuntimeFunction function = runtime_function_called(statement);
+    if (function == NOT_RUNTIME || function == NEST)
+        return false;
+    for (unsigned i = 0; i < gimple_call_num_args(statement); i++)
+        if (!is_gimple_min_invariant(gimple_call_arg(statement, i)))
+            return false;
+    return true;
+}
+
+// What is made at link time must not take the name of what the units brought along.
+tree new_depth_variable()
+{
+    tree name = create_tmp_var_name(is_link_time() ? "__hotline_link_depth" : "__hotline_depth");
+    tree variable = new_variable(IDENTIFIER_POINTER(name), integer_type_node);
+    varpool_node::add(variable);
+    return build_fold_addr_expr(variable);
+}
+
+gcall *call_nest(tree depth, int change)
+{
+    declare_runtime();
+    return gimple_build_call(trees[NEST], 2, unshare_expr(depth),
+                             build_int_cst(integer_type_node, change));
+}
+
 unsigned instrument(const Outlined &function)
 {
     if (has_attribute(cfun->decl, "naked") ||
         has_attribute(cfun->decl, "no_profile_instrument_function"))
         return 0;
+    declare_runtime();
     if (!trees[UNIT_VARIABLE])
-        declare_runtime();
+        trees[UNIT_VARIABLE] =
+            new_variable("__hotline_unit", build_array_type_nelts(ptr_type_node, unit_words));
     unit.description += capture([&](FILE *stream) { describe(stream, function.outline); });
 
     free_dominance_info(CDI_DOMINATORS);

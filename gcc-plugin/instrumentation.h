@@ -9,7 +9,7 @@
 namespace hotline
 {
 
-enum RuntimeFunction { COUNT, FIRST_CALL, INDIRECT_CALL, NOT_RUNTIME };
+enum RuntimeFunction { COUNT, FIRST_CALL, INDIRECT_CALL, NEST, NOT_RUNTIME };
 
 // By name, since at link time nothing else is left to go by.
 RuntimeFunction runtime_function(tree function);
@@ -22,6 +22,18 @@ inline RuntimeFunction runtime_function_called(const gimple *statement)
 
 // Whether anything in the unit, or in this part of the program, may call the runtime.
 bool is_instrumented();
+
+// Whether it is a call of the runtime that does the same wherever it stands.
+bool is_movable_counter(const gimple *statement);
+
+// The address of a new variable for __hotline_nest, and a call of that.
+tree new_depth_variable();
+gcall *call_nest(tree depth, int change);
+
+// idle_functions.cc
+void note_if_idle(); // the current function
+bool is_idle_call(const gimple *statement);
+bool is_removable_call(gimple *statement); // idle, and with no result
 
 } // namespace hotline
 

@@ -47,4 +47,7 @@ void __hotline_indirect_call(struct hotline_unit *unit, uintptr_t call, const vo
 /* Raises a counter.  The plugin does that in line where it takes no help from a library. */
 void __hotline_count(struct hotline_unit *unit, uintptr_t counter);
 
+/* Changes the number of unfinished calls from one place, and returns what it was. */
+int __hotline_nest(int *depth, int change);
+
 #endif

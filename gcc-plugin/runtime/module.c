@@ -194,3 +194,8 @@ ONE_COPY void __hotline_count(struct hotline_unit *unit, uintptr_t counter)
 {
     ADD(LOAD(unit->counters)[counter], 1);
 }
+
+ONE_COPY int __hotline_nest(int *depth, int change)
+{
+    return ADD(*depth, change);
+}

@@ -17,45 +17,50 @@ deep() (
     "./$1" "$2" 200000 || echo "status $?"
 )
 
-# counts PROGRAM SHAPE...
+# counts PROGRAM DEPTH SHAPE...
 counts() {
     # shellcheck disable=SC2016
-    hotline record -o run.prof -- sh -c 'for shape; do "$0" "$shape" 101; done' "./$1" "${@:2}" >&2
+    depth=$2 hotline record -o run.prof -- sh -c 'for shape; do "$0" "$shape" "$depth"; done' \
+        "./$1" "${@:3}" >&2
     cat run.prof
 }
 
 exact=(shared nothing sum choice inlined address scope pair)
+with_dead_code=(all status logged parity chain noted noted_sum checked)
 for options in -O2 "-O3 -g" "-O2 -flto"; do
     read -ra flags <<<"$options"
     [[ $options != *-flto ]] || exact+=(across)
     build plain "${flags[@]}"
     build counted "${flags[@]}" "${instrument[@]}"
     build reference "${flags[@]}" "${instrument[@]}" -fno-optimize-sibling-calls
-    for shape in "${exact[@]}" all status logged; do
+    for shape in "${exact[@]}" "${with_dead_code[@]}"; do
         expect_match "$shape, $options: the plain build needs no stack" '^[0-9]+$' "$(deep plain "$shape")"
         expect_equal "$shape, $options: nor does the instrumented" "$(deep plain "$shape")" \
             "$(deep counted "$shape")"
     done
-    expect_equal "$options: the counts are exact" "$(counts reference "${exact[@]}" unfinished tested)" \
-        "$(counts counted "${exact[@]}" unfinished tested)"
+    expect_equal "$options: the counts are exact" "$(counts reference 201 "${exact[@]}" unfinished tested)" \
+        "$(counts counted 201 "${exact[@]}" unfinished tested)"
+    expect_equal "$options: so are those of dead code, in a short recursion" \
+        "$(counts reference 64 "${with_dead_code[@]}")" "$(counts counted 64 "${with_dead_code[@]}")"
+    expect_equal "$options: calls with an effect stay in a deep one" 20500 "$(./counted busy 200)"
 done
 expect_match "without tail calls the stack overflows" '^status 139$' "$(deep reference shared)"
 
-counts counted all status >/dev/null
-expect_equal "a recursion through an empty fork has all its entries" "102 102" \
+counts counted 201 all status >/dev/null
+expect_equal "a deep recursion through an empty branch has all its entries" "202 202" \
     "$(entries run.prof all_of) $(entries run.prof status)"
 
-cat >idle.c <<'C'
-static int verbose;
-__attribute__((noinline, no_profile_instrument_function)) static void note(long n) { if (verbose) __builtin_exit(n); }
-__attribute__((noinline, const)) static long square(long n) { return n * n; }
-__attribute__((noipa)) long back(long n);
-__attribute__((noipa)) long forth(long n) { long r = n ? back(n - 1) : 0; note(r); square(n); return r; }
-long back(long n) { return forth(n); }
-int main(void) { return forth(200000); }
+cat >replaced.c <<'C'
+__attribute__((weak)) void hook(void) {}
+__attribute__((noipa)) long down(long n) { if (!n) return 0; long r = down(n - 1); hook(); return r; }
 C
-"$GCC" -O2 -w "${instrument[@]}" idle.c -o idle
-check "idle functions that are marked do not stand in a tail call's way" sh -c 'ulimit -s 256; ./idle'
+cat >hook.c <<'C'
+long down(long), calls;
+void hook(void) { calls++; }
+int main(void) { return down(200) || calls != 200; }
+C
+"$GCC" -O2 "${instrument[@]}" replaced.c hook.c -o replaced
+check "a function that does nothing is called if the link may replace it" ./replaced
 
 cat >forced.c <<'C'
 #if __has_attribute(musttail)

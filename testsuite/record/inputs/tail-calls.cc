@@ -8,9 +8,11 @@
 
 extern "C" {
 long same_in_other_unit(long value);
+bool even(long n), odd(long n);
 
 #ifdef HELPERS
 long same_in_other_unit(long value) { return value; }
+APART bool odd(long n) { return n != 0 && even(n - 1); }
 #else
 volatile long sink;
 volatile bool verbose;
@@ -146,6 +148,60 @@ APART long logged(long n)
     return result;
 }
 
+APART bool even(long n) { return n == 0 || odd(n - 1); }
+long parity(long n) { return even(n); }
+
+struct Link {
+    virtual bool holds(long n) const;
+};
+const Link link_to_itself, *volatile next_link = &link_to_itself;
+APART bool Link::holds(long n) const { return n == 0 || (sink >= 0 && next_link->holds(n - 1)); }
+long chain(long n) { return next_link->holds(n); }
+
+// A plain build deletes what follows these calls.
+static int level;
+__attribute__((noinline)) static void note(long n) { if (level) sink = n; }
+__attribute__((noinline)) static void note_each(long n) { for (int i = 0; i < 3; i++) note(n + i); }
+APART long noted_back(long n);
+APART long noted(long n) { long result = n ? noted_back(n - 1) : 0; note(result); return result; }
+APART long noted_back(long n) { long result = noted(n); note_each(n); return result; }
+APART long noted_sum(long n)
+{
+    if (!n)
+        return 0;
+    long result = n % 7 + noted_sum(n - 1);
+    note(n);
+    return result;
+}
+
+APART long checked_back(long n);
+APART long checked(long n)
+{
+    long result = n ? checked_back(n - 1) : 0;
+    for (long i = 0; i < n % 3; i++)
+        for (long j = 0; j < i; j++)
+            log_nothing();
+    return result;
+}
+APART long checked_back(long n)
+{
+    long result = checked(n);
+    switch (n % 5) {
+    case 0: log_nothing(); break;
+    case 1: note(1); break;
+    case 3: note(n); break;
+    }
+    return result;
+}
+
+// These only look idle.  Each result shows whether every call was made.
+long total;
+__attribute__((noinline)) static void add(long n) { total += n; }
+__attribute__((noinline)) static void add_through(long *to) { ++*to; }
+__attribute__((noinline)) static void add_indirectly() { add(1); }
+APART void work(long n) { if (n) work(n - 1), add(n), add_through(&total), add_indirectly(); }
+long busy(long n) { return work(n), total; }
+
 // These calls are not the last thing, so what follows them is counted only if it is reached.
 APART long leave(long n) { exit(n < 0); }
 APART long unfinished(long n)
@@ -164,6 +220,7 @@ int main(int, char **argv)
 #define SHAPE(name) if (!strcmp(argv[1], #name)) printf("%ld\n", name(atol(argv[2])));
     SHAPE(shared) SHAPE(nothing) SHAPE(sum) SHAPE(choice) SHAPE(inlined) SHAPE(address)
     SHAPE(scope) SHAPE(pair) SHAPE(across) SHAPE(all) SHAPE(status) SHAPE(logged)
+    SHAPE(parity) SHAPE(chain) SHAPE(noted) SHAPE(noted_sum) SHAPE(checked) SHAPE(busy)
     SHAPE(unfinished) SHAPE(tested)
     return 0;
 }
