@@ -49,9 +49,17 @@ void note_if_idle()
 {
     bool idle = !has_attribute(cfun->decl, idle_attribute) && !has_attribute(cfun->decl, "naked");
     each_statement(cfun, [&](gimple *statement) { idle = idle && !has_effect(statement); });
-    if (idle && all_loops_end())
-        DECL_ATTRIBUTES(cfun->decl) =
-            tree_cons(get_identifier(idle_attribute), NULL_TREE, DECL_ATTRIBUTES(cfun->decl));
+    if (!idle || !all_loops_end())
+        return;
+    tree function = cfun->decl;
+    DECL_ATTRIBUTES(function) =
+        tree_cons(get_identifier(idle_attribute), NULL_TREE, DECL_ATTRIBUTES(function));
+
+    // No call of it is left in a plain build.  One that stayed, such as a destructor's in a
+    // cleanup, would keep the caller's variable in memory.
+    if (VOID_TYPE_P(TREE_TYPE(DECL_RESULT(function))) && !DECL_UNINLINABLE(function) &&
+        !flag_no_inline)
+        DECL_DISREGARD_INLINE_LIMITS(function) = 1;
 }
 
 bool is_idle_call(const gimple *statement)

@@ -115,15 +115,15 @@ void insert_before(gcall *call, gimple_seq statements)
 // Returns whether anything changed.
 bool move_counters_ahead(gcall *call)
 {
-    std::vector<TailPath> paths = tail_paths(call, Allowing::counters);
-    if (paths.empty())
+    std::optional<TailPath> path = tail_path(call, Allowing::counters);
+    if (!path)
         return false;
-    Counters counters = counters_after(call, paths[0]), own;
+    Counters counters = counters_after(call, *path), own;
     bool throws = stmt_can_throw_internal(cfun, call);
     insert_before(call, copies_of(counters));
     find_counters(gsi_for_stmt(call), own);
     remove(own);
-    clear(paths[0]);
+    clear(*path);
     if (throws) {
         remove_stmt_from_eh_lp(call);
         gimple_purge_dead_eh_edges(gimple_bb(call));
@@ -179,15 +179,12 @@ basic_block duplicate_from(basic_block first, profile_probability share)
 bool add_deep_copy(gcall *call)
 {
     if (gimple_call_must_tail_p(call) || must_start_block(call) || is_idle_call(call) ||
-        (gimple_call_flags(call) & ECF_LEAF) || !tail_paths(call, Allowing::counters).empty())
+        (gimple_call_flags(call) & ECF_LEAF) || tail_path(call, Allowing::counters))
         return false;
-    std::vector<TailPath> paths = tail_paths(call, Allowing::dead_code);
-    if (paths.empty() || extra_calls_after(call).empty())
+    std::optional<TailPath> path = tail_path(call, Allowing::dead_code);
+    if (!path || extra_calls_after(call).empty())
         return false;
-    const TailPath &counted = *std::min_element(paths.begin(), paths.end(), [](auto &a, auto &b) {
-        return counters_on(a).size() < counters_on(b).size();
-    });
-    gimple_seq counters = copies_of(counters_after(call, counted));
+    gimple_seq counters = copies_of(counters_after(call, *path));
 
     free_dominance_info(CDI_DOMINATORS);
     tree depth = new_depth_variable(), before = make_ssa_name(integer_type_node);

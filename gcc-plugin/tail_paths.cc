@@ -10,7 +10,7 @@ namespace hotline
 namespace
 {
 
-const size_t max_edges = 256; // that are followed for one call
+const size_t max_blocks = 1000; // that are looked at for one call
 
 bool does_nothing(const gimple *statement)
 {
@@ -27,30 +27,54 @@ bool result_may_be_known(const gcall *call)
            (node->definition || node->in_other_partition || TREE_ASM_WRITTEN(callee));
 }
 
-// Whether an exception from the call would only pass through cleanups that are empty.
-bool has_nothing_to_clean_up(edge onwards)
+bool only_computes(gimple *statement)
 {
-    for (size_t length = 0; length < max_edges; length++) {
-        basic_block block = onwards->dest;
+    return is_gimple_assign(statement) && TREE_CODE(gimple_assign_lhs(statement)) == SSA_NAME &&
+           !gimple_has_side_effects(statement) && !stmt_could_throw_p(cfun, statement);
+}
+
+bool is_branch(const gimple *statement)
+{
+    return gimple_code(statement) == GIMPLE_COND || gimple_code(statement) == GIMPLE_SWITCH;
+}
+
+bool may_be_endless(const class loop *loop)
+{
+    return loop_outer(loop) && (!loop->finite_p || get_loop_exit_edges(loop).is_empty());
+}
+
+// Whether an exception would leave the function through cleanups that do nothing.  This one has to
+// be certain, since the edge gets removed.
+bool has_nothing_to_clean_up(edge thrown)
+{
+    std::vector<basic_block> blocks = {thrown->dest};
+    for (size_t i = 0; i < blocks.size(); i++) {
         bool empty = true, leaves = false;
-        each_statement(block, [&](gimple *statement) {
+        each_statement(blocks[i], [&](gimple *statement) {
             if (gimple_code(statement) == GIMPLE_RESX)
                 leaves = stmt_can_throw_external(cfun, statement);
             else
-                empty &= does_nothing(statement);
+                empty &= does_nothing(statement) || only_computes(statement) ||
+                         is_branch(statement) || is_removable_call(statement);
         });
-        if (!empty || !single_succ_p(block))
-            return empty && leaves;
-        onwards = single_succ_edge(block);
+        if (!empty || i == max_blocks || may_be_endless(blocks[i]->loop_father) ||
+            (!EDGE_COUNT(blocks[i]->succs) && !leaves))
+            return false;
+        for (edge onwards : blocks[i]->succs)
+            if (std::find(blocks.begin(), blocks.end(), onwards->dest) == blocks.end())
+                blocks.push_back(onwards->dest);
     }
-    return false;
+    return true;
 }
 
 struct Search {
     gcall *call;
     bool allows_dead_code;
-    size_t edges_left;
-    std::vector<TailPath> paths;
+    std::optional<TailPath> first_path;
+
+    // A block is looked at again only if less, or more, is known on arrival: which of its PHI nodes
+    // hold the result, and what that is.
+    std::set<std::tuple<basic_block, std::vector<bool>, tree>> arrivals;
 };
 
 // One path from a call to the return, and what becomes of the call's result on it.
@@ -68,10 +92,11 @@ public:
         for (; !gsi_end_p(at); gsi_next(&at)) {
             gimple *statement = gsi_stmt(at);
             if (auto *ending = dyn_cast<greturn *>(statement)) {
-                search.paths.push_back(path);
+                if (!search.first_path)
+                    search.first_path = path;
                 return is_returned(gimple_return_retval(ending));
             }
-            if (is_a<gcond *>(statement) || is_a<gswitch *>(statement))
+            if (is_branch(statement))
                 return search.allows_dead_code && fork(statement);
             if (!pass(statement))
                 return false;
@@ -113,9 +138,7 @@ private:
     bool assign(gassign *assignment)
     {
         tree name = gimple_assign_lhs(assignment);
-        if (TREE_CODE(name) != SSA_NAME || gimple_has_side_effects(assignment) ||
-            stmt_could_throw_p(cfun, assignment) ||
-            (gimple_vuse(assignment) && !search.allows_dead_code))
+        if (!only_computes(assignment) || (gimple_vuse(assignment) && !search.allows_dead_code))
             return false;
         bool is_copy = gimple_assign_cast_p(assignment) || gimple_assign_single_p(assignment);
         if (is_copy && is_result(gimple_assign_rhs1(assignment)))
@@ -138,22 +161,25 @@ private:
     bool cross(edge onwards)
     {
         basic_block block = onwards->dest;
-        if (!search.edges_left || block == EXIT_BLOCK_PTR_FOR_FN(cfun) ||
-            bb_has_abnormal_pred(block))
+        if (block == EXIT_BLOCK_PTR_FOR_FN(cfun) || bb_has_abnormal_pred(block))
             return false;
-        search.edges_left--;
-        if (std::any_of(path.begin(), path.end(), [&](edge taken) { return taken->dest == block; }))
-            return search.allows_dead_code; // round an empty loop
         path.push_back(onwards);
+        std::vector<bool> hold_result;
         for (auto at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) {
             tree value = PHI_ARG_DEF_FROM_EDGE(at.phi(), onwards);
             tree name = gimple_phi_result(at.phi());
-            if (is_result(value))
+            if (is_result(value)) {
                 copies.insert(name);
-            else if (derived.count(value))
-                derived.insert(name);
+            } else {
+                copies.erase(name);
+                if (derived.count(value))
+                    derived.insert(name);
+            }
+            hold_result.push_back(copies.count(name));
         }
-        return follow(block, gsi_start_bb(block));
+        if (!search.arrivals.emplace(block, hold_result, known_result).second)
+            return true;
+        return search.arrivals.size() <= max_blocks && follow(block, gsi_start_bb(block));
     }
 
     void learn(const gcond *condition, bool holds)
@@ -184,14 +210,12 @@ private:
 
 } // namespace
 
-std::vector<TailPath> tail_paths(gcall *call, Allowing allowing)
+std::optional<TailPath> tail_path(gcall *call, Allowing allowing)
 {
-    Search search = {call, allowing == Allowing::dead_code, max_edges, {}};
+    Search search = {call, allowing == Allowing::dead_code, {}, {}};
     auto after = gsi_for_stmt(call);
     gsi_next(&after);
-    if (!Walk(search).follow(gimple_bb(call), after))
-        search.paths.clear();
-    return search.paths;
+    return Walk(search).follow(gimple_bb(call), after) ? search.first_path : std::nullopt;
 }
 
 } // namespace hotline

@@ -14,9 +14,9 @@ enum class Allowing {
     dead_code, // also what only counters keep alive: empty branches and loops, and idle calls
 };
 
-// The paths from a call to the return, or none if one of them has real work left to do.  A path
-// goes round no loop.  This is a forecast of what GCC will find, and no proof.
-std::vector<TailPath> tail_paths(gcall *call, Allowing);
+// A path from the call to the return, unless any of them has real work left to do.  Where dead code
+// is allowed, this is a forecast of what GCC will find, and no proof.
+std::optional<TailPath> tail_path(gcall *call, Allowing);
 
 inline bool is_self_call(const gcall *call)
 {

@@ -26,7 +26,7 @@ counts() {
 }
 
 exact=(shared nothing sum choice inlined address scope pair)
-with_dead_code=(all status logged parity chain noted noted_sum checked)
+with_dead_code=(all status logged parity chain noted noted_sum checked traced)
 for options in -O2 "-O3 -g" "-O2 -flto"; do
     read -ra flags <<<"$options"
     [[ $options != *-flto ]] || exact+=(across)
@@ -43,6 +43,7 @@ for options in -O2 "-O3 -g" "-O2 -flto"; do
     expect_equal "$options: so are those of dead code, in a short recursion" \
         "$(counts reference 64 "${with_dead_code[@]}")" "$(counts counted 64 "${with_dead_code[@]}")"
     expect_equal "$options: calls with an effect stay in a deep one" 20500 "$(./counted busy 200)"
+    expect_equal "$options: and so do such cleanups" 201 "$(./counted unwound 200)"
 done
 expect_match "without tail calls the stack overflows" '^status 139$' "$(deep reference shared)"
 

@@ -194,6 +194,22 @@ APART long checked_back(long n)
     return result;
 }
 
+struct Tracer {
+    long value;
+    ~Tracer()
+    {
+        for (long i = 0; i < value % 3; i++)
+            if (i & 1)
+                log_nothing();
+    }
+};
+long (*volatile traced_again)(long);
+APART long traced(long n)
+{
+    Tracer tracer = {n};
+    return n ? traced_again(n - 1) : 0;
+}
+
 // These only look idle.  Each result shows whether every call was made.
 long total;
 __attribute__((noinline)) static void add(long n) { total += n; }
@@ -201,6 +217,25 @@ __attribute__((noinline)) static void add_through(long *to) { ++*to; }
 __attribute__((noinline)) static void add_indirectly() { add(1); }
 APART void work(long n) { if (n) work(n - 1), add(n), add_through(&total), add_indirectly(); }
 long busy(long n) { return work(n), total; }
+
+struct Unwinding {
+    bool &returned;
+    ~Unwinding() { if (!returned) total++; }
+};
+APART void fall(long n)
+{
+    bool returned = false;
+    Unwinding unwinding = {returned};
+    if (!n)
+        throw 0;
+    fall(n - 1);
+    returned = true;
+}
+long unwound(long n)
+{
+    try { fall(n); } catch (int) {}
+    return total;
+}
 
 // These calls are not the last thing, so what follows them is counted only if it is reached.
 APART long leave(long n) { exit(n < 0); }
@@ -217,11 +252,12 @@ long tested(long n) { return both(n) + both(n + 1) + both(n + 2); }
 int main(int, char **argv)
 {
     may_throw = scope;
+    traced_again = traced;
 #define SHAPE(name) if (!strcmp(argv[1], #name)) printf("%ld\n", name(atol(argv[2])));
     SHAPE(shared) SHAPE(nothing) SHAPE(sum) SHAPE(choice) SHAPE(inlined) SHAPE(address)
     SHAPE(scope) SHAPE(pair) SHAPE(across) SHAPE(all) SHAPE(status) SHAPE(logged)
-    SHAPE(parity) SHAPE(chain) SHAPE(noted) SHAPE(noted_sum) SHAPE(checked) SHAPE(busy)
-    SHAPE(unfinished) SHAPE(tested)
+    SHAPE(parity) SHAPE(chain) SHAPE(noted) SHAPE(noted_sum) SHAPE(checked) SHAPE(traced)
+    SHAPE(busy) SHAPE(unwound) SHAPE(unfinished) SHAPE(tested)
     return 0;
 }
 #endif
