@@ -16,7 +16,8 @@ const char idle_attribute[] = "hotline idle";
 
 bool has_effect(gimple *statement)
 {
-    if (is_movable_counter(statement) || gimple_clobber_p(statement))
+    if (is_movable_counter(statement) || gimple_clobber_p(statement) ||
+        gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE))
         return false;
     if (gimple_has_volatile_ops(statement) || stmt_could_throw_p(cfun, statement) ||
         is_a<gasm *>(statement))

@@ -14,19 +14,20 @@
 // block sets the result to true and another to false, and it cannot be known before the call which
 // to count.  There the call and all that follows it get a second copy, for deep recursions:
 //
-//     if (nest(&depth, 1) < max_depth) {
+//     if (depth++ < max_depth) {
 //         result = all(p->next);
-//         nest(&depth, -1);
+//         depth--;
 //         if (result) { count(4); return true; } else { count(5); return false; }
 //     } else {
-//         nest(&depth, -1);
+//         depth--;
 //         count(4);
 //         result = all(p->next);
 //         if (result) return true; else return false;
 //     }
 //
-// The first copy counts exactly.  The second has no counters after the call, so GCC simplifies it
-// as it would in a plain build, and makes the tail call.
+// The runtime changes `depth`, atomically.  The first copy counts exactly.  The second has no
+// counters after the call, so GCC simplifies it as it would in a plain build, and makes the tail
+// call.
 #include "instrumentation.h"
 #include "marks.h"
 #include "passes.h"
@@ -175,15 +176,27 @@ basic_block duplicate_from(basic_block first, profile_probability share)
     return copies[0];
 }
 
-// Returns whether the call needed one.
-bool add_deep_copy(gcall *call)
+// Whether the call could be a tail call on which a recursion depends.  A leaf or an idle function
+// does not come back to this one, and a callee that is given a local variable needs this frame.
+bool may_go_deep(gcall *call)
 {
-    if (gimple_call_must_tail_p(call) || must_start_block(call) || is_idle_call(call) ||
-        (gimple_call_flags(call) & ECF_LEAF) || tail_path(call, Allowing::counters))
-        return false;
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+        if (tree argument = gimple_call_arg(call, i);
+            TREE_CODE(argument) == ADDR_EXPR &&
+            auto_var_in_fn_p(get_base_address(TREE_OPERAND(argument, 0)), cfun->decl))
+            return false;
+    return !(gimple_call_flags(call) & ECF_LEAF) && !is_idle_call(call) && !must_start_block(call);
+}
+
+// Returns the copy, which still has its counters, or null if the call needs none.  A call that must
+// be a tail call cannot have an exact copy.
+gcall *add_deep_copy(gcall *call)
+{
+    if (!may_go_deep(call) || gimple_call_must_tail_p(call) || tail_path(call, Allowing::counters))
+        return nullptr;
     std::optional<TailPath> path = tail_path(call, Allowing::dead_code);
     if (!path || extra_calls_after(call).empty())
-        return false;
+        return nullptr;
     gimple_seq counters = copies_of(counters_after(call, *path));
 
     free_dominance_info(CDI_DOMINATORS);
@@ -212,49 +225,97 @@ bool add_deep_copy(gcall *call)
     auto *copy = as_a<gcall *>(gsi_stmt(gsi_start_bb(deep->dest)));
     insert_before(copy, call_nest(depth, -1));
     insert_before(copy, counters);
-    mark_virtual_operands_for_renaming(cfun);
-    update_ssa(TODO_update_ssa);
-    remove(extra_calls_after(copy));
-    return true;
+    return copy;
 }
 
-template <class Change> void change_calls(Change change)
+// Idle calls whose result went into dead code can be removed only when that code is gone.  By then
+// a deep copy is a block in which a real call stands between the runtime's "nest" and them.
+std::vector<gcall *> idle_calls_left_in_deep_copies()
+{
+    std::vector<gcall *> idle;
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun) {
+        bool has_left = false, is_deep = false;
+        each_statement(block, [&](gimple *statement) {
+            if (runtime_function_called(statement) != NOT_RUNTIME)
+                has_left |= runtime_function_called(statement) == NEST;
+            else if (is_deep && is_removable_call(statement))
+                idle.push_back(as_a<gcall *>(statement));
+            else if (is_real_call(statement) && !is_idle_call(statement))
+                is_deep = std::exchange(has_left, false) &&
+                          tail_path(as_a<gcall *>(statement), Allowing::dead_code);
+        });
+    }
+    return idle;
+}
+
+std::vector<gcall *> calls_of_program()
 {
     std::vector<gcall *> calls;
     each_statement(cfun, [&](gimple *statement) {
         if (is_real_call(statement) && runtime_function_called(statement) == NOT_RUNTIME)
             calls.push_back(as_a<gcall *>(statement));
     });
-    bool changed = false;
-    for (gcall *call : calls)
-        changed |= change(call);
-    if (!changed)
-        return;
+    return calls;
+}
+
+void tidy_up()
+{
     mark_virtual_operands_for_renaming(cfun);
     cleanup_tree_cfg(TODO_update_ssa_only_virtuals);
 }
 
+// "tailr" turns calls of the function itself into loops, once before inlining and once after. Other
+// calls wait for the second, when it is known that they were not inlined, and GCC still has time to
+// simplify their copies.
+void before_tail_recursion()
+{
+    note_if_idle();
+    std::vector<gcall *> copies;
+    for (gcall *call : calls_of_program())
+        if (gcall *copy =
+                cfun->after_inlining || is_self_call(call) ? add_deep_copy(call) : nullptr)
+            copies.push_back(copy);
+    if (!copies.empty()) {
+        mark_virtual_operands_for_renaming(cfun);
+        update_ssa(TODO_update_ssa);
+        // Inlined into itself, the function would mix its two copies before GCC has simplified one.
+        if (!DECL_DISREGARD_INLINE_LIMITS(cfun->decl))
+            DECL_UNINLINABLE(cfun->decl) = 1;
+    }
+    for (gcall *copy : copies)
+        remove(extra_calls_after(copy));
+
+    bool changed = !copies.empty();
+    for (gcall *call : calls_of_program())
+        changed |= is_self_call(call) && move_counters_ahead(call);
+    if (changed)
+        tidy_up();
+}
+
+void before_tail_calls(bool only_forced)
+{
+    std::vector<gcall *> idle = idle_calls_left_in_deep_copies();
+    remove(idle);
+    bool changed = !idle.empty();
+    for (gcall *call : calls_of_program())
+        changed |= (!only_forced || gimple_call_must_tail_p(call)) && move_counters_ahead(call);
+    if (changed)
+        tidy_up();
+}
+
 } // namespace
 
-// "tailr" turns calls of the function itself into loops, once before inlining and once after. Other
-// calls wait until it is known that they were not inlined: their copies for the second "tailr",
-// which leaves GCC time to simplify them, and their counters for "tailc".
 void keep_tail_calls(const opt_pass *pass)
 {
     if (pass->type != GIMPLE_PASS || !pass->name || !is_instrumented())
         return;
-    if (!strcmp(pass->name, "tailr")) {
-        note_if_idle();
-        change_calls([](gcall *call) {
-            return (cfun->after_inlining || is_self_call(call)) && add_deep_copy(call);
-        });
-        change_calls([](gcall *call) { return is_self_call(call) && move_counters_ahead(call); });
-    } else if (bool all = !strcmp(pass->name, "tailc"); all || !strcmp(pass->name, "musttail")) {
-        all &= flag_optimize_sibling_calls;
-        change_calls([&](gcall *call) {
-            return (all || gimple_call_must_tail_p(call)) && move_counters_ahead(call);
-        });
-    }
+    if (!strcmp(pass->name, "tailr"))
+        before_tail_recursion();
+    else if (!strcmp(pass->name, "tailc"))
+        before_tail_calls(!flag_optimize_sibling_calls);
+    else if (!strcmp(pass->name, "musttail"))
+        before_tail_calls(true);
 }
 
 } // namespace hotline

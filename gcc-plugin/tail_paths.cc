@@ -1,6 +1,10 @@
-// Follows the control flow from a call to the return, and with it the names that hold the call's
-// result.  Each path has to return that result and do nothing else.  A branch on the result tells
-// its value on one side, so "if (f()) return true; return false;" counts as returning it.
+// Follows the control flow from a call to the return, and what becomes of the call's result.  Every
+// path has to return the same value and do nothing else; then no branch or loop on the way matters.
+//
+// That value is the result itself or, in a call of the function itself, a sum or product of the
+// result and of what was known before the call: GCC turns "return n + f(n - 1)" into a loop too.  A
+// branch on the result tells its value on one side, so "if (f()) return true; return false;"
+// returns it.
 #include "tail_paths.h"
 
 #include "instrumentation.h"
@@ -29,8 +33,14 @@ bool result_may_be_known(const gcall *call)
 
 bool only_computes(gimple *statement)
 {
-    return is_gimple_assign(statement) && TREE_CODE(gimple_assign_lhs(statement)) == SSA_NAME &&
-           !gimple_has_side_effects(statement) && !stmt_could_throw_p(cfun, statement);
+    tree name = gimple_get_lhs(statement);
+    return name && TREE_CODE(name) == SSA_NAME && !stmt_could_throw_p(cfun, statement) &&
+           (!gimple_has_side_effects(statement) || is_idle_call(statement));
+}
+
+bool is_unreachable(const gimple *statement)
+{
+    return gimple_call_builtin_p(statement, BUILT_IN_UNREACHABLE);
 }
 
 bool is_branch(const gimple *statement)
@@ -67,37 +77,61 @@ bool has_nothing_to_clean_up(edge thrown)
     return true;
 }
 
+// The constant that a branch has found its operand to be, if it takes this edge.
+tree constant_on(edge side, const gcond *condition)
+{
+    tree_code code = gimple_cond_code(condition);
+    tree constant = gimple_cond_rhs(condition);
+    if (TREE_CODE(constant) != INTEGER_CST || (code != EQ_EXPR && code != NE_EXPR))
+        return NULL_TREE;
+    if (bool(side->flags & EDGE_TRUE_VALUE) == (code == EQ_EXPR))
+        return constant;
+    return TREE_CODE(TREE_TYPE(constant)) == BOOLEAN_TYPE
+               ? constant_boolean_node(integer_zerop(constant), TREE_TYPE(constant))
+               : NULL_TREE;
+}
+
+tree constant_on(edge side, const gswitch *choice)
+{
+    std::vector<tree> labels;
+    for (unsigned i = 0; i < gimple_switch_num_labels(choice); i++)
+        if (tree label = gimple_switch_label(choice, i);
+            label_to_block(cfun, CASE_LABEL(label)) == side->dest)
+            labels.push_back(label);
+    return labels.size() == 1 && !CASE_HIGH(labels[0]) ? CASE_LOW(labels[0]) : NULL_TREE;
+}
+
 struct Search {
     gcall *call;
     bool allows_dead_code;
     std::optional<TailPath> first_path;
+    tree returned; // on that path
 
-    // A block is looked at again only if less, or more, is known on arrival: which of its PHI nodes
-    // hold the result, and what that is.
-    std::set<std::tuple<basic_block, std::vector<bool>, tree>> arrivals;
+    // A block is looked at again only if its PHI nodes, or the result, have other values this time.
+    std::set<std::pair<basic_block, std::vector<tree>>> arrivals;
 };
 
-// One path from a call to the return, and what becomes of the call's result on it.
+// One path from a call to the return.
 class Walk
 {
 public:
-    explicit Walk(Search &search) : search(search), call(search.call)
+    explicit Walk(Search &search)
+        : search(search), call(search.call), result(gimple_call_lhs(search.call))
     {
-        if (gimple_call_lhs(call))
-            copies.insert(gimple_call_lhs(call));
+        if (result)
+            values[result] = result;
     }
 
     bool follow(basic_block block, gimple_stmt_iterator at)
     {
         for (; !gsi_end_p(at); gsi_next(&at)) {
             gimple *statement = gsi_stmt(at);
-            if (auto *ending = dyn_cast<greturn *>(statement)) {
-                if (!search.first_path)
-                    search.first_path = path;
-                return is_returned(gimple_return_retval(ending));
-            }
+            if (auto *ending = dyn_cast<greturn *>(statement))
+                return finish(gimple_return_retval(ending));
             if (is_branch(statement))
                 return search.allows_dead_code && fork(statement);
+            if (is_unreachable(statement))
+                return true;
             if (!pass(statement))
                 return false;
         }
@@ -111,51 +145,72 @@ public:
 private:
     Search &search;
     gcall *call;
+    tree result;
     TailPath path;
-    std::set<tree> copies, derived; // names that hold the result, and that are computed from it
-    tree known_result = NULL_TREE;  // a constant, on one side of a fork
+    bool has_forked = false;
+    tree known_result = NULL_TREE; // a constant, on one side of a fork
 
-    bool is_result(tree value) const
+    // What the names that were set on the way stand for: the result, the name that first held a sum
+    // or product of it, or `useless`.  Other names do not depend on the call or on the path.
+    std::map<tree, tree> values;
+    const tree useless = error_mark_node;
+
+    tree value_of(tree operand) const
     {
-        return copies.count(value) || (known_result && TREE_CODE(value) == INTEGER_CST &&
-                                       tree_int_cst_equal(value, known_result));
+        if (known_result && TREE_CODE(operand) == INTEGER_CST &&
+            tree_int_cst_equal(operand, known_result))
+            return result;
+        auto found = values.find(operand);
+        return found == values.end() ? NULL_TREE : found->second;
     }
 
-    // In a call of itself GCC turns "return n + f(n - 1)" into a loop too.
-    bool is_returned(tree value) const
+    tree value_computed_by(gimple *statement) const
     {
-        tree result = gimple_call_lhs(call);
-        if (!value || is_result(value) || gimple_call_must_tail_p(call))
-            return true;
-        if (!is_gimple_reg_type(TREE_TYPE(value)) || (result && TREE_CODE(result) != SSA_NAME))
-            return true;
-        if (derived.count(value))
-            return is_self_call(call);
-        return tail_calls_can_return_constants && TREE_CONSTANT(value) && result_may_be_known(call);
+        if (is_gimple_call(statement) || gimple_vuse(statement))
+            return useless;
+        std::vector<tree> used;
+        ssa_op_iter at;
+        tree operand;
+        FOR_EACH_SSA_TREE_OPERAND(operand, statement, at, SSA_OP_USE)
+        if (tree value = value_of(operand))
+            used.push_back(value);
+        if (used.empty())
+            return NULL_TREE;
+        if (used.size() > 1 || used[0] == useless)
+            return useless;
+        switch (gimple_assign_rhs_code(statement)) {
+        case SSA_NAME:
+        case NOP_EXPR:
+        case CONVERT_EXPR:
+        case VIEW_CONVERT_EXPR:
+            return used[0];
+        case PLUS_EXPR:
+        case POINTER_PLUS_EXPR:
+        case MINUS_EXPR:
+        case MULT_EXPR:
+        case NEGATE_EXPR:
+            return is_self_call(call) ? gimple_assign_lhs(statement) : useless;
+        default:
+            return useless;
+        }
     }
 
-    // What reads memory is in the way, unless it goes when the dead code does.
-    bool assign(gassign *assignment)
+    void set(tree name, tree value)
     {
-        tree name = gimple_assign_lhs(assignment);
-        if (!only_computes(assignment) || (gimple_vuse(assignment) && !search.allows_dead_code))
-            return false;
-        bool is_copy = gimple_assign_cast_p(assignment) || gimple_assign_single_p(assignment);
-        if (is_copy && is_result(gimple_assign_rhs1(assignment)))
-            copies.insert(name);
-        else
-            for (unsigned i = 1; i < gimple_num_ops(assignment); i++)
-                if (copies.count(gimple_op(assignment, i)) ||
-                    derived.count(gimple_op(assignment, i)))
-                    derived.insert(name);
-        return true;
+        if (value)
+            values[name] = value;
     }
 
+    // Calls and loads are in the way, unless they go when the dead code does.
     bool pass(gimple *statement)
     {
-        if (auto *assignment = dyn_cast<gassign *>(statement); assignment && assign(assignment))
+        if (does_nothing(statement) || (search.allows_dead_code && is_removable_call(statement)))
             return true;
-        return does_nothing(statement) || (search.allows_dead_code && is_removable_call(statement));
+        if (!only_computes(statement) ||
+            (!search.allows_dead_code && (is_gimple_call(statement) || gimple_vuse(statement))))
+            return false;
+        set(gimple_get_lhs(statement), value_computed_by(statement));
+        return true;
     }
 
     bool cross(edge onwards)
@@ -164,47 +219,59 @@ private:
         if (block == EXIT_BLOCK_PTR_FOR_FN(cfun) || bb_has_abnormal_pred(block))
             return false;
         path.push_back(onwards);
-        std::vector<bool> hold_result;
-        for (auto at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) {
-            tree value = PHI_ARG_DEF_FROM_EDGE(at.phi(), onwards);
-            tree name = gimple_phi_result(at.phi());
-            if (is_result(value)) {
-                copies.insert(name);
-            } else {
-                copies.erase(name);
-                if (derived.count(value))
-                    derived.insert(name);
-            }
-            hold_result.push_back(copies.count(name));
+        std::vector<tree> state = {known_result};
+        for (auto at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at);
+             gsi_next_nonvirtual_phi(&at)) {
+            tree value = value_of(PHI_ARG_DEF_FROM_EDGE(at.phi(), onwards));
+            state.push_back(!value && has_forked ? useless : value);
+            set(gimple_phi_result(at.phi()), state.back());
         }
-        if (!search.arrivals.emplace(block, hold_result, known_result).second)
+        if (!search.arrivals.emplace(block, state).second)
             return true;
         return search.arrivals.size() <= max_blocks && follow(block, gsi_start_bb(block));
     }
 
-    void learn(const gcond *condition, bool holds)
-    {
-        tree_code code = gimple_cond_code(condition);
-        tree tested = gimple_cond_lhs(condition), constant = gimple_cond_rhs(condition);
-        if (!copies.count(tested) || TREE_CODE(constant) != INTEGER_CST ||
-            (code != EQ_EXPR && code != NE_EXPR))
-            return;
-        if (holds == (code == EQ_EXPR))
-            known_result = constant;
-        else if (TREE_CODE(TREE_TYPE(tested)) == BOOLEAN_TYPE)
-            known_result = constant_boolean_node(integer_zerop(constant), TREE_TYPE(tested));
-    }
-
     bool fork(gimple *branch)
     {
+        has_forked = true;
+        auto *condition = dyn_cast<gcond *>(branch);
+        auto *choice = dyn_cast<gswitch *>(branch);
+        tree tested = condition ? gimple_cond_lhs(condition) : gimple_switch_index(choice);
         for (edge side : gimple_bb(branch)->succs) {
             Walk onwards = *this;
-            if (auto *condition = dyn_cast<gcond *>(branch))
-                onwards.learn(condition, side->flags & EDGE_TRUE_VALUE);
+            if (result && value_of(tested) == result)
+                if (tree constant =
+                        condition ? constant_on(side, condition) : constant_on(side, choice))
+                    onwards.known_result = constant;
             if (!onwards.cross(side))
                 return false;
         }
         return true;
+    }
+
+    // What returning the operand comes to: null if there is nothing to pass on.
+    tree value_returned(tree operand) const
+    {
+        if (!operand || gimple_call_must_tail_p(call) || is_empty_type(TREE_TYPE(operand)))
+            return NULL_TREE;
+        if (result && TREE_CODE(result) == MEM_REF && TREE_OPERAND(result, 0) == operand)
+            return result; // It went to an address that the caller gave.
+        if (tree value = value_of(operand))
+            return value;
+        return tail_calls_can_return_constants && TREE_CONSTANT(operand) &&
+                       result_may_be_known(call)
+                   ? operand
+                   : useless;
+    }
+
+    bool finish(tree operand)
+    {
+        tree value = value_returned(operand);
+        if (!search.first_path) {
+            search.first_path = path;
+            search.returned = value;
+        }
+        return value != useless && value == search.returned;
     }
 };
 
@@ -212,7 +279,7 @@ private:
 
 std::optional<TailPath> tail_path(gcall *call, Allowing allowing)
 {
-    Search search = {call, allowing == Allowing::dead_code, {}, {}};
+    Search search = {call, allowing == Allowing::dead_code, {}, NULL_TREE, {}};
     auto after = gsi_for_stmt(call);
     gsi_next(&after);
     return Walk(search).follow(gimple_bb(call), after) ? search.first_path : std::nullopt;

@@ -15,7 +15,8 @@ enum class Allowing {
 };
 
 // A path from the call to the return, unless any of them has real work left to do.  Where dead code
-// is allowed, this is a forecast of what GCC will find, and no proof.
+// is allowed, this is a forecast of what GCC will delete: a wrong one costs counts, but changes no
+// result.
 std::optional<TailPath> tail_path(gcall *call, Allowing);
 
 inline bool is_self_call(const gcall *call)

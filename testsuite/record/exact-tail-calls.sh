@@ -26,7 +26,8 @@ counts() {
 }
 
 exact=(shared nothing sum choice inlined address scope pair)
-with_dead_code=(all status logged parity chain noted noted_sum checked traced)
+with_dead_code=(all status logged parity chain noted noted_sum checked traced assumed looped)
+with_work_left=(unfinished tested hailstone weighted hashed picked lent)
 for options in -O2 "-O3 -g" "-O2 -flto"; do
     read -ra flags <<<"$options"
     [[ $options != *-flto ]] || exact+=(across)
@@ -38,8 +39,9 @@ for options in -O2 "-O3 -g" "-O2 -flto"; do
         expect_equal "$shape, $options: nor does the instrumented" "$(deep plain "$shape")" \
             "$(deep counted "$shape")"
     done
-    expect_equal "$options: the counts are exact" "$(counts reference 201 "${exact[@]}" unfinished tested)" \
-        "$(counts counted 201 "${exact[@]}" unfinished tested)"
+    expect_equal "$options: the counts are exact" \
+        "$(counts reference 201 "${exact[@]}" "${with_work_left[@]}")" \
+        "$(counts counted 201 "${exact[@]}" "${with_work_left[@]}")"
     expect_equal "$options: so are those of dead code, in a short recursion" \
         "$(counts reference 64 "${with_dead_code[@]}")" "$(counts counted 64 "${with_dead_code[@]}")"
     expect_equal "$options: calls with an effect stay in a deep one" 20500 "$(./counted busy 200)"

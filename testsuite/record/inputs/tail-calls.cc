@@ -194,6 +194,40 @@ APART long checked_back(long n)
     return result;
 }
 
+long looped(long n)
+{
+    if (n <= 0)
+        return 1;
+    long result = looped(n - 1);
+    for (long i = 0; i < (result & 3); i++)
+        log_nothing();
+    return result;
+}
+
+__attribute__((noinline)) static int get_level() { return level; }
+__attribute__((noinline)) static void assume_positive(long n) { if (n < 0) __builtin_unreachable(); }
+const char *name = "name";
+APART long assumed_back(long n);
+APART long assumed(long n)
+{
+    long result = n ? assumed_back(n - 1) : 0;
+    if (result < 0)
+        __builtin_unreachable();
+    assume_positive(n);
+    if (!strcmp(name, "another name"))
+        note(n);
+    return result;
+}
+APART long assumed_back(long n)
+{
+    long result = assumed(n);
+    if (get_level() > n)
+        note(n);
+#define FLAG(bit) if (n & 1 << (bit)) log_nothing();
+    FLAG(0) FLAG(1) FLAG(2) FLAG(3) FLAG(4) FLAG(5) FLAG(6) FLAG(7) FLAG(8) FLAG(9) FLAG(10) FLAG(11)
+    return result;
+}
+
 struct Tracer {
     long value;
     ~Tracer()
@@ -245,6 +279,48 @@ APART long unfinished(long n)
         leave(n);
     return 1;
 }
+APART long hailstone(long n)
+{
+    if (!n)
+        return 27;
+    long result = hailstone(n - 1);
+    if (result & 1)
+        return 3 * result + 1;
+    return result / 2;
+}
+APART long weighted(long n)
+{
+    if (!n)
+        return 1;
+    long result = weighted(n - 1), weight = 1;
+    if (n % 3)
+        weight = 5;
+    return result + weight;
+}
+APART long hashed_back(long n);
+APART long hashed(long n)
+{
+    unsigned long result = n ? hashed_back(n - 1) : 0;
+    for (long i = 0; i < n % 5; i++)
+        result = result * 31 + i;
+    return result;
+}
+APART long hashed_back(long n) { return hashed(n); }
+APART Pair picked_back(long n);
+APART long picked(long n)
+{
+    Pair pair = picked_back(n);
+    return pair.low & 1 ? pair.high * 7 : pair.high + 1;
+}
+APART Pair picked_back(long n) { return {n, n ? picked(n - 1) & 255 : 0}; }
+APART void lend(long n, long *outer)
+{
+    long own = *outer + 1;
+    if (n)
+        lend(n - 1, &own);
+    note(n);
+}
+long lent(long n) { return lend(n, &n), 0; }
 APART bool is_odd(long n) { return n & 1; }
 APART bool both(long n) { return n > 0 && is_odd(n); }
 long tested(long n) { return both(n) + both(n + 1) + both(n + 2); }
@@ -257,7 +333,8 @@ int main(int, char **argv)
     SHAPE(shared) SHAPE(nothing) SHAPE(sum) SHAPE(choice) SHAPE(inlined) SHAPE(address)
     SHAPE(scope) SHAPE(pair) SHAPE(across) SHAPE(all) SHAPE(status) SHAPE(logged)
     SHAPE(parity) SHAPE(chain) SHAPE(noted) SHAPE(noted_sum) SHAPE(checked) SHAPE(traced)
-    SHAPE(busy) SHAPE(unwound) SHAPE(unfinished) SHAPE(tested)
+    SHAPE(assumed) SHAPE(hailstone) SHAPE(weighted) SHAPE(hashed) SHAPE(picked) SHAPE(lent)
+    SHAPE(looped) SHAPE(busy) SHAPE(unwound) SHAPE(unfinished) SHAPE(tested)
     return 0;
 }
 #endif
