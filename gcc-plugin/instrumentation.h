@@ -1,6 +1,7 @@
 // Instrumented code passes through GCC's optimisers as calls of the runtime (runtime/abi.h), which
 // are easy to recognise and to move.  instrumentation.cc makes them, tail_calls.cc gets them out of
-// the way of tail calls, and counter_code.cc turns most of them into a few instructions.
+// the way of the tail calls that tail_paths.cc finds, and counter_code.cc turns most of them into a
+// few instructions.
 #ifndef HOTLINE_PLUGIN_INSTRUMENTATION_H
 #define HOTLINE_PLUGIN_INSTRUMENTATION_H
 

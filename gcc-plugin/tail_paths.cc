@@ -153,7 +153,7 @@ private:
     // What the names that were set on the way stand for: the result, the name that first held a sum
     // or product of it, or `useless`.  Other names do not depend on the call or on the path.
     std::map<tree, tree> values;
-    const tree useless = error_mark_node;
+    tree useless = error_mark_node;
 
     tree value_of(tree operand) const
     {
