@@ -208,6 +208,16 @@ inline bool is_virtual_call(const cgraph_edge *call)
 #endif
 }
 
+// What GCC knows of a virtual call's object.
+inline auto *virtual_call_info(const cgraph_edge *call)
+{
+#if GCCPLUGIN_VERSION_MAJOR >= 16
+    return as_a<cgraph_polymorphic_indirect_info *>(call->indirect_info);
+#else
+    return call->indirect_info;
+#endif
+}
+
 // The -mtune of the function being compiled.
 inline const char *tuning_name()
 {

@@ -1,4 +1,4 @@
-// Where the plugin meets GCC's other options: those it refuses, and those it has to temper.
+// The options of GCC that cannot be combined with the plugin's.
 #include "passes.h"
 
 namespace hotline
@@ -21,17 +21,6 @@ bool precompiles_header_and_links()
                        [](const cl_decoded_option &given) {
                            return startswith(given.orig_option_with_args_text, "--output-pch");
                        });
-}
-
-bool has_store_that_may_throw()
-{
-    basic_block block;
-    FOR_EACH_BB_FN(block, cfun) {
-        gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
-        if (last && gimple_store_p(last) && stmt_can_throw_internal(cfun, last))
-            return true;
-    }
-    return false;
 }
 
 } // namespace
@@ -57,18 +46,6 @@ bool check_other_options()
 bool changes_code()
 {
     return has_counts() || option(HL_OPTION_REPLAY) || option(HL_OPTION_INSTRUMENT);
-}
-
-// Early inlining often hides that bug, so holding a call back can bring it on.  It lies in the
-// tracking of single bytes, which is turned off for the pass and back on before the next.
-void keep_stores_before_throws(const opt_pass *pass)
-{
-    static int saved_size;
-    if (saved_size)
-        param_dse_max_object_size = std::exchange(saved_size, 0);
-    if (dse_overlooks_exceptions && pass->type == GIMPLE_PASS && pass->name &&
-        !strcmp(pass->name, "dse") && changes_code() && has_store_that_may_throw())
-        saved_size = std::exchange(param_dse_max_object_size, 0);
 }
 
 } // namespace hotline

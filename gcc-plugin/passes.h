@@ -94,7 +94,12 @@ void find_recursion();
 // other_options.cc
 bool check_other_options();
 bool changes_code();
+
+// gcc_bugs.cc
 void keep_stores_before_throws(const opt_pass *pass);
+unsigned keep_calls_through_construction_vtables();
+unsigned watch_constructor();
+unsigned keep_constructor_impure();
 
 // warnings.cc
 void note_errors_by_name();

@@ -120,7 +120,9 @@ void place_passes()
     // Behind GCC's own profile reader, which the flags that this turns on would wake.
     place(before, "increase_alignment", on_unit("hotline_counts", {finish_annotation}));
 
-    place(after, "whole-program", on_program("*hotline_options", {survey_options}));
+    place(
+        after, "whole-program",
+        on_program("*hotline_options", {survey_options, keep_calls_through_construction_vtables}));
     place(before, "profile_estimate", on_summaries("*hotline_hide", hide_counts_from_histogram));
     place(after, "profile_estimate", on_summaries("*hotline_show", show_counts_again));
 
@@ -144,8 +146,9 @@ void place_passes()
           on_each_function("hotline_contexts",
                            {spare_line_nops, stamp_after_inlining, apply_corrections, drop_markers,
                             restore_prior_after_inlining, choose_placement,
-                            enable_feedback_for_hot_function}));
+                            enable_feedback_for_hot_function, watch_constructor}));
     place(before, "optimized", on_each_function("*hotline_floor", {restore_floor}));
+    place(before, "optimized", on_each_function("*hotline_impure", {keep_constructor_impure}));
 
     place(before, "bbpart", on_instructions("*hotline_unrun", {zero_blocks_that_never_ran}));
     place(after, "bbpart", on_instructions("*hotline_parted", {restore_blocks_that_never_ran}));
