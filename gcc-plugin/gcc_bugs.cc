@@ -1,6 +1,6 @@
-// GCC has bugs that give wrong code only when calls are inlined or cloned in a certain way.  A
-// program that is right at -O2 could meet one because of its profile, so the plugin steers clear of
-// those that are known.
+// GCC has bugs that give wrong code or a crash only when calls are inlined or cloned in a certain
+// way.  A program that is right at -O2 could meet one because of its profile, so the plugin steers
+// clear of those that are known.
 #include "passes.h"
 
 namespace hotline
@@ -10,6 +10,11 @@ namespace
 
 // The function being compiled, if it has to stay a constructor or destructor in GCC's eyes.
 tree watched_constructor;
+
+bool is_tree_pass(const opt_pass *pass, const char *name)
+{
+    return pass->type == GIMPLE_PASS && pass->name && !strcmp(pass->name, name);
+}
 
 bool has_store_that_may_throw()
 {
@@ -27,12 +32,45 @@ bool is_construction_vtable(const varpool_node *variable)
     return DECL_VIRTUAL_P(variable->decl) && startswith(variable->asm_name(), "_ZTC");
 }
 
-void add_with_bases(std::set<tree> &classes, tree binfo)
+// The class that a construction vtable belongs to, and all its bases.
+std::vector<tree> classes_built_with(const varpool_node *construction_vtable)
 {
-    if (!binfo || !classes.insert(TYPE_MAIN_VARIANT(BINFO_TYPE(binfo))).second)
-        return;
-    for (unsigned i = 0; i < BINFO_N_BASE_BINFOS(binfo); i++)
-        add_with_bases(classes, BINFO_BASE_BINFO(binfo, i));
+    std::vector<tree> classes = {DECL_CONTEXT(construction_vtable->decl)};
+    for (size_t next = 0; next < classes.size(); next++) {
+        tree binfo = TYPE_BINFO(classes[next]);
+        for (unsigned i = 0; binfo && i < BINFO_N_BASE_BINFOS(binfo); i++) {
+            tree base = TYPE_MAIN_VARIANT(BINFO_TYPE(BINFO_BASE_BINFO(binfo, i)));
+            if (std::find(classes.begin(), classes.end(), base) == classes.end())
+                classes.push_back(base);
+        }
+    }
+    return classes;
+}
+
+varpool_node *vtable_of(tree type)
+{
+    tree address = BINFO_VTABLE(TYPE_BINFO(type)), vtable;
+    unsigned HOST_WIDE_INT offset;
+    if (!address || !vtable_pointer_value_to_vtable(address, &vtable, &offset))
+        return nullptr;
+    return varpool_node::get(vtable);
+}
+
+bool has_virtual_base(tree binfo)
+{
+    for (unsigned i = 0; binfo && i < BINFO_N_BASE_BINFOS(binfo); i++)
+        if (BINFO_VIRTUAL_P(BINFO_BASE_BINFO(binfo, i)) ||
+            has_virtual_base(BINFO_BASE_BINFO(binfo, i)))
+            return true;
+    return false;
+}
+
+void drop_risky_guess(ipa_polymorphic_call_context &object)
+{
+    tree guess = object.speculative_outer_type;
+    if (guess && object.speculative_maybe_derived_type && TREE_CODE(guess) == RECORD_TYPE &&
+        has_virtual_base(TYPE_BINFO(guess)))
+        object.clear_speculation();
 }
 
 } // namespace
@@ -46,17 +84,44 @@ void keep_stores_before_throws(const opt_pass *pass)
     static int saved_size;
     if (saved_size)
         param_dse_max_object_size = std::exchange(saved_size, 0);
-    if (dse_overlooks_exceptions && pass->type == GIMPLE_PASS && pass->name &&
-        !strcmp(pass->name, "dse") && changes_code() && has_store_that_may_throw())
+    if (dse_overlooks_exceptions && is_tree_pass(pass, "dse") && changes_code() &&
+        has_store_that_may_throw())
         saved_size = std::exchange(param_dse_max_object_size, 0);
 }
 
 // While a base with virtual bases is built or destroyed, the object points to a construction
-// vtable, and virtual calls go to that base's own methods.  If the base is never an object by
-// itself, its ordinary vtable does not reach the link, and GCC no longer lists those methods as
-// targets.  When cloning or inlining then finds one in the construction vtable, GCC takes the call
-// for unreachable.  If the vtable pointer may have changed on the way to the call, GCC leaves it
-// alone instead.
+// vtable, and virtual calls go to that base's own methods.  But GCC lists the targets of a call
+// from ordinary vtables, and drops that of a base which is never an object by itself.  The call
+// then goes to the derived class, or is taken for unreachable.
+//
+// For a class in an anonymous namespace this happens within the unit.  So the ordinary vtable is
+// made to live as long as the construction vtable, before GCC first drops what is unused.
+unsigned keep_vtables_of_bases()
+{
+    static bool is_done;
+    bool will_change_code = changes_code() || option(HL_OPTION_PROFILE); // which is loaded later
+    if (std::exchange(is_done, true) || !will_change_code)
+        return 0;
+    varpool_node *variable;
+    FOR_EACH_VARIABLE(variable) {
+        if (!is_construction_vtable(variable))
+            continue;
+        for (tree type : classes_built_with(variable)) {
+            varpool_node *vtable = type_in_anonymous_namespace_p(type) ? vtable_of(type) : nullptr;
+            if (!vtable)
+                continue;
+            variable->create_reference(vtable, IPA_REF_ADDR);
+            // GCC has followed that variable's references already, but not this function's.
+            if (variable->analyzed)
+                cgraph_node::get(current_function_decl)->create_reference(vtable, IPA_REF_ADDR);
+        }
+    }
+    return 0;
+}
+
+// For other classes it happens at the link, when cloning or inlining finds a method in a
+// construction vtable, and the ordinary one may be in no unit's bytecode.  GCC leaves the call
+// alone if the vtable pointer may have changed on the way to it.
 unsigned keep_calls_through_construction_vtables()
 {
     if (!is_link_time() || !changes_code())
@@ -65,7 +130,8 @@ unsigned keep_calls_through_construction_vtables()
     varpool_node *variable;
     FOR_EACH_VARIABLE(variable)
         if (is_construction_vtable(variable))
-            add_with_bases(classes, TYPE_BINFO(DECL_CONTEXT(variable->decl)));
+            for (tree type : classes_built_with(variable))
+                classes.insert(type);
 
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node)
@@ -76,11 +142,61 @@ unsigned keep_calls_through_construction_vtables()
     return 0;
 }
 
+// From a pointer's type GCC guesses that the object is of that class or a derived one.  A complete
+// constructor finds its virtual bases at fixed offsets, which hold in no derived class.  When
+// cloning or inlining puts the guess and such an offset together, GCC crashes.  So it makes no
+// guess about a class with virtual bases.
+unsigned drop_guesses_about_virtual_bases()
+{
+    if (!changes_code() || !ipa_edge_args_sum)
+        return 0;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node)
+        for (cgraph_edge *list : {node->callees, node->indirect_calls})
+            for (cgraph_edge *call = list; call; call = call->next_callee) {
+                if (call->indirect_unknown_callee && is_virtual_call(call))
+                    drop_risky_guess(virtual_call_info(call)->context);
+                ipa_edge_args *arguments = ipa_edge_args_sum->get(call);
+                if (arguments && arguments->polymorphic_call_contexts)
+                    for (ipa_polymorphic_call_context &object :
+                         *arguments->polymorphic_call_contexts)
+                        drop_risky_guess(object);
+            }
+    return 0;
+}
+
+// In a destructor GCC knows that the object is of no derived class, and may be partly destroyed. In
+// a thunk that the destructor is inlined into, it assumes the opposite of both, and crashes when it
+// looks for a virtual base in the derived classes.  So such a thunk is declared a destructor.
+unsigned declare_thunks_destructors()
+{
+    if (!changes_code())
+        return 0;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node)
+        if (node->inlined_to && node->inlined_to->former_thunk_p() &&
+            node->callers->caller == node->inlined_to && DECL_CXX_DESTRUCTOR_P(node->decl))
+            DECL_CXX_DESTRUCTOR_P(node->inlined_to->decl) = true;
+    return 0;
+}
+
+// The vectoriser can merge two stores of vtable pointers into one, which GCC no longer takes for a
+// change of the object's type.  So from there to the end of the tree passes, virtual calls are not
+// resolved by type.  Nothing could be inlined that late anyway.
+void stop_devirtualising_at_vectoriser(const opt_pass *pass)
+{
+    static bool is_stopped;
+    if (is_tree_pass(pass, "optimized") && std::exchange(is_stopped, false))
+        flag_devirtualize = true;
+    else if ((is_tree_pass(pass, "vect") || is_tree_pass(pass, "slp")) && changes_code())
+        is_stopped |= std::exchange(flag_devirtualize, false);
+}
+
 // As it inlines, GCC tells whether an object is under construction by the constructors and
 // destructors among the inlined scopes, and passes over those that are const or pure.  But the late
 // passes may find that of the offline copy, once its virtual calls are resolved and its stores to
 // the vtable pointer are gone.  In a caller that is compiled afterwards, the same calls then go to
-// the derived class.  So these two steps, around the late passes, take such a finding back.  Without
+// the derived class.  So these two steps, around the late passes, take such a finding back. Without
 // -flto the scopes name an abstract origin instead, which is never const.
 unsigned watch_constructor()
 {

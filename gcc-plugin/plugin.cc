@@ -105,6 +105,9 @@ void place_passes()
 {
     const auto before = PASS_POS_INSERT_BEFORE, after = PASS_POS_INSERT_AFTER;
 
+    place(after, "*build_cgraph_edges",
+          on_each_function("*hotline_vtables", {keep_vtables_of_bases}));
+
     // Ahead of all inlining; but behind OpenMP's outlining, early debug information and the early
     // warnings, so that none of them sees a probe.
     place(after, "nothrow", on_each_function("hotline_outline", {outline_function}));
@@ -120,9 +123,9 @@ void place_passes()
     // Behind GCC's own profile reader, which the flags that this turns on would wake.
     place(before, "increase_alignment", on_unit("hotline_counts", {finish_annotation}));
 
-    place(
-        after, "whole-program",
-        on_program("*hotline_options", {survey_options, keep_calls_through_construction_vtables}));
+    place(after, "whole-program",
+          on_program("*hotline_options", {survey_options, keep_calls_through_construction_vtables,
+                                          drop_guesses_about_virtual_bases}));
     place(before, "profile_estimate", on_summaries("*hotline_hide", hide_counts_from_histogram));
     place(after, "profile_estimate", on_summaries("*hotline_show", show_counts_again));
 
@@ -137,9 +140,9 @@ void place_passes()
           on_program("hotline_inline",
                      {protect_untrained_calls, inline_top_down, restrain_stock_inliner}, true));
     place(after, "inline",
-          on_program("*hotline_inlined",
-                     {release_stock_inliner, note_inlined_counts, inherit_choices,
-                      record_inline_trees, plan_corrections, keep_marks_in_thunks}));
+          on_program("*hotline_inlined", {release_stock_inliner, note_inlined_counts,
+                                          inherit_choices, record_inline_trees, plan_corrections,
+                                          keep_marks_in_thunks, declare_thunks_destructors}));
 
     // The first point at which the inlined bodies are in place.
     place(before, "ehdisp",
@@ -220,6 +223,7 @@ void on_pass(void *pass, void *)
     set_threshold_for(static_cast<opt_pass *>(pass));
     allow_splitting_of_rare_function(static_cast<opt_pass *>(pass));
     keep_stores_before_throws(static_cast<opt_pass *>(pass));
+    stop_devirtualising_at_vectoriser(static_cast<opt_pass *>(pass));
     discount_runtime_calls(static_cast<opt_pass *>(pass));
     keep_tail_calls(static_cast<opt_pass *>(pass));
 }

@@ -35,3 +35,28 @@ for flags in "" -flto "-flto -flto-partition=max"; do
         expect_equal "$flags: replayed with fallback $fallback" "$(<trained.out)" "$(./app)"
     done
 done
+
+# In the thunk, GCC has to know that the object is being destroyed and is of no derived class.
+cat >destroyed.cc <<'EOF'
+#include <cstdio>
+volatile int closed;
+struct Layered { int depth; virtual int layer() { return 1; } void close() { closed = closed * 10 + layer(); } ~Layered() { close(); } };
+struct Buffered : virtual Layered { int filled; int layer() override { return 2; } ~Buffered() { close(); } };
+struct Owned { int owner; virtual ~Owned() {} };
+struct Pipe : Buffered, Owned { int end; int layer() override { return 3; } ~Pipe() override; };
+struct Socket : Pipe { long address[4]; int layer() override { return 4; } };
+Pipe::~Pipe() {}
+int main()
+{
+    Owned *volatile owned[] = {new Pipe, new Socket};
+    delete owned[0];
+    delete owned[1];
+    std::printf("%d\n", closed);
+}
+EOF
+echo "absent inlined into main at callsite main:1" >none.remarks
+for flags in "" -flto; do
+    with "replay=none.remarks replay-scope=module replay-fallback=always" -fno-early-inlining $flags \
+        destroyed.cc -o destroyed 2>/dev/null
+    expect_equal "$flags: a destructor in its thunk calls its bases' methods" 2121 "$(./destroyed)"
+done
