@@ -11,6 +11,12 @@ namespace
 // The function being compiled, if it has to stay a constructor or destructor in GCC's eyes.
 tree watched_constructor;
 
+// Like changes_code, before the profile is loaded.
+bool will_change_unit()
+{
+    return !is_link_time() && (option(HL_OPTION_PROFILE) || changes_code());
+}
+
 bool is_tree_pass(const opt_pass *pass, const char *name)
 {
     return pass->type == GIMPLE_PASS && pass->name && !strcmp(pass->name, name);
@@ -47,15 +53,6 @@ std::vector<tree> classes_built_with(const varpool_node *construction_vtable)
     return classes;
 }
 
-varpool_node *vtable_of(tree type)
-{
-    tree address = BINFO_VTABLE(TYPE_BINFO(type)), vtable;
-    unsigned HOST_WIDE_INT offset;
-    if (!address || !vtable_pointer_value_to_vtable(address, &vtable, &offset))
-        return nullptr;
-    return varpool_node::get(vtable);
-}
-
 bool has_virtual_base(tree binfo)
 {
     for (unsigned i = 0; binfo && i < BINFO_N_BASE_BINFOS(binfo); i++)
@@ -63,6 +60,59 @@ bool has_virtual_base(tree binfo)
             has_virtual_base(BINFO_BASE_BINFO(binfo, i)))
             return true;
     return false;
+}
+
+// Calls visit(construction vtable, ordinary vtable) for each class in an anonymous namespace that
+// may be built with the former.
+template <class Visit> void each_anonymous_base(Visit visit)
+{
+    varpool_node *variable;
+    FOR_EACH_VARIABLE(variable) {
+        if (!is_construction_vtable(variable))
+            continue;
+        for (tree type : classes_built_with(variable)) {
+            tree vtable;
+            unsigned HOST_WIDE_INT offset;
+            if (type_in_anonymous_namespace_p(type) && has_virtual_base(TYPE_BINFO(type)) &&
+                vtable_pointer_value_to_vtable(BINFO_VTABLE(TYPE_BINFO(type)), &vtable, &offset) &&
+                varpool_node::get(vtable))
+                visit(variable, varpool_node::get(vtable));
+        }
+    }
+}
+
+bool is_destructor(symtab_node *node)
+{
+    cgraph_node *function = dyn_cast<cgraph_node *>(node);
+    return function && DECL_CXX_DESTRUCTOR_P(function->function_symbol()->decl);
+}
+
+// Whether a constructor or a variable puts this vtable into an object.
+bool has_objects(varpool_node *vtable)
+{
+    ipa_ref *use;
+    for (unsigned i = 0; vtable->iterate_referring(i, use); i++) {
+        tree user = use->referring->decl;
+        bool is_table = VAR_P(user) && DECL_VIRTUAL_P(user);
+        bool is_own_destructor =
+            is_destructor(use->referring) && DECL_CONTEXT(user) == DECL_CONTEXT(vtable->decl);
+        if (!is_table && !is_own_destructor)
+            return true;
+    }
+    return false;
+}
+
+void clear_destructor_slots(varpool_node *vtable)
+{
+    for (constructor_elt &slot : CONSTRUCTOR_ELTS(DECL_INITIAL(vtable->decl))) {
+        tree address = tree_strip_nop_conversions(slot.value);
+        symtab_node *target =
+            TREE_CODE(address) == ADDR_EXPR ? symtab_node::get(TREE_OPERAND(address, 0)) : nullptr;
+        if (target && is_destructor(target))
+            slot.value = build_zero_cst(TREE_TYPE(slot.value));
+    }
+    vtable->remove_all_references();
+    record_references_in_initializer(vtable->decl, false);
 }
 
 void drop_risky_guess(ipa_polymorphic_call_context &object)
@@ -94,29 +144,38 @@ void keep_stores_before_throws(const opt_pass *pass)
 // from ordinary vtables, and drops that of a base which is never an object by itself.  The call
 // then goes to the derived class, or is taken for unreachable.
 //
-// For a class in an anonymous namespace this happens within the unit.  So the ordinary vtable is
-// made to live as long as the construction vtable, before GCC first drops what is unused.
-unsigned keep_vtables_of_bases()
+// For a class in an anonymous namespace this happens within the unit.  So before GCC first drops
+// what is unused, the construction vtable is made to refer to the ordinary one.
+unsigned reach_vtables_of_bases()
 {
     static bool is_done;
-    bool will_change_code = changes_code() || option(HL_OPTION_PROFILE); // which is loaded later
-    if (std::exchange(is_done, true) || !will_change_code)
+    if (std::exchange(is_done, true) || !will_change_unit())
         return 0;
-    varpool_node *variable;
-    FOR_EACH_VARIABLE(variable) {
-        if (!is_construction_vtable(variable))
-            continue;
-        for (tree type : classes_built_with(variable)) {
-            varpool_node *vtable = type_in_anonymous_namespace_p(type) ? vtable_of(type) : nullptr;
-            if (!vtable)
-                continue;
-            variable->create_reference(vtable, IPA_REF_ADDR);
-            // GCC has followed that variable's references already, but not this function's.
-            if (variable->analyzed)
-                cgraph_node::get(current_function_decl)->create_reference(vtable, IPA_REF_ADDR);
-        }
-    }
+    each_anonymous_base([](varpool_node *construction_vtable, varpool_node *vtable) {
+        // If GCC has followed the former's references already, it has yet to follow this
+        // function's.
+        symtab_node *user = construction_vtable;
+        if (user->analyzed)
+            user = cgraph_node::get(current_function_decl);
+        user->create_reference(vtable, IPA_REF_ADDR);
+    });
     return 0;
+}
+
+// Such a reference does not last, so the vtables that have come this far are kept for good.  One
+// that no object has goes without its destructors, as a construction vtable does: they would need
+// an operator delete, which the program may lack.
+void keep_vtables_of_bases()
+{
+    if (!will_change_unit())
+        return;
+    each_anonymous_base([](varpool_node *, varpool_node *vtable) {
+        if (!vtable->definition || vtable->force_output)
+            return;
+        vtable->force_output = true;
+        if (!has_objects(vtable))
+            clear_destructor_slots(vtable);
+    });
 }
 
 // For other classes it happens at the link, when cloning or inlining finds a method in a
@@ -144,8 +203,8 @@ unsigned keep_calls_through_construction_vtables()
 
 // From a pointer's type GCC guesses that the object is of that class or a derived one.  A complete
 // constructor finds its virtual bases at fixed offsets, which hold in no derived class.  When
-// cloning or inlining puts the guess and such an offset together, GCC crashes.  So it makes no
-// guess about a class with virtual bases.
+// cloning or inlining puts the guess and such an offset together, GCC crashes.  So the
+// guesses about classes with virtual bases are taken out of its summaries.
 unsigned drop_guesses_about_virtual_bases()
 {
     if (!changes_code() || !ipa_edge_args_sum)

@@ -97,7 +97,8 @@ bool changes_code();
 
 // gcc_bugs.cc
 void keep_stores_before_throws(const opt_pass *pass);
-unsigned keep_vtables_of_bases();
+unsigned reach_vtables_of_bases();
+void keep_vtables_of_bases();
 unsigned keep_calls_through_construction_vtables();
 unsigned drop_guesses_about_virtual_bases();
 unsigned declare_thunks_destructors();

@@ -106,7 +106,7 @@ void place_passes()
     const auto before = PASS_POS_INSERT_BEFORE, after = PASS_POS_INSERT_AFTER;
 
     place(after, "*build_cgraph_edges",
-          on_each_function("*hotline_vtables", {keep_vtables_of_bases}));
+          on_each_function("*hotline_vtables", {reach_vtables_of_bases}));
 
     // Ahead of all inlining; but behind OpenMP's outlining, early debug information and the early
     // warnings, so that none of them sees a probe.
@@ -175,6 +175,7 @@ void on_start_of_passes(void *, void *)
     has_compiled = true;
     if (is_link_time() || seen_error())
         return;
+    keep_vtables_of_bases();
     start_naming();
     if (option(HL_OPTION_PROFILE))
         load_profile();

@@ -3,14 +3,35 @@
 // { dg-do run }
 // { dg-train "" }
 // { dg-also-with "-flto" }
-volatile int opened;
+// { dg-also-with "-fPIC -fno-semantic-interposition" }
+volatile int opened = 1, closed = 1;
+
+// Under -flto, the link makes a function that calls these two.
+__attribute__((constructor)) void reset_opened()
+{
+    opened = 0;
+}
+
+__attribute__((constructor)) void reset_closed()
+{
+    closed = 0;
+}
+
+struct Resource {
+    virtual int handle();
+};
+
+int Resource::handle()
+{
+    return 0;
+}
 
 namespace
 {
-struct Resource {
+struct Private {
 };
 
-struct Stream : virtual Resource {
+struct Stream : Private, virtual Resource {
     int position = 0;
     virtual int layer() { return 1; }
     __attribute__((noipa)) void open() { opened = opened + layer(); }
