@@ -156,6 +156,7 @@ static void waits(void)
         assert(nanosleep(&(struct timespec){0, 100000}, NULL) == 0);
         assert(poll(NULL, 0, 1) == 0 && epoll_wait(poller, &(struct epoll_event){0}, 1, 1) == 0);
     }
+    spin(f_a); /* ticks by the clock may all have come during the waits */
 }
 
 /* Prints its id, and is busy until the file `go` is there. */
