@@ -18,12 +18,31 @@ struct copier {
     HL_ARRAY(struct hl_point) points;
 };
 
-static int compare_points(const void *left, const void *right)
+static int compare_places(const struct hl_point *a, const struct hl_point *b)
 {
-    const struct hl_point *a = left, *b = right;
     if (a->address != b->address)
         return HL_COMPARE(a->address, b->address);
     return a->scope != b->scope ? HL_COMPARE(a->scope, b->scope) : HL_COMPARE(a->offset, b->offset);
+}
+
+static int compare_points(const void *left, const void *right)
+{
+    const struct hl_point *a = left, *b = right;
+    int order = compare_places(a, b);
+    return order ? order : HL_COMPARE(a->body, b->body);
+}
+
+/* Two copies of one function may be folded too: its clones, or a method and its thunk.  Their code
+   still runs once, so the points of the first copy stand for both. */
+static void drop_points_of_other_copies(struct hl_code_map *map)
+{
+    size_t kept = 0;
+    HL_EACH(point, map->points) {
+        const struct hl_point *last = kept ? &map->points.items[kept - 1] : NULL;
+        if (!last || last->body == point->body || compare_places(last, point))
+            map->points.items[kept++] = *point;
+    }
+    map->points.count = kept;
 }
 
 /* A name with its path left out, and with one spelling for the variants of a constructor or
@@ -123,6 +142,7 @@ static void share_points(struct copier *copier, const struct hl_symbol *symbol)
 void hl_code_map_finish(struct hl_code_map *map)
 {
     HL_SORT(map->points, compare_points);
+    drop_points_of_other_copies(map);
     struct copier copier = {map, .first_scope = map->scopes.count};
     HL_EACH(symbol, map->symbols)
         if (hl_symbols_next_alias(&map->symbols, symbol) &&

@@ -22,6 +22,7 @@ struct hl_point {
     uint32_t scope;
     uint32_t offset; /* the probe's number, or the line counted from the function's first */
     bool may_call;   /* false for the probe of a block */
+    uint32_t body;   /* numbers the compiled copies of functions that probes come from */
 };
 
 /* What the binary says of a probed function. */

@@ -210,7 +210,7 @@ static void add_points(struct reader *reader, struct unit *unit, bool is_folded)
                              : line_at(unit, address);
         if (line && reader->code.items[i].kind != HL_INSTRUCTION_NOP)
             *HL_PUSH(reader->map->points) =
-                (struct hl_point){address, scope, offset_in(reader, scope, line), true};
+                (struct hl_point){address, scope, offset_in(reader, scope, line), .may_call = true};
     }
 }
 
@@ -242,6 +242,16 @@ static void read_wrapper(struct reader *reader, struct unit *unit, const struct 
     add_points(reader, unit, false);
 }
 
+/* Clones of one function may be folded too, and their code still runs once. */
+static bool is_first_copy(struct reader *reader, struct hl_names *seen, Dwarf_Die *function)
+{
+    size_t before = seen->count;
+    char *identity = hl_dwarf_identity(&reader->names, function);
+    hl_names_add(seen, hl_text_of(identity));
+    free(identity);
+    return seen->count > before;
+}
+
 /* gold leaves the ranges of folded functions on the code that it kept. */
 static void read_symbol(struct reader *reader, const struct hl_symbol *symbol)
 {
@@ -254,9 +264,12 @@ static void read_symbol(struct reader *reader, const struct hl_symbol *symbol)
     if (last) {
         while (first > unit->functions.items && first[-1].address == last->address)
             first--;
+        bool is_folded = first < last || hl_has_other_function(reader->map, symbol);
+        struct hl_names seen = {0};
         for (struct range *function = first; function <= last; function++)
-            read_function(reader, unit, &function->die,
-                          first < last || hl_has_other_function(reader->map, symbol));
+            if (is_first_copy(reader, &seen, &function->die))
+                read_function(reader, unit, &function->die, is_folded);
+        hl_names_free(&seen);
     } else if (strncmp(symbol->name, "_ZT", strlen("_ZT")) != 0) { /* a C++ thunk is no function */
         read_wrapper(reader, unit, symbol);
     }

@@ -65,6 +65,7 @@ struct reader {
     HL_ARRAY(struct piece) unplaced;
 
     /* Of the body being read. */
+    uint32_t body;
     const char *function;
     uint64_t guid, address;
     enum { UNPLACED, PLACED, DROPPED } state;
@@ -269,8 +270,8 @@ static void read_probe(struct reader *reader, uint32_t scope)
     if (flags & HAS_DISCRIMINATOR)
         hl_cursor_uleb(cursor); /* it tells copies apart, and we add them up */
     if (reader->state == PLACED && !(flags & IS_SENTINEL))
-        *HL_PUSH(reader->map->points) =
-            (struct hl_point){reader->address, scope, number, (flags & KIND_MASK) != BLOCK_PROBE};
+        *HL_PUSH(reader->map->points) = (struct hl_point){
+            reader->address, scope, number, (flags & KIND_MASK) != BLOCK_PROBE, reader->body};
 }
 
 static void read_body(struct reader *reader, uint32_t parent, uint32_t site, unsigned depth)
@@ -283,6 +284,7 @@ static void read_body(struct reader *reader, uint32_t parent, uint32_t site, uns
     if (depth == HL_MAX_CONTEXT_DEPTH)
         hl_cursor_fail(cursor, "inlining is more than %d deep", HL_MAX_CONTEXT_DEPTH);
     if (parent == HL_NO_SCOPE) {
+        reader->body++;
         reader->guid = guid;
         reader->function = function;
     }

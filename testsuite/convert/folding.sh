@@ -45,6 +45,17 @@ read -ra use <<<"$(hotline flags --cc "$GCC" profile=twins.prof source-root=. ve
 expect_match "no folded function is taken for one that never ran" '\(0 never ran\), 0 stale' \
     "$("$GCC" -O2 -fno-ipa-icf "${use[@]}" -c twins.c 2>&1)"
 
+cat >clones.c <<'EOF'
+static volatile int sink, ten = 10;
+__attribute__((noinline)) static void cloned(int limit, int mode)
+{
+    for (int i = 0; i < limit; i++)
+        sink += mode > 100 ? i / mode + sink % mode + sink / (mode + 1) : i;
+}
+int work(void) { for (int i = 0; i < 10; i++) cloned(ten, 1), cloned(ten, 2); return 0; }
+EOF
+clones=(-fipa-cp-clone --param=ipa-cp-eval-threshold=1 clones.c)
+
 for linker in gold lld; do
     command -v "ld.$linker" >/dev/null || continue
     link=(-O2 -fno-ipa-icf "-fuse-ld=$linker" '-Wl,--icf=all,--gc-sections')
@@ -57,6 +68,13 @@ for linker in gold lld; do
 
     build_traced linked "$GCC" "${link[@]}" "${probes[@]}" -fplugin-arg-hotline-probe-sections=llvm twins.c
     expect_loops "$linker --icf: LLVM's sections" linked wrapped_{a,b} leaf_{a,b}
+    for sections in debug llvm; do
+        build_traced linked "$GCC" "${link[@]}" "${probes[@]}" "${clones[@]}" \
+            "-fplugin-arg-hotline-probe-sections=$sections"
+        expect_loops "$linker --icf: two clones of one function count once, in $sections sections" linked cloned
+    done
+    build_traced linked "$GCC" "${link[@]}" -g -ffunction-sections "${clones[@]}"
+    expect_loops "$linker --icf: and by their lines" linked cloned
     build_traced linked "$GCC" "${link[@]}" -g -ffunction-sections twins.c
     expect_loops "$linker --icf: debug info alone" linked wrapped_{a,b} leaf_{a,b}
     expect_counts "$linker --icf: each has its own lines" "$(count_lines <linked.prof)" \
