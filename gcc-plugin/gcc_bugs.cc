@@ -17,11 +17,6 @@ bool will_change_unit()
     return !is_link_time() && (option(HL_OPTION_PROFILE) || changes_code());
 }
 
-bool is_tree_pass(const opt_pass *pass, const char *name)
-{
-    return pass->type == GIMPLE_PASS && pass->name && !strcmp(pass->name, name);
-}
-
 bool has_store_that_may_throw()
 {
     basic_block block;
@@ -129,12 +124,12 @@ void drop_risky_guess(ipa_polymorphic_call_context &object)
 // statement throws before it does.  Early inlining often hides this, so holding a call back can
 // bring it on.  It lies in the tracking of single bytes, which is turned off for the pass and back
 // on before the next.
-void keep_stores_before_throws(const opt_pass *pass)
+void keep_stores_before_throws()
 {
     static int saved_size;
     if (saved_size)
         param_dse_max_object_size = std::exchange(saved_size, 0);
-    if (dse_overlooks_exceptions && is_tree_pass(pass, "dse") && changes_code() &&
+    if (dse_overlooks_exceptions && is_at(GIMPLE_PASS, "dse") && changes_code() &&
         has_store_that_may_throw())
         saved_size = std::exchange(param_dse_max_object_size, 0);
 }
@@ -203,24 +198,22 @@ unsigned keep_calls_through_construction_vtables()
 
 // From a pointer's type GCC guesses that the object is of that class or a derived one.  A complete
 // constructor finds its virtual bases at fixed offsets, which hold in no derived class.  When
-// cloning or inlining puts the guess and such an offset together, GCC crashes.  So the
-// guesses about classes with virtual bases are taken out of its summaries.
+// cloning or inlining puts the guess and such an offset together, GCC crashes.  So the guesses
+// about classes with virtual bases are taken out of its summaries.
 unsigned drop_guesses_about_virtual_bases()
 {
     if (!changes_code() || !ipa_edge_args_sum)
         return 0;
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node)
-        for (cgraph_edge *list : {node->callees, node->indirect_calls})
-            for (cgraph_edge *call = list; call; call = call->next_callee) {
-                if (call->indirect_unknown_callee && is_virtual_call(call))
-                    drop_risky_guess(virtual_call_info(call)->context);
-                ipa_edge_args *arguments = ipa_edge_args_sum->get(call);
-                if (arguments && arguments->polymorphic_call_contexts)
-                    for (ipa_polymorphic_call_context &object :
-                         *arguments->polymorphic_call_contexts)
-                        drop_risky_guess(object);
-            }
+        for (cgraph_edge *call : calls_of(node)) {
+            if (call->indirect_unknown_callee && is_virtual_call(call))
+                drop_risky_guess(virtual_call_info(call)->context);
+            ipa_edge_args *arguments = ipa_edge_args_sum->get(call);
+            if (arguments && arguments->polymorphic_call_contexts)
+                for (ipa_polymorphic_call_context &object : *arguments->polymorphic_call_contexts)
+                    drop_risky_guess(object);
+        }
     return 0;
 }
 
@@ -242,12 +235,12 @@ unsigned declare_thunks_destructors()
 // The vectoriser can merge two stores of vtable pointers into one, which GCC no longer takes for a
 // change of the object's type.  So from there to the end of the tree passes, virtual calls are not
 // resolved by type.  Nothing could be inlined that late anyway.
-void stop_devirtualising_at_vectoriser(const opt_pass *pass)
+void stop_devirtualising_at_vectoriser()
 {
     static bool is_stopped;
-    if (is_tree_pass(pass, "optimized") && std::exchange(is_stopped, false))
+    if (is_at(GIMPLE_PASS, "optimized") && std::exchange(is_stopped, false))
         flag_devirtualize = true;
-    else if ((is_tree_pass(pass, "vect") || is_tree_pass(pass, "slp")) && changes_code())
+    else if ((is_at(GIMPLE_PASS, "vect") || is_at(GIMPLE_PASS, "slp")) && changes_code())
         is_stopped |= std::exchange(flag_devirtualize, false);
 }
 

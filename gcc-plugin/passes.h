@@ -96,13 +96,13 @@ bool check_other_options();
 bool changes_code();
 
 // gcc_bugs.cc
-void keep_stores_before_throws(const opt_pass *pass);
+void keep_stores_before_throws();
 unsigned reach_vtables_of_bases();
 void keep_vtables_of_bases();
 unsigned keep_calls_through_construction_vtables();
 unsigned drop_guesses_about_virtual_bases();
 unsigned declare_thunks_destructors();
-void stop_devirtualising_at_vectoriser(const opt_pass *pass);
+void stop_devirtualising_at_vectoriser();
 unsigned watch_constructor();
 unsigned keep_constructor_impure();
 

@@ -28,6 +28,11 @@ void note(const char *format, ...)
            message.c_str());
 }
 
+bool is_at(opt_pass_type kind, const char *name)
+{
+    return current_pass->type == kind && current_pass->name && !strcmp(current_pass->name, name);
+}
+
 void fail(const hl_error &problem)
 {
     fatal_error(UNKNOWN_LOCATION, "hotline: %s", problem.message);
@@ -201,11 +206,6 @@ void on_start_of_unit(void *, void *)
     answer_link_time_requirement();
 }
 
-bool is_at(opt_pass_type kind, const char *name)
-{
-    return current_pass->type == kind && current_pass->name && !strcmp(current_pass->name, name);
-}
-
 void on_gate(void *gate, void *)
 {
     if (!guide && !replay)
@@ -223,8 +223,8 @@ void on_pass(void *pass, void *)
 {
     set_threshold_for(static_cast<opt_pass *>(pass));
     allow_splitting_of_rare_function(static_cast<opt_pass *>(pass));
-    keep_stores_before_throws(static_cast<opt_pass *>(pass));
-    stop_devirtualising_at_vectoriser(static_cast<opt_pass *>(pass));
+    keep_stores_before_throws();
+    stop_devirtualising_at_vectoriser();
     discount_runtime_calls(static_cast<opt_pass *>(pass));
     keep_tail_calls(static_cast<opt_pass *>(pass));
 }

@@ -55,6 +55,9 @@ extern Marks marks;
 // True in lto1.  in_lto_p says so too, but not from the start.
 bool is_link_time();
 
+// Whether GCC is at the pass of this kind and name.
+bool is_at(opt_pass_type kind, const char *name);
+
 // Prints "hotline: FILE: message" as a note, which -Werror leaves alone.
 void note(const char *format, ...) HL_PRINTF(1, 2);
 [[noreturn]] void fail(const hl_error &problem);

@@ -267,7 +267,7 @@ static void read_symbol(struct reader *reader, const struct hl_symbol *symbol)
         bool is_folded = first < last || hl_has_other_function(reader->map, symbol);
         struct hl_names seen = {0};
         for (struct range *function = first; function <= last; function++)
-            if (is_first_copy(reader, &seen, &function->die))
+            if (first == last || is_first_copy(reader, &seen, &function->die))
                 read_function(reader, unit, &function->die, is_folded);
         hl_names_free(&seen);
     } else if (strncmp(symbol->name, "_ZT", strlen("_ZT")) != 0) { /* a C++ thunk is no function */
