@@ -217,14 +217,13 @@ static void run(struct hl_lookahead *lookahead, struct hl_address_space *space)
 }
 
 const struct hl_burst *hl_look_ahead(struct hl_lookahead *lookahead, struct hl_address_space *space,
-                                     pid_t thread)
+                                     const struct hl_thread_state *state)
 {
     struct hl_burst *burst = &lookahead->burst;
     burst->count = burst->caller_count = burst->instructions = 0;
-    if (!hl_machine_load(lookahead->stubs.machine, thread))
+    if (!hl_machine_load(lookahead->stubs.machine, state))
         return burst;
-    hl_address_space_visit(space, thread);
-    hl_page_cache_reset(&lookahead->page_cache, thread);
+    hl_page_cache_reset(&lookahead->page_cache, space);
 
     /* While a stub has the thread's %rsp, the handler of any other signal would push its frame at
        that address, in the recorder's memory.  So all other signals wait. */

@@ -4,6 +4,7 @@
 #define HOTLINE_LOOKAHEAD_LOOKAHEAD_H
 
 #include "tracee/address_space.h"
+#include "tracee/thread_state.h"
 
 /* Ticks are spread evenly over time.  For counts to be in proportion to how often code ran, each
    burst must therefore cover the same amount of work.  Bursts with the same number of branches
@@ -44,6 +45,6 @@ void hl_lookahead_free(struct hl_lookahead *lookahead);
 /* The burst lasts until the next call.  It ends early, or is empty, at a system call, a fault, an
    instruction that is not allowed, or code that is in no file. */
 const struct hl_burst *hl_look_ahead(struct hl_lookahead *lookahead, struct hl_address_space *space,
-                                     pid_t thread);
+                                     const struct hl_thread_state *state);
 
 #endif

@@ -1,4 +1,4 @@
-/* Reads a stopped thread's registers with ptrace.  The kernel gives the vector registers in the
+/* Loads a thread's registers into the machine.  The kernel gives the vector registers in the
    layout of XSAVE, where the low, middle and high parts of each are stored apart.  Here each is put
    together, so that a stub can load it with one instruction. */
 #include "lookahead/machine.h"
@@ -6,14 +6,11 @@
 #ifdef __x86_64__
 
 #include <cpuid.h>
-#include <elf.h>
 #include <string.h>
-#include <sys/ptrace.h>
-#include <sys/uio.h>
 #include <sys/user.h>
 #include <xmmintrin.h>
 
-enum { LONG_MODE_SEGMENT = 0x33, DIRECTION_BIT = 10, OVERFLOW_BIT = 11, XSAVE_LEAF = 0xd };
+enum { DIRECTION_BIT = 10, OVERFLOW_BIT = 11, XSAVE_LEAF = 0xd };
 enum { XMM_SIZE = 16, YMM_SIZE = 32, LOW_VECTORS = 16 };
 
 /* The parts of an XSAVE area, by their numbers. */
@@ -42,44 +39,38 @@ static void spread(struct hl_machine *machine, const void *part, size_t offset, 
         memcpy(machine->vectors[i] + offset, (const char *)part + i * size, size);
 }
 
-static bool load_vectors(struct hl_machine *machine, pid_t thread)
+/* XSAVE may skip a part whose registers are all zero, and says so in its header. */
+static const uint8_t *part_of(const struct hl_thread_state *state, unsigned part)
 {
-    static union {
-        struct user_fpregs_struct legacy;
-        char bytes[4096];
-    } area;
-    unsigned size = hl_machine_vector_size();
-    if (ptrace(PTRACE_GETREGSET, thread, size > XMM_SIZE ? NT_X86_XSTATE : NT_PRFPREG,
-               &(struct iovec){&area, sizeof area}) != 0)
-        return false;
-    memcpy(machine->x87, &area.legacy, sizeof machine->x87);
-    machine->mxcsr = area.legacy.mxcsr | _MM_MASK_MASK;
-    spread(machine, area.legacy.xmm_space, 0, XMM_SIZE);
-    if (size > XMM_SIZE)
-        spread(machine, area.bytes + offset_of_part(YMM_HALVES), XMM_SIZE, XMM_SIZE);
-    if (size > YMM_SIZE) {
-        spread(machine, area.bytes + offset_of_part(ZMM_HALVES), YMM_SIZE, YMM_SIZE);
-        memcpy(machine->vectors[LOW_VECTORS], area.bytes + offset_of_part(HIGH_ZMM),
-               sizeof machine->vectors / 2);
-        memcpy(machine->masks, area.bytes + offset_of_part(OPMASKS), sizeof machine->masks);
-    }
-    return true;
+    static const uint8_t zeros[LOW_VECTORS * HL_VECTOR_SIZE];
+    return state->xsave[HL_FXSAVE_SIZE] >> part & 1 ? state->xsave + offset_of_part(part) : zeros;
 }
 
-bool hl_machine_load(struct hl_machine *machine, pid_t thread)
+static void load_vectors(struct hl_machine *machine, const struct hl_thread_state *state)
 {
-    struct user_regs_struct r;
-    if (ptrace(PTRACE_GETREGS, thread, NULL, &r) != 0 || r.cs != LONG_MODE_SEGMENT ||
-        (r.eflags >> DIRECTION_BIT & 1))
-        return false;
-    bool in_system_call = (long)r.orig_rax >= 0;
-    const uint64_t registers[HL_REGISTER_COUNT] = {r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp,
-                                                   r.rsi, r.rdi, r.r8,  r.r9,  r.r10, r.r11,
-                                                   r.r12, r.r13, r.r14, r.r15, 0,     r.fs_base};
-    memcpy(machine->registers, registers, sizeof registers);
-    machine->address = r.rip;
-    machine->flags = (uint16_t)(r.eflags << 8 | (r.eflags >> OVERFLOW_BIT & 1));
-    return !in_system_call && load_vectors(machine, thread);
+    const struct user_fpregs_struct *legacy = (const void *)state->xsave;
+    unsigned size = hl_machine_vector_size();
+    memcpy(machine->x87, legacy, sizeof machine->x87);
+    machine->mxcsr = (uint16_t)legacy->mxcsr | _MM_MASK_MASK;
+    spread(machine, legacy->xmm_space, 0, XMM_SIZE);
+    if (size > XMM_SIZE)
+        spread(machine, part_of(state, YMM_HALVES), XMM_SIZE, XMM_SIZE);
+    if (size > YMM_SIZE) {
+        spread(machine, part_of(state, ZMM_HALVES), YMM_SIZE, YMM_SIZE);
+        memcpy(machine->vectors[LOW_VECTORS], part_of(state, HIGH_ZMM),
+               sizeof machine->vectors / 2);
+        memcpy(machine->masks, part_of(state, OPMASKS), sizeof machine->masks);
+    }
+}
+
+bool hl_machine_load(struct hl_machine *machine, const struct hl_thread_state *state)
+{
+    memcpy(machine->registers, state->general, sizeof state->general);
+    machine->registers[HL_FS_BASE] = state->fs_base;
+    machine->address = state->address;
+    machine->flags = (uint16_t)(state->flags << 8 | (state->flags >> OVERFLOW_BIT & 1));
+    load_vectors(machine, state);
+    return !(state->flags >> DIRECTION_BIT & 1);
 }
 
 void hl_machine_swap_control(struct hl_machine *machine)
@@ -96,9 +87,9 @@ unsigned hl_machine_vector_size(void)
     return 0;
 }
 
-bool hl_machine_load(struct hl_machine *machine, pid_t thread)
+bool hl_machine_load(struct hl_machine *machine, const struct hl_thread_state *state)
 {
-    (void)machine, (void)thread;
+    (void)machine, (void)state;
     return false;
 }
 

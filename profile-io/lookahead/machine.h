@@ -2,10 +2,11 @@
 #ifndef HOTLINE_LOOKAHEAD_MACHINE_H
 #define HOTLINE_LOOKAHEAD_MACHINE_H
 
+#include "tracee/thread_state.h"
+
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <sys/types.h>
 
 /* The general registers, in the order of their encoding, and then three pseudo-registers for
    forming addresses: a constant zero, the base of thread-local storage, and the amount by which the
@@ -53,8 +54,8 @@ struct hl_machine {
 /* The size of this CPU's widest vector register, or 0 if it is not an x86-64. */
 unsigned hl_machine_vector_size(void);
 
-/* From a stopped thread.  False unless it was in the midst of ordinary 64-bit user code. */
-bool hl_machine_load(struct hl_machine *machine, pid_t thread);
+/* False if the direction flag is set, which the look-ahead does not follow. */
+bool hl_machine_load(struct hl_machine *machine, const struct hl_thread_state *state);
 
 /* Exchanges the recorder's MXCSR with the machine's, so that stubs round as the thread would.  Call
    it before a burst, and again afterwards. */

@@ -4,25 +4,23 @@
    ends. */
 #include "lookahead/page_cache.h"
 
-#include "tracee/proc.h"
-
 #include <string.h>
 #include <sys/param.h>
 
 _Static_assert(HL_PAGE_SLOTS > HL_MAX_CACHED_PAGES, "a search must end at a free slot");
 
-void hl_page_cache_reset(struct hl_page_cache *cache, pid_t thread)
+void hl_page_cache_reset(struct hl_page_cache *cache, struct hl_address_space *space)
 {
     memset(cache->slots, 0, sizeof cache->slots);
     cache->count = 0;
-    cache->thread = thread;
+    cache->space = space;
 }
 
 static bool fill(struct hl_page_cache *cache, struct hl_page_slot *slot, uint64_t last_address)
 {
     if (cache->count == HL_MAX_CACHED_PAGES ||
-        !hl_read_memory(cache->thread, last_address + 1 - HL_CACHED_PAGE_SIZE,
-                        cache->pages[cache->count], HL_CACHED_PAGE_SIZE))
+        !hl_address_space_read(cache->space, last_address + 1 - HL_CACHED_PAGE_SIZE,
+                               cache->pages[cache->count], HL_CACHED_PAGE_SIZE))
         return false;
     *slot = (struct hl_page_slot){last_address, cache->pages[cache->count++]};
     return true;

@@ -3,9 +3,7 @@
 #ifndef HOTLINE_LOOKAHEAD_PAGE_CACHE_H
 #define HOTLINE_LOOKAHEAD_PAGE_CACHE_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
+#include "tracee/address_space.h"
 
 enum {
     HL_CACHED_PAGE_SIZE = 4096,
@@ -21,11 +19,11 @@ struct hl_page_cache {
     } slots[HL_PAGE_SLOTS];
     uint8_t pages[HL_MAX_CACHED_PAGES][HL_CACHED_PAGE_SIZE];
     size_t count;
-    pid_t thread;
+    struct hl_address_space *space;
 };
 
-/* Empties the cache, for a new burst of that thread. */
-void hl_page_cache_reset(struct hl_page_cache *cache, pid_t thread);
+/* Empties the cache, for a new burst in that process. */
+void hl_page_cache_reset(struct hl_page_cache *cache, struct hl_address_space *space);
 
 /* These fail if a page cannot be read, or there is no room for it. */
 bool hl_page_cache_read(struct hl_page_cache *cache, uint64_t address, void *value, size_t size);

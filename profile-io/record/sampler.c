@@ -25,8 +25,12 @@
 #include "tracee/tracer.h"
 
 #include <assert.h>
+#include <elf.h>
 #include <stdlib.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
+#include <sys/uio.h>
+#include <sys/user.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -122,14 +126,31 @@ static void end_thread(struct hl_tracer *tracer, struct hl_thread *thread)
 
 /* ---- Ticks ---- */
 
+static bool read_state(pid_t thread, struct hl_thread_state *state)
+{
+    struct user_regs_struct r;
+    if (ptrace(PTRACE_GETREGS, thread, NULL, &r) != 0 || (long)r.orig_rax >= 0)
+        return false;
+    *state = (struct hl_thread_state){{r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi, r.r8,
+                                       r.r9, r.r10, r.r11, r.r12, r.r13, r.r14, r.r15},
+                                      r.rip,
+                                      r.eflags,
+                                      r.fs_base,
+                                      {0}};
+    return ptrace(PTRACE_GETREGSET, thread, NT_X86_XSTATE,
+                  &(struct iovec){state->xsave, sizeof state->xsave}) == 0;
+}
+
 static void take_burst(struct hl_tracer *tracer, struct hl_thread *thread)
 {
     struct sampler *sampler = tracer->data;
-    if (tracer->leaving)
+    struct hl_thread_state state;
+    if (tracer->leaving || !read_state(thread->id, &state))
         return;
+    hl_address_space_visit(thread->process->data, thread->id);
     assert(!sampler->unsaved);
     sampler->work_began = time_by(CLOCK_THREAD_CPUTIME_ID);
-    sampler->unsaved = hl_look_ahead(sampler->lookahead, thread->process->data, thread->id);
+    sampler->unsaved = hl_look_ahead(sampler->lookahead, thread->process->data, &state);
 }
 
 static void save_burst(struct hl_tracer *tracer)

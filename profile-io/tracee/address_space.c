@@ -12,11 +12,13 @@
 #include "tracee/mappings.h"
 #include "tracee/proc.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { BYTES_COMPARED = 128 };
 
@@ -98,12 +100,24 @@ void hl_address_space_visit(struct hl_address_space *space, pid_t thread)
         region->confirmed = false;
 }
 
-static bool holds_its_file(pid_t thread, const struct hl_region *region, uint64_t address)
+bool hl_address_space_read(struct hl_address_space *space, uint64_t address, void *copy,
+                           size_t size)
+{
+    if (!space->memory) {
+        char *path = hl_format("/proc/%d/mem", space->thread);
+        space->memory = open(path, O_RDONLY | O_CLOEXEC);
+        free(path);
+    }
+    return pread(space->memory, copy, size, (off_t)address) == (ssize_t)size;
+}
+
+static bool holds_its_file(struct hl_address_space *space, const struct hl_region *region,
+                           uint64_t address)
 {
     char actual[BYTES_COMPARED];
     struct hl_text code = hl_binary_code(region->image->binary, address - region->bias);
     size_t size = MIN(code.length, sizeof actual);
-    return size && hl_read_memory(thread, address, actual, size) &&
+    return size && hl_address_space_read(space, address, actual, size) &&
            !memcmp(actual, code.start, size);
 }
 
@@ -114,7 +128,7 @@ static const struct hl_region *find_confirmed(struct hl_address_space *space, ui
     if (!region || address >= region->end)
         return NULL;
     if (!region->confirmed)
-        region->confirmed = !region->image || holds_its_file(space->thread, region, address);
+        region->confirmed = !region->image || holds_its_file(space, region, address);
     return region->confirmed ? region : NULL;
 }
 
@@ -130,6 +144,8 @@ struct hl_region hl_address_space_find(struct hl_address_space *space, uint64_t 
 
 void hl_address_space_free(struct hl_address_space *space)
 {
+    if (space->memory > 0)
+        close(space->memory);
     free(space->regions.items);
 }
 

@@ -34,6 +34,7 @@ struct hl_address_space {
     struct hl_images *images;
     HL_ARRAY(struct hl_region) regions;
     pid_t thread;
+    int memory; /* /proc/PID/mem, or 0 until it is needed */
     bool is_fresh;
 };
 
@@ -43,6 +44,10 @@ void hl_address_space_visit(struct hl_address_space *space, pid_t thread);
 
 /* The region with that address; its image is NULL unless a file's code is there. */
 struct hl_region hl_address_space_find(struct hl_address_space *space, uint64_t address);
+
+/* False unless all of it can be read. */
+bool hl_address_space_read(struct hl_address_space *space, uint64_t address, void *copy,
+                           size_t size);
 
 void hl_address_space_free(struct hl_address_space *space);
 void hl_images_free(struct hl_images *images);
