@@ -4,7 +4,6 @@
 #include "cli/cli.h"
 #include "support/output.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -56,6 +55,7 @@ bool running_prepare(struct running *running)
     if (!running->directory)
         return false;
     setenv(HOTLINE_RUN_DIR_VARIABLE, running->directory, 1);
+    running->launch.output = running->output;
     return hl_launch_prepare(&running->launch, running->command, &running->error);
 }
 
@@ -74,7 +74,9 @@ static void select_modules(struct running *running)
 
 bool running_collect(struct running *running)
 {
-    if (running->command && !hl_launch_finish(&running->launch, &running->error))
+    bool ran = !running->command || hl_launch_finish(&running->launch, &running->error);
+    hl_launch_close(&running->launch);
+    if (!ran)
         return false;
     if (WIFSIGNALED(running->launch.status))
         hl_note("the command was ended by a signal: %s",
@@ -126,10 +128,9 @@ int running_finish(struct running *running, int status)
     int ending = running->launch.status;
     if (!WIFSIGNALED(ending))
         return WEXITSTATUS(ending) ? WEXITSTATUS(ending) : status;
-    /* A shell stops a loop at Ctrl-C only if its child dies of the signal. */
-    if (WTERMSIG(ending) == SIGINT) {
-        fflush(stdout);
-        raise(SIGINT);
-    }
+    /* A shell gives the same status either way.  But it reports a crash, or ends a loop at Ctrl-C,
+       only if its child dies of the signal. */
+    fflush(stdout);
+    hl_launch_die_of(WTERMSIG(ending));
     return STATUS_OF_SIGNAL_ZERO + WTERMSIG(ending);
 }
