@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 char *hl_build_id_text(const void *bytes, size_t size)
@@ -76,6 +77,20 @@ void hl_binary_close(struct hl_binary *binary)
     free(binary->build_id);
     free(binary->path);
     free(binary);
+}
+
+/* The copy takes the mapping's place, so that what points into it stays valid. */
+void hl_binary_pin(struct hl_binary *binary)
+{
+    for (; binary; binary = binary->debug) {
+        size_t size;
+        char *mapping = elf_rawfile(binary->elf, &size);
+        void *copy = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+        if (copy != MAP_FAILED && mremap(memcpy(copy, mapping, size), size, size,
+                                         MREMAP_MAYMOVE | MREMAP_FIXED, mapping) == MAP_FAILED)
+            munmap(copy, size);
+    }
 }
 
 const struct hl_binary *hl_binary_with_section(const struct hl_binary *binary, const char *name)

@@ -31,6 +31,10 @@ struct hl_binary *hl_binary_open_alone(const char *path, struct hl_error *error)
 void hl_binary_find_debug_file(struct hl_binary *binary);
 void hl_binary_close(struct hl_binary *binary);
 
+/* Reads the rest of the binary and its debug file into memory, so that they can still be used after
+   the files have been overwritten. */
+void hl_binary_pin(struct hl_binary *binary);
+
 /* Takes `path` for the debug file.  Fails if its build id is another. */
 bool hl_binary_set_debug_file(struct hl_binary *binary, const char *path, struct hl_error *error);
 

@@ -3,6 +3,7 @@
 #include "command/commands.h"
 #include "command/record_sampled.h"
 #include "command/record_shares.h"
+#include "command/record_watch.h"
 #include "formats/file_kind.h"
 #include "formats/profile_file.h"
 #include "record/exact.h"
@@ -10,34 +11,56 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FORMAT_NAMES HL_PROFILE_FORMAT_NAMES ", " HL_BOLT_FORMAT_NAMES
 
-enum { OPTION_TO = FIRST_OWN_OPTION, OPTION_OVERHEAD, OPTION_LINES };
+enum {
+    OPTION_TO = FIRST_OWN_OPTION,
+    OPTION_OVERHEAD,
+    OPTION_LINES,
+    OPTION_PID,
+    OPTION_DURATION,
+    OPTION_EVERY,
+    OPTION_REPEAT,
+    OPTION_FOLLOW
+};
 enum { DEFAULT_OVERHEAD = 3 };
 
 static const char help[] =
     "Usage: hotline record -o FILE [OPTION...] -- COMMAND...\n"
+    "       hotline record -o FILE [OPTION...] --pid PID[,PID...] --duration SECONDS\n"
     "       hotline record -o FILE [OPTION...] --from DIR\n"
     "Runs COMMAND and writes the profile of all its processes: exact from an instrumented build,\n"
     "and otherwise sampled, which needs probes or debug info.  The command's input, output and\n"
-    "status pass through.\n\n"
-    "  -o, --output FILE  where to write the profile\n"
-    "      --append       add to the profile in FILE, in its format unless --to is given\n"
-    "      --to FORMAT    " FORMAT_NAMES "\n"
-    "      --overhead N   the percentage of the command's time that sampling aims to cost (3)\n"
-    "      --lines        write a line-based profile even if there are probes\n"
-    "      --binary FILE  profile only this executable or library; may be repeated\n"
-    "      --from DIR     run nothing; read what instrumented programs that were started with\n"
-    "                     HOTLINE_RUN_DIR=DIR have counted so far\n";
+    "status pass through.  With --pid, samples running processes and their children instead.\n\n"
+    "  -o, --output FILE       where to write the profile\n"
+    "      --append            add to the profile in FILE, in its format unless --to is given\n"
+    "      --to FORMAT         " FORMAT_NAMES "\n"
+    "      --pid PID[,PID...]  join these processes, and leave them running afterwards\n"
+    "      --duration SECONDS  stop sampling after this time\n"
+    "      --every SECONDS     write the samples of each such window, to FILE.0001 and so on\n"
+    "      --repeat N          run the command N times, or until it fails\n"
+    "      --follow            go on while processes that the command has left are running\n"
+    "      --overhead N        the percentage of the program's CPU time that sampling may cost "
+    "(3)\n"
+    "      --lines             write a line-based profile even if there are probes\n"
+    "      --binary FILE       profile only this executable or library, of which a stripped copy "
+    "may\n"
+    "                          be running; may be repeated\n"
+    "      --from DIR          run nothing; read what instrumented programs that were started "
+    "with\n"
+    "                          HOTLINE_RUN_DIR=DIR have counted so far\n";
 
 struct recorder {
+    struct watch watch; /* first, so that its callback finds the rest */
     struct running running;
     struct sampled_run sampled;
     enum hl_profile_format format;
     bool has_format; /* from --to */
     enum hl_bolt_format bolt_format;
     struct hl_profile *profile;
+    char *subject, *window_path;
 };
 
 static void report_gaps(const struct hl_exact_summary *summary)
@@ -141,37 +164,97 @@ static bool save(struct recorder *recorder)
     return running_save(&recorder->running, &profile_kind, recorder);
 }
 
-static bool record(struct recorder *recorder)
+static bool save_samples(struct recorder *recorder)
 {
     struct running *running = &recorder->running;
-    if (!running_check_appendable(running, &profile_kind, recorder))
-        return false;
-    if (running->command) {
-        setenv(HOTLINE_NO_TRACES_VARIABLE, "1", true);
-        /* LeakSanitizer would abort the program under ptrace. */
-        setenv("LSAN_OPTIONS", "detect_leaks=0", false);
-        if (!running_prepare(running))
-            return false;
-        sample_command(&recorder->sampled);
-    }
-    if (!running_collect(running) ||
-        (!*recorder->sampled.why_not_sampled.message && !running_check_selection(running)))
-        return false;
+    if (recorder->watch.every && !running->append)
+        running->output = recorder->window_path = next_window_path(running->output);
     if (recorder->sampled.for_bolt)
         return write_samples_for_bolt(&recorder->sampled, recorder->bolt_format);
-    if (running->modules) {
+    recorder->profile = hl_profile_new();
+    return add_samples_to_profile(&recorder->sampled, recorder->profile) && save(recorder);
+}
+
+static bool save_window(struct watch *watch)
+{
+    return watch->run->saw_instrumented_code || save_samples((struct recorder *)watch);
+}
+
+/* A window without samples is no failure if others had some. */
+static bool save_result(struct recorder *recorder)
+{
+    struct running *running = &recorder->running;
+    const struct sampled_run *sampled = &recorder->sampled;
+    if (!running_collect(running) ||
+        ((running->from || running->modules || sampled->sampling.follower.channels) &&
+         !running_check_selection(running)))
+        return false;
+    if (running->modules && !sampled->for_bolt) {
         leave_out_samples(&recorder->sampled);
         return take_exact_profile(recorder) && save(recorder);
     }
-    if (running->from || recorder->sampled.saw_instrumented_code)
+    if (running->joins && sampled->saw_instrumented_code)
+        return hl_fail(
+            &running->error,
+            "%s: an instrumented program counts for itself; start it with " HOTLINE_RUN_DIR_VARIABLE
+            " set, and read that with --from",
+            sampled->subject);
+    if (running->from || sampled->saw_instrumented_code)
         return running_found_nothing(running);
-    recorder->profile = hl_profile_new();
-    return add_samples_to_profile(&recorder->sampled, recorder->profile) && save(recorder);
+    if (save_samples(recorder))
+        return true;
+    if (recorder->watch.windows_saved && !recorder->sampled.has_records)
+        hl_report(&running->error);
+    return recorder->watch.windows_saved && !recorder->sampled.has_records;
+}
+
+static bool record(struct recorder *recorder)
+{
+    struct running *running = &recorder->running;
+    struct watch *watch = &recorder->watch;
+    recorder->sampled.subject = recorder->subject =
+        running->command ? hl_format("%s", running->command[0])
+        : running->joins ? hl_format("process %d%s", watch->processes.items[0],
+                                     watch->processes.count > 1 ? " and others" : "")
+                         : NULL;
+    running->could_follow = !watch->follows;
+    setenv(HOTLINE_NO_TRACES_VARIABLE, "1", true);
+    return running_check_appendable(running, &profile_kind, recorder) &&
+           (running->from || (running->joins ? watch_processes(watch) : watch_command(watch))) &&
+           save_result(recorder);
+}
+
+static int take_processes(struct recorder *recorder, const char *list)
+{
+    struct hl_text text = hl_text_of(list);
+    uint64_t id;
+    do {
+        text = hl_text_trim(text);
+        if (!hl_text_take_decimal(&text, &id) || !id || id > INT32_MAX)
+            return hl_usage_error("--pid takes process ids with commas between them, not '%s'",
+                                  list);
+        *HL_PUSH(recorder->watch.processes) = (pid_t)id;
+        text = hl_text_trim(text);
+    } while (hl_text_take_prefix(&text, ",") || text.length);
+    recorder->running.joins = true;
+    return HL_EXIT_OK;
+}
+
+static int take_time(uint64_t *time, const char *option, const char *argument)
+{
+    char *end;
+    double seconds = strtod(argument, &end);
+    if (end[*end == 's'] || !(seconds >= 0.01 && seconds <= 1e9))
+        return hl_usage_error("%s takes a number of seconds from 0.01 on, not '%s'", option,
+                              argument);
+    *time = (uint64_t)(seconds * 1e9);
+    return HL_EXIT_OK;
 }
 
 static int take_option(struct recorder *recorder, int option)
 {
     struct sampled_run *sampled = &recorder->sampled;
+    struct watch *watch = &recorder->watch;
     char *end;
     switch (option) {
     case OPTION_TO:
@@ -185,12 +268,42 @@ static int take_option(struct recorder *recorder, int option)
         if (!end[*end == '%'] && sampled->percent >= 0.01 && sampled->percent <= 100)
             return HL_EXIT_OK;
         return hl_usage_error("--overhead takes a percentage from 0.01 to 100, not '%s'", optarg);
+    case OPTION_PID:
+        return take_processes(recorder, optarg);
+    case OPTION_DURATION:
+        watch->follows = true;
+        return take_time(&watch->duration, "--duration", optarg);
+    case OPTION_EVERY:
+        return take_time(&watch->every, "--every", optarg);
+    case OPTION_REPEAT:
+        if (hl_text_to_decimal(hl_text_of(optarg), &watch->repeats) && watch->repeats)
+            return HL_EXIT_OK;
+        return hl_usage_error("--repeat takes a number of runs, not '%s'", optarg);
+    case OPTION_FOLLOW:
+        watch->follows = true;
+        return HL_EXIT_OK;
     case OPTION_LINES:
         sampled->lines = true;
         return HL_EXIT_OK;
     default:
         return running_take_option(&recorder->running, option);
     }
+}
+
+static int check_options(const struct recorder *recorder)
+{
+    const struct running *running = &recorder->running;
+    const struct watch *watch = &recorder->watch;
+    if (recorder->sampled.for_bolt && (running->append || running->from))
+        return hl_usage_error("a file for BOLT holds the samples of one run; "
+                              "hotline merge adds such files up");
+    if (running->from && (running->joins || watch->follows || watch->every || watch->repeats))
+        return hl_usage_error("--from reads an earlier run, and waits for nothing");
+    if (running->joins && watch->repeats)
+        return hl_usage_error("--repeat needs a command");
+    if (watch->every && running->output && !strcmp(running->output, "-"))
+        return hl_usage_error("--every needs a file's name to number");
+    return HL_EXIT_OK;
 }
 
 int record_command(int argc, char **argv)
@@ -200,9 +313,15 @@ int record_command(int argc, char **argv)
         {"to", required_argument, NULL, OPTION_TO},
         {"overhead", required_argument, NULL, OPTION_OVERHEAD},
         {"lines", no_argument, NULL, OPTION_LINES},
+        {"pid", required_argument, NULL, OPTION_PID},
+        {"duration", required_argument, NULL, OPTION_DURATION},
+        {"every", required_argument, NULL, OPTION_EVERY},
+        {"repeat", required_argument, NULL, OPTION_REPEAT},
+        {"follow", no_argument, NULL, OPTION_FOLLOW},
         {0},
     };
     struct recorder recorder = {
+        .watch = {&recorder.sampled, .save_window = save_window},
         .sampled = {.running = &recorder.running, .percent = DEFAULT_OVERHEAD},
         .format = HL_PROFILE_TEXT};
     struct running *running = &recorder.running;
@@ -215,15 +334,17 @@ int record_command(int argc, char **argv)
         }
         status = take_option(&recorder, option);
     }
-    if (!status && recorder.sampled.for_bolt && (running->append || running->from))
-        status = hl_usage_error("a file for BOLT holds the samples of one run; "
-                                "hotline merge adds such files up");
+    if (!status)
+        status = check_options(&recorder);
     if (!status)
         status = running_take_command(running, argc, argv);
     if (!status && !record(&recorder))
         status = hl_report(&running->error);
     if (recorder.profile)
         hl_profile_free(recorder.profile);
+    free(recorder.watch.processes.items);
+    free(recorder.subject);
+    free(recorder.window_path);
     hl_sampling_free(&recorder.sampled.sampling);
     return running_finish(running, status);
 }

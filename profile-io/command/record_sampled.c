@@ -2,13 +2,11 @@
 
 #include "cli/cli.h"
 #include "command/record_shares.h"
+#include "command/record_summary.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Below this, most of a program's branches have not been seen often enough. */
-enum { FEW_SAMPLES = 100 };
 
 /* A file with a smaller share of what ran goes unmentioned. */
 static const double negligible_percent = 1;
@@ -40,25 +38,12 @@ static enum hl_source_map map_of(const struct sampled_run *run, const struct hl_
     return hl_best_source_map(binary);
 }
 
-/* What ran may be a stripped copy of a --binary. */
-static void find_probes_and_symbols(const struct sampled_run *run, struct hl_binary *binary)
-{
-    struct hl_error ignored;
-    hl_binary_find_debug_file(binary);
-    HL_EACH(selected, run->running->selection) {
-        const struct hl_binary *named = selected->binary;
-        named = named->debug ? named->debug : named;
-        if (*binary->build_id && hl_best_source_map(named) > hl_best_source_map(binary))
-            hl_binary_set_debug_file(binary, named->path, &ignored); /* fails for another build */
-    }
-}
-
 static enum hl_interest interest_in(void *data, struct hl_binary *binary)
 {
     struct sampled_run *run = data;
     if (!is_named(run, binary))
         return HL_WANT_NOTHING;
-    find_probes_and_symbols(run, binary);
+    hl_selection_find_debug_file(&run->running->selection, binary);
     if (is_part_of_system(run, binary))
         return HL_WANT_NOTHING;
     if (!run->for_bolt && hl_binary_with_section(binary, HOTLINE_UNIT_SECTION)) {
@@ -68,11 +53,11 @@ static enum hl_interest interest_in(void *data, struct hl_binary *binary)
     return run->for_bolt || map_of(run, binary) != HL_MAP_NONE ? HL_WANT_RECORDS : HL_WANT_NOTHING;
 }
 
-void sample_command(struct sampled_run *run)
+bool start_sampling(struct sampled_run *run, hl_ids roots)
 {
     run->sampling =
         (struct hl_sampling){.share = run->percent / 100, .interest_in = interest_in, .data = run};
-    hl_sample(&run->sampling, &run->running->launch, &run->why_not_sampled);
+    return hl_sampling_start(&run->sampling, &run->running->launch, roots, &run->why_not_sampled);
 }
 
 /* ---- What came of it ---- */
@@ -147,6 +132,7 @@ static struct hl_sampled_image *leave_out_unwanted(struct sampled_run *run)
         else
             leave_out(run, file, why_unwanted(run, file->image->binary));
     }
+    run->has_records = busiest;
     return busiest;
 }
 
@@ -157,42 +143,6 @@ void leave_out_samples(struct sampled_run *run)
         if (file->object && (file->ranges || map_of(run, file->image->binary) == HL_MAP_PROBES))
             hl_note("left out %s: it is not instrumented, and other files are; see --binary",
                     file->image->binary->path);
-}
-
-static bool explain_no_records(struct sampled_run *run)
-{
-    struct running *running = run->running;
-    const struct hl_sampling *sampling = &run->sampling;
-    const char *command = running->command[0];
-    if (*run->why_not_sampled.message)
-        return hl_fail(&running->error,
-                       "%s: cannot sample: %s; a build with $(hotline flags instrument) needs no "
-                       "sampling",
-                       command, run->why_not_sampled.message);
-    bool too_short = sampling->recording.count > 0;
-    return hl_fail(&running->error, "%s: %" PRIu64 " sample%s taken, 0 mapped: %s", command,
-                   sampling->ticks, plural(sampling->ticks),
-                   too_short ? "the program ran too briefly; run it longer, raise --overhead, or "
-                               "build it with $(hotline flags instrument)"
-                             : "nothing that ran can be profiled; build it with $(hotline flags "
-                               "probes), $(hotline flags instrument) or -g");
-}
-
-/* This is the last line, where scripts look for the number of samples. */
-static void summarise(const struct sampled_run *run, const struct hl_conversion_counts *counts,
-                      const char *kind)
-{
-    const struct hl_sampling *sampling = &run->sampling;
-    if (counts->conflicts)
-        hl_note("%" PRIu64 " records left out: a busier file has other functions of their names",
-                counts->conflicts);
-    bool few = sampling->ticks - sampling->empty_bursts < FEW_SAMPLES;
-    hl_note("%" PRIu64 " sample%s%s; of their %" PRIu64 " branches in %s, %" PRIu64
-            " mapped and %" PRIu64 " dropped%s",
-            sampling->ticks, plural(sampling->ticks),
-            sampling->polled ? " (by the clock, as perf_event_open failed)" : "", counts->read,
-            kind, counts->mapped, counts->dropped,
-            few ? "; that is few: run longer, --append more runs, or raise --overhead" : "");
 }
 
 bool add_samples_to_profile(struct sampled_run *run, struct hl_profile *profile)
@@ -221,9 +171,9 @@ bool add_samples_to_profile(struct sampled_run *run, struct hl_profile *profile)
     hl_convert_finish(profile);
     list_shares(&shares);
     summarise(run, &counts, best == HL_MAP_PROBES ? "files with probes" : "files with debug info");
-    return counts.mapped || hl_fail(&run->running->error, "%s: none of the code that ran has %s",
-                                    run->running->command[0],
-                                    best == HL_MAP_PROBES ? "probes and symbols" : "debug info");
+    return counts.mapped ||
+           hl_fail(&run->running->error, "%s: none of the code that ran has %s", run->subject,
+                   best == HL_MAP_PROBES ? "probes and symbols" : "debug info");
 }
 
 bool write_samples_for_bolt(struct sampled_run *run, enum hl_bolt_format format)

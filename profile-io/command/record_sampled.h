@@ -7,19 +7,22 @@
 #include "command/running.h"
 #include "record/sampler.h"
 
-/* Set the first four and zero the rest. */
+/* Set the first five and zero the rest. */
 struct sampled_run {
     struct running *running;
+    const char *subject; /* what messages call the command, or the processes */
     double percent;
     bool lines, for_bolt;
 
     struct hl_sampling sampling;
     struct hl_error why_not_sampled; /* why nothing could be sampled; else empty */
+    double cost, program_time;       /* in nanoseconds of CPU time, up to the end of sampling */
     bool saw_instrumented_code;
+    bool has_records; /* of a file that is wanted; known once they have been asked for */
 };
 
-/* Runs the prepared command.  Sampling ends as soon as instrumented code shows up. */
-void sample_command(struct sampled_run *run);
+/* As hl_sampling_start.  Sampling ends as soon as instrumented code shows up. */
+bool start_sampling(struct sampled_run *run, hl_ids roots);
 
 /* These print which files they used and which they left out.  On failure they set the error in
    `run->running`. */

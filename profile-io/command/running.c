@@ -33,7 +33,9 @@ int running_take_command(struct running *running, int argc, char **argv)
         return hl_usage_error("no output file; name one with -o");
     if (running->command && running->from)
         return hl_usage_error("--from reads an earlier run, and takes no command");
-    if (!running->command && !running->from)
+    if (running->command && running->joins)
+        return hl_usage_error("--pid joins running processes, and takes no command");
+    if (!running->command && !running->from && !running->joins)
         return hl_usage_error("no command to run");
     if (running->append && !strcmp(running->output, "-"))
         return hl_usage_error("cannot append to standard output");
@@ -82,7 +84,10 @@ bool running_collect(struct running *running)
         hl_note("the command was ended by a signal: %s",
                 strsignal(WTERMSIG(running->launch.status)));
     if (running->launch.left_others)
-        hl_note("the command left processes running; what they do from now on is not included");
+        hl_note("the command left processes running; what they do from now on is not included%s",
+                running->could_follow ? "; see --follow" : "");
+    if (running->joins)
+        return true;
     if (!hl_run_read(&running->run, running->from ? running->from : running->directory,
                      &running->error))
         return false;

@@ -13,7 +13,9 @@ struct running {
     const char *output, *from;
     bool append;
     struct hl_selection selection;
-    char **command; /* NULL with --from */
+    char **command; /* NULL with --from, or if it `joins` running processes */
+    bool joins;
+    bool could_follow; /* the user has not asked for what the command leaves running */
 
     struct hl_launch launch;
     char *directory;

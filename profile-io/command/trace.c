@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "command/commands.h"
 #include "command/running.h"
+#include "command/running_losses.h"
 #include "formats/traces_text.h"
 #include "record/exact.h"
 #include "record/first_calls.h"
@@ -16,7 +17,7 @@ static const char help[] =
     "       hotline trace -o FILE [OPTION...] --from DIR\n"
     "Runs COMMAND and writes, for each process, the order in which it first called its\n"
     "functions.  ldgen reads the result.  The command's input, output and status pass through.\n"
-    "The program needs symbols, for breakpoints, or else to be an instrumented build.\n\n"
+    "The program needs symbols, or else to be an instrumented build.\n\n"
     "  -o, --output FILE  where to write the traces\n"
     "      --append       add to the traces in FILE\n"
     "      --weight N     how much these traces count (1)\n"
@@ -32,28 +33,28 @@ struct tracing {
     struct hl_traces traces;
     size_t traces_saved; /* with those that were in the file */
     struct hl_first_calls first_calls;
-    bool had_breakpoints;
-    struct hl_error why_no_breakpoints;
+    bool was_followed;
+    struct hl_error why_not_followed;
 };
 
 static const char *const reasons_to_leave_out[HL_FILE_USE_COUNT] = {
     [HL_FILE_TRACED] = "not instrumented, unlike other code that ran",
     [HL_FILE_UNWANTED] = "not named by --binary",
     [HL_FILE_STRIPPED] = "no symbol table",
-    [HL_FILE_FOREIGN] = "breakpoints work only on x86-64",
-    [HL_FILE_UNREADABLE] = "unreadable, or changed since it was loaded",
-    [HL_FILE_UNWRITABLE] = "cannot write breakpoints to /proc/PID/mem",
+    [HL_FILE_FOREIGN] = "only ordinary x86-64 code can be patched",
+    [HL_FILE_UNREADABLE] = "unreadable",
+    [HL_FILE_UNWRITABLE] = "the process may not write to its code, or has no room near it",
 };
 
-static void report_left_out(const struct hl_site_files *files, enum hl_file_use use)
+static void report_left_out(const struct hl_first_calls *calls, enum hl_file_use use)
 {
     const char *first = NULL;
     size_t others = 0;
-    HL_EACH(file, *files)
-        if ((*file)->use == use && first)
+    HL_EACH(file, calls->files)
+        if (file->use == use && file->binary && first)
             others++;
-        else if ((*file)->use == use)
-            first = (*file)->path;
+        else if (file->use == use && file->binary)
+            first = file->binary->path;
     if (others)
         hl_note("left out %s and %zu other%s: %s", first, others, plural(others),
                 reasons_to_leave_out[use]);
@@ -61,20 +62,32 @@ static void report_left_out(const struct hl_site_files *files, enum hl_file_use 
         hl_note("left out %s: %s", first, reasons_to_leave_out[use]);
 }
 
+static void report_gaps(const struct hl_traced_file *file)
+{
+    if (file->unnameable)
+        hl_note("left out %zu function%s of %s: a trace cannot hold such names", file->unnameable,
+                plural(file->unnameable), file->binary->path);
+    if (file->cramped)
+        hl_note("left out %zu function%s of %s: too short for a patch, and never called directly",
+                file->cramped, plural(file->cramped), file->binary->path);
+}
+
 /* The traces are there already. */
-static bool check_breakpoint_traces(struct tracing *tracing)
+static bool check_patched_traces(struct tracing *tracing)
 {
     struct running *running = &tracing->running;
-    const struct hl_site_files *files = &tracing->first_calls.files;
+    const struct hl_first_calls *calls = &tracing->first_calls;
+    report_losses(&calls->follower.losses);
     for (enum hl_file_use use = HL_FILE_UNWANTED; use < HL_FILE_USE_COUNT; use++)
-        report_left_out(files, use);
+        report_left_out(calls, use);
     size_t traced = 0;
-    HL_EACH(file, *files) {
-        traced += (*file)->use == HL_FILE_TRACED;
-        if ((*file)->unnameable)
-            hl_note("left out %zu function%s of %s: a trace cannot hold such names",
-                    (*file)->unnameable, plural((*file)->unnameable), (*file)->path);
+    HL_EACH(file, calls->files) {
+        traced += file->use == HL_FILE_TRACED;
+        report_gaps(file);
     }
+    if (calls->lost)
+        hl_note("%" PRIu64 " first call%s lost: one program's children made too many", calls->lost,
+                plural(calls->lost));
     if (!running_check_selection(running))
         return false;
     if (!traced)
@@ -97,7 +110,7 @@ static bool take_exact_traces(struct tracing *tracing)
         hl_note("%" PRIu64 " first call%s lost, in processes that could not write to the run "
                 "directory",
                 lost, plural(lost));
-    report_left_out(&tracing->first_calls.files, HL_FILE_TRACED);
+    report_left_out(&tracing->first_calls, HL_FILE_TRACED);
     hl_traces_free(&tracing->traces);
     hl_exact_traces(&running->run, &tracing->traces, tracing->weight, tracing->label);
     return tracing->traces.count ||
@@ -160,7 +173,7 @@ static bool save(struct tracing *tracing)
     return true;
 }
 
-/* Without breakpoints the command still runs, for it may be instrumented. */
+/* If it cannot be followed, the command still runs, for it may be instrumented. */
 static bool run_command(struct tracing *tracing)
 {
     struct running *running = &tracing->running;
@@ -171,8 +184,8 @@ static bool run_command(struct tracing *tracing)
                                                    .traces = &tracing->traces,
                                                    .weight = tracing->weight,
                                                    .label = tracing->label};
-    tracing->had_breakpoints =
-        hl_first_calls_trace(&tracing->first_calls, &running->launch, &tracing->why_no_breakpoints);
+    tracing->was_followed =
+        hl_first_calls_trace(&tracing->first_calls, &running->launch, &tracing->why_not_followed);
     return true;
 }
 
@@ -183,9 +196,13 @@ static bool take_traces(struct tracing *tracing)
         return running_check_selection(running) && take_exact_traces(tracing);
     if (running->from || tracing->first_calls.instrumented)
         return running_check_selection(running) && running_found_nothing(running);
-    if (tracing->had_breakpoints)
-        return check_breakpoint_traces(tracing);
-    hl_note("cannot set breakpoints: %s", tracing->why_no_breakpoints.message);
+    const struct hl_follower *follower = &tracing->first_calls.follower;
+    if (follower->channels)
+        return check_patched_traces(tracing);
+    const char *cause = tracing->was_followed ? first_cause_among(&follower->losses)
+                                              : tracing->why_not_followed.message;
+    hl_note("cannot patch the program: %s",
+            cause ? cause : "it ended or was stopped as it started");
     return running_found_nothing(running);
 }
 
@@ -226,7 +243,7 @@ int trace_command(int argc, char **argv)
         status = running_take_command(running, argc, argv);
     if (!status && !trace(&tracing))
         status = hl_report(&running->error);
-    hl_site_files_free(&tracing.first_calls.files);
+    hl_first_calls_free(&tracing.first_calls);
     hl_traces_free(&tracing.traces);
     return running_finish(running, status);
 }

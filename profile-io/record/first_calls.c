@@ -1,249 +1,182 @@
 /* Records the order in which an ordinary, uninstrumented program first calls its functions.
 
-   Every function gets a breakpoint at its first byte (breakpoints.h).  When a thread hits one, the
-   function's name is added to the trace of its process, the byte is put back for good, and the
-   thread is moved back to run it.  A function therefore costs one stop, however often it is called.
-   If main calls parse, then print, then parse again, the trace is "main, parse, print".
+   Each file is patched as soon as it is mapped, before any of its code has run (entry_patches.h).
+   The agents then write the first calls into their channel's log, which is read when the channel
+   ends.  If main calls parse, then print, then parse again, the trace is "main, parse, print".
 
-   A forked child starts with its parent's trace, since it also inherits the breakpoints that are
-   left.  Its trace is kept only if it adds something.  An exec starts a new trace.
-
-   The threads also stop at each system call, for two reasons.  mmap and munmap show when code comes
-   and goes, so that libraries get their breakpoints with no knowledge of any dynamic loader.  And
-   the calls that change signal masks and actions show what the program has done with SIGTRAP, which
-   a breakpoint can disturb (breakpoint_signal.h). */
+   A forked child starts with its parent's trace, since it also inherits the patches that are left.
+   Its trace is kept only if it adds something.  An exec starts a new channel, and so a new trace.
+ */
 #include "record/first_calls.h"
 
-#ifdef __x86_64__
+#include "tracee/mappings.h"
 
-#include "record/breakpoint_signal.h"
-#include "record/breakpoints.h"
-#include "tracee/proc.h"
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/param.h>
 
-#include <linux/audit.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/ptrace.h>
-#include <sys/syscall.h>
+/* For one program with its forked children.  Only the part that is used takes memory. */
+enum { LOG_ROOM = 1 << 22 };
 
-struct process {
-    struct hl_breakpoints breakpoints;
-    struct hl_trap_action trap_action;
-    struct hl_names called; /* in order */
-    size_t inherited;       /* how many of those its parent had called */
-};
+/* ---- Patching ---- */
 
-struct thread {
-    struct hl_trap_state trap;
-    struct __ptrace_syscall_info call; /* as it was entered */
-    struct hl_trap_action new_action;  /* if that call sets one for SIGTRAP */
-};
-
-/* ---- Processes and threads ---- */
-
-static void update_breakpoints(struct hl_tracer *tracer, struct hl_thread *thread)
+static void examine_images(struct hl_follower *follower)
 {
-    struct hl_first_calls *calls = tracer->data;
-    struct process *process = thread->process->data;
-    if (!tracer->leaving)
-        hl_breakpoints_update(&process->breakpoints, thread->id);
-    if (process->breakpoints.instrumented) {
-        calls->instrumented = true;
-        hl_tracer_leave(tracer);
+    struct hl_first_calls *calls = follower->data;
+    while (calls->files.count < follower->images.count) {
+        struct hl_traced_file file = hl_examine_for_tracing(
+            follower->images.items[calls->files.count]->binary, calls->selection);
+        const struct hl_traced_file *last =
+            calls->files.count ? &calls->files.items[calls->files.count - 1] : NULL;
+        file.first_number = last ? last->first_number + last->patches.count : 1;
+        *HL_PUSH(calls->files) = file;
+        calls->instrumented |= file.use == HL_FILE_INSTRUMENTED;
     }
+    if (calls->instrumented)
+        hl_follower_leave(follower);
 }
 
-static void process_started(struct hl_tracer *tracer, struct hl_thread *thread,
-                            const struct hl_process *parent)
+/* The loader's first mapping of a library may cover its data too. */
+static uint64_t end_of_code(const struct hl_region *region)
 {
-    struct hl_first_calls *calls = tracer->data;
-    const struct process *old = parent ? parent->data : NULL;
-    struct process *process = thread->process->data = HL_NEW(struct process, 1);
-    process->breakpoints.files = &calls->files;
-    process->breakpoints.selection = calls->selection;
-    process->trap_action = old ? old->trap_action : hl_trap_action_after_exec(thread->id);
-    if (old)
-        HL_EACH(name, old->called)
-            hl_names_add(&process->called, hl_text_of(*name));
-    process->inherited = process->called.count;
-    if (thread->process->forked)
-        hl_breakpoints_inherit(&process->breakpoints, thread->id, old ? &old->breakpoints : NULL);
-    else
-        update_breakpoints(tracer, thread);
+    uint64_t end = region->start;
+    HL_EACH(segment, region->image->binary->segments)
+        if (segment->executable)
+            end = MAX(end, segment->address + segment->size + region->bias);
+    return MIN(roundup(end, HL_PAGE_SIZE), region->end);
 }
 
-static void process_ended(struct hl_tracer *tracer, struct hl_process *ended)
+static bool ask_for_table(const struct hl_channel *channel, const struct hl_region *region,
+                          hl_entry_patches patches, uint64_t *words)
 {
-    struct hl_first_calls *calls = tracer->data;
-    struct process *process = ended->data;
-    if (process->called.count > process->inherited) {
-        struct hl_trace *trace = hl_traces_add(calls->traces, calls->weight, calls->label);
-        HL_EACH(name, process->called)
-            hl_trace_append(calls->traces, trace, hl_text_of(*name));
-    }
-    hl_names_free(&process->called);
-    hl_breakpoints_free(&process->breakpoints);
-    free(process);
-}
-
-static void note_mask(struct hl_tracer *tracer, struct hl_thread *thread)
-{
-    (void)tracer;
-    struct thread *state = thread->data;
-    hl_trap_note_mask(&state->trap, thread);
-}
-
-static void thread_started(struct hl_tracer *tracer, struct hl_thread *thread)
-{
-    thread->data = HL_NEW(struct thread, 1);
-    note_mask(tracer, thread);
-}
-
-static void thread_ended(struct hl_tracer *tracer, struct hl_thread *thread)
-{
-    (void)tracer;
-    free(thread->data);
-}
-
-static void remove_all(struct hl_tracer *tracer, struct hl_thread *thread)
-{
-    (void)tracer;
-    struct process *process = thread->process->data;
-    hl_breakpoints_remove_all(&process->breakpoints, thread->id);
-}
-
-/* ---- Signals ---- */
-
-/* Returns whether this SIGTRAP means that the thread hit a breakpoint, and if so handles it.
-
-   Normally si_code tells.  But if a SIGTRAP of the program was pending already, the kernel drops
-   the breakpoint's signal in its favour.  Being one byte past a function's start then proves
-   nothing, since the function may begin with a one-byte instruction.  So it counts as a hit only if
-   the signal was blocked, which nothing but a trap overrides, or if the int3 is still there. */
-static bool take_breakpoint(struct hl_thread *thread, const siginfo_t *info)
-{
-    struct process *process = thread->process->data;
-    struct thread *state = thread->data;
-    struct user_regs_struct registers;
-    if (ptrace(PTRACE_GETREGS, thread->id, NULL, &registers) != 0)
+    struct hl_input maps;
+    if (!hl_proc_open(&maps, channel->space.thread, "maps"))
         return false;
-    uint64_t address = --registers.rip;
-    const struct hl_symbol *site = hl_breakpoint_at(&process->breakpoints, address);
-    if (!site ||
-        !(info->si_code == SI_KERNEL || hl_trap_is_blocked(&state->trap) ||
-          hl_breakpoint_is_set(&process->breakpoints, thread->id, address)) ||
-        !hl_breakpoint_remove(&process->breakpoints, thread->id, address))
-        return false;
-    char *name = hl_site_name(site);
-    hl_names_add(&process->called, hl_text_of(name));
-    free(name);
-    hl_trap_repair(&state->trap, &process->trap_action, thread, &registers);
-    return true;
+    words[HL_TABLE_SIZE] = hl_stub_table_size(patches);
+    words[HL_TABLE_ADDRESS] = hl_free_address_near((struct hl_text){maps.data, maps.size},
+                                                   region->start, words[HL_TABLE_SIZE]);
+    words[HL_CODE_START] = region->start;
+    words[HL_CODE_END] = end_of_code(region);
+    hl_input_close(&maps);
+    return words[HL_TABLE_ADDRESS];
 }
 
-static bool take_signal(struct hl_tracer *tracer, struct hl_thread *thread, const siginfo_t *info)
+/* A request covers some regions.  The agent prepares one at a time, and asks again about that and
+   the rest.  Another thread may have taken the table's place meanwhile, and then we choose anew. */
+static bool patch(struct hl_follower *follower, struct hl_channel *channel,
+                  struct hl_request *request)
 {
-    (void)tracer;
-    struct process *process = thread->process->data;
-    if (info->si_signo == SIGTRAP) {
-        /* A signal that is passed on while it is blocked becomes pending again. */
-        if (take_breakpoint(thread, info)) {
-            if (info->si_code == SI_KERNEL)
-                return true;
-        } else if (!hl_trap_note_signal(&process->trap_action, info)) {
+    struct hl_first_calls *calls = follower->data;
+    uint64_t start = request->words[0], end = request->words[1];
+    int64_t table = (int64_t)request->words[2];
+    HL_EACH(region, channel->space.regions) {
+        struct hl_traced_file *file =
+            region->image ? &calls->files.items[region->image->number] : NULL;
+        hl_entry_patches patches =
+            file ? hl_patches_in(file->patches, region) : (hl_entry_patches){0};
+        if (!patches.count || region->start < start || region->start >= end)
+            continue;
+        bool is_prepared =
+            request->kind == HL_ASK_PATCH && region->start == start && table != -EEXIST;
+        if (!is_prepared && ask_for_table(channel, region, patches, request->words))
             return true;
-        }
+        if (!is_prepared || table < 0 ||
+            !hl_apply_entry_patches(channel->space.memory, channel->agent, table, region->bias,
+                                    patches,
+                                    file->first_number + (patches.items - file->patches.items)))
+            file->use = HL_FILE_UNWRITABLE;
     }
-    /* This stops the thread at its handler's first instruction, with the handler's mask. */
-    hl_tracer_interrupt(thread);
     return false;
 }
 
-/* ---- System calls ---- */
+/* ---- The log ---- */
 
-static bool sets_trap_action(const struct __ptrace_syscall_info *call)
-{
-    return call->entry.nr == SYS_rt_sigaction && (int)call->entry.args[0] == SIGTRAP &&
-           call->entry.args[1];
-}
+struct process {
+    HL_ARRAY(uint32_t) called;
+    size_t inherited;
+};
 
-static void call_entered(struct hl_tracer *tracer, struct hl_thread *thread)
+/* NULL if the number is none of ours. */
+static const struct hl_symbol *function_of(const struct hl_first_calls *calls, uint32_t number)
 {
-    struct thread *state = thread->data;
-    const uint64_t *arguments = state->call.entry.args;
-    if (sets_trap_action(&state->call))
-        hl_read_memory(thread->id, arguments[1], &state->new_action, sizeof state->new_action);
-    /* Once the process is not dumpable, we could not open the memory of the children that it forks,
-       and so could never remove the breakpoints that they inherit. */
-    if (state->call.entry.nr == SYS_prctl && (int)arguments[0] == PR_SET_DUMPABLE &&
-        !arguments[1] && geteuid() != 0)
-        remove_all(tracer, thread);
-}
-
-static void call_returned(struct hl_tracer *tracer, struct hl_thread *thread, bool failed)
-{
-    struct process *process = thread->process->data;
-    struct thread *state = thread->data;
-    uint64_t number = state->call.entry.nr;
-    const uint64_t *arguments = state->call.entry.args;
-    bool maps_code =
-        number == SYS_mmap && arguments[2] & PROT_EXEC && !(arguments[3] & MAP_ANONYMOUS);
-    bool unmaps_code = (number == SYS_mmap || number == SYS_munmap) &&
-                       hl_breakpoints_overlap(&process->breakpoints, arguments[0], arguments[1]);
-    if (state->trap.repairing)
-        hl_trap_finish_repair(&state->trap, thread);
-    else if (number == SYS_rt_sigprocmask || number == SYS_rt_sigreturn)
-        note_mask(tracer, thread);
-    else if (!failed && sets_trap_action(&state->call))
-        process->trap_action = state->new_action;
-    else if (!failed && (maps_code || unmaps_code))
-        update_breakpoints(tracer, thread);
-}
-
-static void system_call(struct hl_tracer *tracer, struct hl_thread *thread)
-{
-    struct thread *state = thread->data;
-    struct __ptrace_syscall_info info;
-    if (ptrace(PTRACE_GET_SYSCALL_INFO, thread->id, sizeof info, &info) < 0 ||
-        info.arch != AUDIT_ARCH_X86_64)
-        return;
-    if (info.op == PTRACE_SYSCALL_INFO_ENTRY) {
-        state->call = info;
-        call_entered(tracer, thread);
-    } else {
-        call_returned(tracer, thread, info.exit.is_error);
+    size_t low = 0, high = calls->files.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(calls->files.items[middle].first_number <= number ? &low : &high) = middle;
     }
+    const struct hl_traced_file *file = &calls->files.items[low];
+    return number - file->first_number < file->patches.count
+               ? file->patches.items[number - file->first_number].function
+               : NULL;
+}
+
+/* A library that is loaded twice reports its functions twice. */
+static void add_trace(struct hl_first_calls *calls, const struct process *process)
+{
+    struct hl_names names = {0};
+    size_t inherited = 0;
+    for (size_t i = 0; i < process->called.count; i++) {
+        const struct hl_symbol *function = function_of(calls, process->called.items[i]);
+        char *name = function ? hl_traced_name(function) : NULL;
+        if (name)
+            hl_names_add(&names, hl_text_of(name));
+        free(name);
+        inherited = i < process->inherited ? names.count : inherited;
+    }
+    if (names.count > inherited) {
+        struct hl_trace *trace = hl_traces_add(calls->traces, calls->weight, calls->label);
+        HL_EACH(name, names)
+            hl_trace_append(calls->traces, trace, hl_text_of(*name));
+    }
+    hl_names_free(&names);
+}
+
+static bool read_log(struct hl_follower *follower, struct hl_channel *channel)
+{
+    struct hl_first_calls *calls = follower->data;
+    uint64_t logged = channel->page->logged;
+    size_t count = MIN(logged, channel->log_room);
+    calls->lost += logged - count;
+    size_t serials = MIN(channel->page->serials, channel->log_room) + 1;
+    struct process *processes = HL_NEW(struct process, serials);
+    for (size_t i = 0; i < count; i++) {
+        struct hl_logged_call entry = channel->log[i];
+        if (entry.serial >= serials || entry.parent >= serials)
+            continue;
+        struct process *process = &processes[entry.serial], *parent = &processes[entry.parent];
+        if (entry.function)
+            *HL_PUSH(process->called) = entry.function;
+        else if (!process->called.count)
+            while (process->inherited < MIN(entry.inherited, parent->called.count))
+                *HL_PUSH(process->called) = parent->called.items[process->inherited++];
+    }
+    for (size_t i = 0; i < serials; i++) {
+        if (processes[i].called.count > processes[i].inherited)
+            add_trace(calls, &processes[i]);
+        free(processes[i].called.items);
+    }
+    free(processes);
+    return count;
 }
 
 bool hl_first_calls_trace(struct hl_first_calls *calls, struct hl_launch *launch,
                           struct hl_error *error)
 {
-    static const struct hl_tracer_hooks hooks = {
-        .process_started = process_started,
-        .thread_started = thread_started,
-        .take_signal = take_signal,
-        .interrupted = note_mask,
-        .system_call = system_call,
-        .leaving = remove_all,
-        .thread_ended = thread_ended,
-        .process_ended = process_ended,
-    };
-    struct hl_tracer tracer = {.hooks = &hooks, .data = calls, .kill_on_exit = true};
-    bool attached = hl_tracer_attach(&tracer, launch, error);
-    hl_launch_release(launch);
-    if (attached)
-        hl_tracer_run(&tracer, launch);
-    return attached;
+    static const struct hl_follower_client client = {
+        .examine_images = examine_images, .patch = patch, .end_channel = read_log};
+    calls->follower = (struct hl_follower){&client, calls, launch, .log_room = LOG_ROOM};
+    bool ok = hl_follower_start(&calls->follower, (hl_ids){0}, error);
+    hl_follow_launch(&calls->follower);
+    while (!hl_launch_wait(launch, -1))
+        continue;
+    hl_follower_stop(&calls->follower);
+    return ok;
 }
 
-#else
-
-bool hl_first_calls_trace(struct hl_first_calls *calls, struct hl_launch *launch,
-                          struct hl_error *error)
+void hl_first_calls_free(struct hl_first_calls *calls)
 {
-    (void)calls;
-    hl_launch_release(launch);
-    return hl_fail(error, "breakpoints work only on x86-64");
+    HL_EACH(file, calls->files)
+        hl_traced_file_free(file);
+    free(calls->files.items);
+    hl_follower_free(&calls->follower);
 }
-
-#endif

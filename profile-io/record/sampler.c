@@ -1,252 +1,247 @@
-/* The sampler: the loop that joins the tracer, the timers and the look-ahead.
+/* The sampler: what the recorder does at a tick.
 
-   Each thread of the command gets a timer on its own CPU time (timer.h).  When that expires, which
-   is called a tick, the kernel sends the thread a SIGSTOP.  The thread is traced, so it stops and
-   the signal is shown to us first.  The sampler then
+   A thread's timer has expired, and the thread waits in the agent's handler (agent/ticks.c).  The
+   thread of the recorder that serves its channel then
 
-   1. runs the look-ahead on the stopped thread, which gives a burst;
-   2. sets the timer again, to a period that keeps the cost within the user's limit
-      (sample_period.h);
-   3. resumes the thread and discards the signal, so that the program never sees it; and
-   4. turns the burst into branch records (bursts.h), while the thread is already running again.
+   1. reads its registers from the signal's frame, and runs the look-ahead, which gives a burst;
+   2. lets it go on;
+   3. shows the burst to the observers, which turn it into branch records (bursts.h); and
+   4. tells the agents how often to tick from now on (budget.h).
 
-   There is only one burst buffer.  That is enough, because the tracer calls the idle hook, which
-   does the last step, before it waits for the next event.
-
-   Where perf_event_open is denied, as in many containers, there are no timers.  The sampler then
-   wakes by the clock, looks in /proc for the threads that are running, and interrupts those.  Such
-   an interrupt can land in a system call, which tracee/restart.h hides from the program. */
+   The thread does not wait beyond a deadline, whatever the recorder does.  If it has left before
+   step 2, its memory may have changed under the look-ahead, and the burst is dropped.  There is one
+   look-ahead for all channels.  A tick that finds it in use for too long is dropped too. */
 #include "record/sampler.h"
 
-#include "record/sample_period.h"
-#include "record/timer.h"
-#include "record/watchdog.h"
-#include "tracee/proc.h"
-#include "tracee/tracer.h"
-
-#include <assert.h>
-#include <elf.h>
+#include <math.h>
 #include <stdlib.h>
-#include <sys/ptrace.h>
+#include <sys/param.h>
 #include <sys/resource.h>
-#include <sys/uio.h>
-#include <sys/user.h>
-#include <time.h>
-#include <unistd.h>
 
-struct sampler {
-    struct hl_sampling *sampling;
-    struct hl_lookahead *lookahead;
-    struct hl_watchdog watchdog;
-    struct hl_sample_period sample_period;
-    const struct hl_burst *unsaved; /* saving waits until its thread runs again */
-    uint64_t work_began, last_tick, next_poll;
-};
+enum { NANOSECONDS = 1000000000 };
 
-struct thread_state {
-    int timer;
-};
+/* In nanoseconds from the tick, for a burst of ordinary length.  The kernel adds 50 microseconds of
+   slack to the agent's wait. */
+enum { LATEST_START = 90000, DEADLINE = 150000, LONGEST_WAIT = 120000, SLACK = 50000 };
 
-static uint64_t time_by(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
-}
+/* Surveys are frequent while they find something to do, and later take this part of the budget. */
+static const uint64_t shortest_survey_period = 10e6, longest_survey_period = 5e9,
+                      eager_time = 200e6;
+static const double part_for_surveys = 0.02;
+
+/* Every exec is followed, until that has cost the budget of this much more of the program's time.
+ */
+static const double free_time = 1e9;
 
 /* Asks the caller what it wants of each file that has been mapped since the last call. */
-static void examine_new_images(struct hl_tracer *tracer)
+static void examine_images(struct hl_follower *follower)
 {
-    struct hl_sampling *sampling = ((struct sampler *)tracer->data)->sampling;
-    while (sampling->sampled.count < sampling->images.count) {
-        const struct hl_image *image = sampling->images.items[sampling->sampled.count];
+    struct hl_sampling *sampling = follower->data;
+    while (sampling->sampled.count < follower->images.count) {
+        const struct hl_image *image = follower->images.items[sampling->sampled.count];
         struct hl_binary *binary = image->binary;
         enum hl_interest interest =
             binary ? sampling->interest_in(sampling->data, binary) : HL_WANT_NOTHING;
         struct hl_sampled_image *sampled = HL_PUSH(sampling->sampled);
         sampled->image = image;
-        if (interest == HL_WANT_RECORDS)
+        if (interest == HL_WANT_RECORDS) {
+            hl_binary_pin(binary);
             sampled->object =
                 hl_recording_object(&sampling->recording, binary->path, binary->build_id);
-        else if (interest == HL_WANT_NO_SAMPLING)
-            hl_tracer_leave(tracer);
+        } else if (interest == HL_WANT_NO_SAMPLING) {
+            hl_follower_leave(follower);
+        }
     }
 }
 
-/* ---- Processes and threads ---- */
+/* ---- Accounts ---- */
 
-static void start_process(struct hl_tracer *tracer, struct hl_thread *thread,
-                          const struct hl_process *parent)
+static uint64_t take(uint64_t *shared, uint64_t *sum)
 {
-    struct sampler *sampler = tracer->data;
-    struct hl_address_space *space = thread->process->data = HL_NEW(struct hl_address_space, 1);
-    space->images = &sampler->sampling->images;
-    /* After an exec, the mappings are read at once, so that the program is known even if it ends
-       before its first tick.  Looking up any unknown address does that. */
-    if (!parent) {
-        hl_address_space_visit(space, thread->id);
-        hl_address_space_find(space, 0);
-        examine_new_images(tracer);
-    }
+    uint64_t amount = *shared ? __atomic_exchange_n(shared, 0, __ATOMIC_SEQ_CST) : 0;
+    *sum += amount;
+    return amount;
 }
 
-static void end_process(struct hl_tracer *tracer, struct hl_process *process)
+static void settle_accounts(struct hl_follower *follower, struct hl_channel *channel)
 {
-    (void)tracer;
-    hl_address_space_free(process->data);
-    free(process->data);
+    static _Thread_local uint64_t time_charged;
+    struct hl_sampling *sampling = follower->data;
+    struct hl_tick_totals *shared = &channel->page->totals, *sums = &sampling->counts.agents;
+    struct hl_tick_totals added = {
+        .ticks = take(&shared->ticks, &sums->ticks),
+        .agent_time = take(&shared->agent_time, &sums->agent_time),
+        .cpu_time = take(&shared->cpu_time, &sums->cpu_time),
+        .user_time = take(&shared->user_time, &sums->user_time),
+        .threads = take(&shared->threads, &sums->threads),
+    };
+    take(&shared->without_timer, &sums->without_timer);
+    take(&shared->unwilling, &sums->unwilling);
+    for (size_t i = 0; i < HL_HOLD_STEPS; i++)
+        take(&shared->holds[i], &sums->holds[i]);
+
+    uint64_t now = hl_time_by(CLOCK_THREAD_CPUTIME_ID);
+    hl_budget_charge(&sampling->budget, &added,
+                     time_charged && added.ticks ? now - time_charged : 0);
+    time_charged = now;
+    follower->settings.chance = (uint32_t)(hl_budget_chance(&sampling->budget) * UINT32_MAX);
+    channel->page->settings.chance = follower->settings.chance;
 }
 
-static void start_thread(struct hl_tracer *tracer, struct hl_thread *thread)
+static bool end_channel(struct hl_follower *follower, struct hl_channel *channel)
 {
-    struct sampler *sampler = tracer->data;
-    struct thread_state *thread_state = thread->data = HL_NEW(struct thread_state, 1);
-    thread_state->timer =
-        hl_watchdog_add(&sampler->watchdog, thread->id)
-            ? hl_timer_open(thread->id, hl_sample_period_first(&sampler->sample_period))
-            : -1;
-    sampler->sampling->polled |= thread_state->timer < 0;
+    const struct hl_sampling *sampling = follower->data;
+    bool has_wanted_code = false;
+    examine_images(follower);
+    settle_accounts(follower, channel);
+    HL_EACH(region, channel->space.regions)
+        has_wanted_code |= region->image && sampling->sampled.items[region->image->number].object;
+    follower->is_thrifty =
+        hl_sampling_cost(sampling) > sampling->share * (sampling->budget.program_time + free_time);
+    return has_wanted_code;
 }
 
-static void stop_timer(struct hl_tracer *tracer, struct hl_thread *thread)
+static uint64_t recorder_time(const struct hl_sampling *sampling)
 {
-    (void)tracer;
-    struct thread_state *thread_state = thread->data;
-    if (thread_state->timer >= 0)
-        close(thread_state->timer);
-    thread_state->timer = -1;
-}
-
-static void end_thread(struct hl_tracer *tracer, struct hl_thread *thread)
-{
-    stop_timer(tracer, thread);
-    hl_watchdog_remove(&((struct sampler *)tracer->data)->watchdog, thread->id);
-    free(thread->data);
+    return hl_time_by(CLOCK_PROCESS_CPUTIME_ID) + sampling->helpers_time;
 }
 
 /* ---- Ticks ---- */
 
-static bool read_state(pid_t thread, struct hl_thread_state *state)
+/* A process in another time namespace has another clock, and gets the benefit of the doubt. */
+static uint64_t time_of_tick(const struct hl_request *request)
 {
-    struct user_regs_struct r;
-    if (ptrace(PTRACE_GETREGS, thread, NULL, &r) != 0 || (long)r.orig_rax >= 0)
-        return false;
-    *state = (struct hl_thread_state){{r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi, r.r8,
-                                       r.r9, r.r10, r.r11, r.r12, r.r13, r.r14, r.r15},
-                                      r.rip,
-                                      r.eflags,
-                                      r.fs_base,
-                                      {0}};
-    return ptrace(PTRACE_GETREGSET, thread, NT_X86_XSTATE,
-                  &(struct iovec){state->xsave, sizeof state->xsave}) == 0;
+    uint64_t now = hl_time_by(CLOCK_MONOTONIC), stated = request->words[2];
+    return now - stated < NANOSECONDS ? stated : now;
 }
 
-static void take_burst(struct hl_tracer *tracer, struct hl_thread *thread)
+static bool lock_by(pthread_mutex_t *lock, uint64_t time)
 {
-    struct sampler *sampler = tracer->data;
+    struct timespec limit = {(time_t)(time / NANOSECONDS), (long)(time % NANOSECONDS)};
+    return pthread_mutex_clocklock(lock, CLOCK_MONOTONIC, &limit) == 0;
+}
+
+static void take_tick(struct hl_follower *follower, struct hl_channel *channel,
+                      const struct hl_member *sender, struct hl_question *question)
+{
+    struct hl_sampling *sampling = follower->data;
+    const uint64_t *words = question->request.words;
+    uint64_t tick = time_of_tick(&question->request), scale = sampling->budget.burst_scale;
+    if (!lock_by(&follower->lock, tick + LATEST_START * scale)) {
+        hl_channel_answer(question);
+        return;
+    }
     struct hl_thread_state state;
-    if (tracer->leaving || !read_state(thread->id, &state))
-        return;
-    hl_address_space_visit(thread->process->data, thread->id);
-    assert(!sampler->unsaved);
-    sampler->work_began = time_by(CLOCK_THREAD_CPUTIME_ID);
-    sampler->unsaved = hl_look_ahead(sampler->lookahead, thread->process->data, &state);
+    const struct hl_burst *burst = NULL;
+    if (hl_time_by(CLOCK_MONOTONIC) < tick + LATEST_START * scale &&
+        hl_thread_state_read(&state, sender->memory, words[0])) {
+        state.fs_base = words[1];
+        hl_address_space_visit(&channel->space, sender->process, sender->memory);
+        burst = hl_look_ahead(sampling->lookahead, &channel->space, &state);
+    }
+    if (hl_channel_answer(question) && burst) {
+        examine_images(follower);
+        hl_add_burst(sampling->sampled.items, burst);
+        sampling->counts.samples++;
+    }
+    settle_accounts(follower, channel);
+    pthread_mutex_unlock(&follower->lock);
+    hl_survey_hear(sampling->survey, sender->process);
 }
 
-static void save_burst(struct hl_tracer *tracer)
-{
-    struct sampler *sampler = tracer->data;
-    struct hl_sampling *sampling = sampler->sampling;
-    if (!sampler->unsaved)
-        return;
-    examine_new_images(tracer);
-    hl_add_burst(sampling->sampled.items, sampler->unsaved);
-    sampling->ticks++;
-    sampling->empty_bursts += sampler->unsaved->count < 2;
-    sampler->unsaved = NULL;
+/* ---- The interface ---- */
 
-    uint64_t now = time_by(CLOCK_MONOTONIC);
-    hl_sample_period_observe(&sampler->sample_period,
-                             time_by(CLOCK_THREAD_CPUTIME_ID) - sampler->work_began,
-                             now - sampler->last_tick);
-    sampler->last_tick = now;
+/* Each timer counts as a queued signal of the user's, and the program must not run out of those. */
+static uint32_t most_timers(void)
+{
+    enum { PLENTY = 1 << 18 };
+    struct rlimit limit = {PLENTY, PLENTY};
+    getrlimit(RLIMIT_SIGPENDING, &limit);
+    return MIN(limit.rlim_cur, PLENTY) / 4;
 }
 
-static bool take_tick(struct hl_tracer *tracer, struct hl_thread *thread, const siginfo_t *info)
+bool hl_sampling_start(struct hl_sampling *sampling, struct hl_launch *launch, hl_ids roots,
+                       struct hl_error *error)
 {
-    if (!hl_is_tick(info))
+    static const struct hl_follower_client client = {
+        .take_tick = take_tick, .examine_images = examine_images, .end_channel = end_channel};
+    struct timespec kernel_tick;
+    clock_getres(CLOCK_MONOTONIC_COARSE, &kernel_tick);
+    struct hl_budget *budget = &sampling->budget;
+    *budget = hl_budget_for(sampling->share, kernel_tick.tv_nsec);
+    sampling->follower = (struct hl_follower){
+        &client, sampling, launch,
+        .settings = {(uint32_t)(hl_budget_chance(budget) * UINT32_MAX), kernel_tick.tv_nsec,
+                     (LONGEST_WAIT + SLACK) * budget->burst_scale - SLACK, most_timers()}};
+    sampling->started = sampling->counts.began = hl_time_by(CLOCK_MONOTONIC);
+    if (!hl_follower_start(&sampling->follower, roots, error))
         return false;
-    take_burst(tracer, thread);
-    hl_timer_set(((struct thread_state *)thread->data)->timer,
-                 hl_sample_period_next(&((struct sampler *)tracer->data)->sample_period));
-    return true;
+    sampling->lookahead = hl_lookahead_new(error);
+    sampling->follower.is_leaving = !sampling->lookahead;
+    sampling->survey = hl_survey_new(&sampling->follower);
+    return sampling->lookahead;
 }
 
-/* Interrupts the running threads that have no timer, if it is time to.  Returns the time to the
-   next poll, which also pays for the cost of this one. */
-static uint64_t poll_threads(struct hl_tracer *tracer)
+uint64_t hl_sampling_tend(struct hl_sampling *sampling)
 {
-    struct sampler *sampler = tracer->data;
-    uint64_t now = time_by(CLOCK_MONOTONIC);
-    if (now < sampler->next_poll)
-        return sampler->next_poll - now;
-    uint64_t began = time_by(CLOCK_THREAD_CPUTIME_ID);
-    for (struct hl_thread *thread = tracer->threads; thread; thread = thread->hh.next)
-        if (thread->process && ((struct thread_state *)thread->data)->timer < 0 &&
-            hl_task_status(thread->id).state == 'R')
-            hl_tracer_interrupt(thread);
-    double work = (double)(time_by(CLOCK_THREAD_CPUTIME_ID) - began);
-    uint64_t pause = hl_sample_period_next(&sampler->sample_period) +
-                     (uint64_t)(work / sampler->sample_period.share);
-    sampler->next_poll = now + pause;
-    return pause;
+    struct hl_follower *follower = &sampling->follower;
+    uint64_t now = hl_time_by(CLOCK_MONOTONIC);
+    if (__atomic_load_n(&follower->is_leaving, __ATOMIC_SEQ_CST))
+        return longest_survey_period;
+    if (now < sampling->next_survey)
+        return sampling->next_survey - now;
+
+    uint64_t began = hl_time_by(CLOCK_THREAD_CPUTIME_ID);
+    bool is_eager = hl_survey_run(sampling->survey, &sampling->surveyed_time);
+    is_eager |= hl_follower_joins(follower) && now - sampling->started < eager_time;
+    pthread_mutex_lock(&follower->lock);
+    hl_budget_review(&sampling->budget, recorder_time(sampling));
+    pthread_mutex_unlock(&follower->lock);
+    double cost = (double)(hl_time_by(CLOCK_THREAD_CPUTIME_ID) - began);
+    uint64_t period = (uint64_t)(cost / (is_eager ? 0.1 : sampling->share * part_for_surveys));
+    period = MIN(MAX(period, shortest_survey_period), longest_survey_period);
+    sampling->next_survey = now + period;
+    return period;
 }
 
-static uint64_t between_events(struct hl_tracer *tracer)
+double hl_sampling_cost(const struct hl_sampling *sampling)
 {
-    save_burst(tracer);
-    return ((struct sampler *)tracer->data)->sampling->polled ? poll_threads(tracer) : 0;
+    return (double)recorder_time(sampling) + sampling->budget.in_program -
+           sampling->counts.spent_earlier;
 }
 
-/* Each thread's timer takes a file descriptor.  The command has been forked already, so it keeps
-   its own limit. */
-static void allow_many_files(void)
+void hl_sampling_restart(struct hl_sampling *sampling)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+    struct hl_recording old = sampling->recording;
+    sampling->recording = (struct hl_recording){0};
+    HL_EACH(file, sampling->sampled) {
+        const struct hl_object *object = file->object;
+        *file = (struct hl_sampled_image){.image = file->image};
+        if (object)
+            file->object =
+                hl_recording_object(&sampling->recording, object->path, object->build_id);
+    }
+    hl_recording_free(&old);
+    double spent = sampling->counts.spent_earlier + hl_sampling_cost(sampling);
+    sampling->counts =
+        (struct hl_sampling_counts){.began = hl_time_by(CLOCK_MONOTONIC), .spent_earlier = spent};
+    sampling->surveyed_time = 0;
 }
 
-bool hl_sample(struct hl_sampling *sampling, struct hl_launch *launch, struct hl_error *error)
+void hl_sampling_stop(struct hl_sampling *sampling)
 {
-    static const struct hl_tracer_hooks hooks = {
-        .process_started = start_process,
-        .thread_started = start_thread,
-        .take_signal = take_tick,
-        .interrupted = take_burst,
-        .idle = between_events,
-        .leaving = stop_timer,
-        .thread_ended = end_thread,
-        .process_ended = end_process,
-    };
-    struct sampler sampler = {sampling, hl_lookahead_new(error), hl_watchdog_start(),
-                              hl_sample_period_for(sampling->share),
-                              .last_tick = time_by(CLOCK_MONOTONIC)};
-    struct hl_tracer tracer = {.hooks = &hooks, .data = &sampler};
-    bool ok = sampler.lookahead && hl_tracer_attach(&tracer, launch, error);
-    hl_launch_release(launch);
-    allow_many_files();
-    hl_tracer_run(&tracer, launch);
-    save_burst(&tracer);
-    hl_watchdog_stop(&sampler.watchdog);
-    if (sampler.lookahead)
-        hl_lookahead_free(sampler.lookahead);
-    return ok;
+    hl_follower_stop(&sampling->follower);
+    if (sampling->survey)
+        hl_survey_end(sampling->survey);
+    if (sampling->lookahead)
+        hl_lookahead_free(sampling->lookahead);
+    sampling->survey = NULL;
+    sampling->lookahead = NULL;
 }
 
 void hl_sampling_free(struct hl_sampling *sampling)
 {
     free(sampling->sampled.items);
-    hl_images_free(&sampling->images);
+    hl_follower_free(&sampling->follower);
     hl_recording_free(&sampling->recording);
 }

@@ -22,6 +22,9 @@ bool hl_selection_add(struct hl_selection *selection, const char *path, struct h
 /* Whether the object is wanted.  Marks what it matches as seen. */
 bool hl_selection_wants(struct hl_selection *selection, const char *path, const char *build_id);
 
+/* Finds the binary's debug file.  It may also be a stripped copy of a selected one. */
+void hl_selection_find_debug_file(const struct hl_selection *selection, struct hl_binary *binary);
+
 void hl_selection_free(struct hl_selection *selection);
 
 #endif

@@ -1,100 +1,139 @@
 /* Keeps a process's list of code mappings up to date, at little cost.
 
-   The sampler does not stop at system calls, so nothing tells it of an mmap.  Reading
-   /proc/PID/maps at each tick would cost more than the rest of the tick.  So the list is kept, and
-   checked lazily: the first time that a visit uses a region, some bytes of the process's code are
-   compared with the file.  The maps are read again, at most once a visit, if they differ or if an
-   address is in no known region.  That notices dlopen, and also a library that was unloaded and
-   replaced by another at the same address. */
+   The agent announces the code that the dynamic loader maps, but not what is unmapped, nor what a
+   program maps by a system call of its own.  Reading /proc/PID/maps at each tick would cost more
+   than the rest of the tick.  So the list is kept, and checked lazily: the first time that a visit
+   uses a region, some bytes of the process's code are compared with the file.  The maps are read
+   again, at most once a visit, if they differ or if an address is in no known region. */
 #include "tracee/address_space.h"
 
 #include "support/addresses.h"
 #include "tracee/mappings.h"
 #include "tracee/proc.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BYTES_COMPARED = 128 };
+/* A few bytes may be a hook's, or a debugger's breakpoint. */
+enum { BYTES_COMPARED = 128, BYTES_CHANGED = 10 };
 
-/* The file is opened through /proc, because the process may have a root directory of its own, and
-   its executable may have been deleted. */
-static struct hl_binary *open_mapped_file(pid_t thread, const struct hl_maps_line *line)
+/* `route` opens the file, and `name` is what the process calls it.  A file system may give a
+   rebuilt file its old inode, so the time is part of the key. */
+static const struct hl_image *image_at(struct hl_images *images, const char *route,
+                                       struct hl_text name)
 {
-    struct hl_error ignored;
     struct stat status;
-    char *path = hl_format("/proc/%d/exe", thread);
-    if (stat(path, &status) != 0 || status.st_ino != line->inode) {
-        free(path);
-        path = hl_format("/proc/%d/root%.*s", thread, HL_TEXT_ARGUMENTS(line->path));
-    }
-    bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    struct hl_binary *binary = is_regular ? hl_binary_open_alone(path, &ignored) : NULL;
-    free(path);
-    if (binary) {
-        free(binary->path);
-        binary->path = hl_copy_text(line->path.start, line->path.length);
-    }
-    return binary;
-}
-
-/* A file system may give a rebuilt file its old inode, so the time is part of the key. */
-static const struct hl_image *image_of(struct hl_address_space *space,
-                                       const struct hl_maps_line *line)
-{
-    struct hl_images *images = space->images;
-    struct stat status = {0};
-    char *path = hl_copy_text(line->path.start, line->path.length);
-    stat(path, &status);
-    char *key = hl_format("%" PRIu64 " %ld.%ld %s", line->inode, status.st_mtim.tv_sec,
-                          status.st_mtim.tv_nsec, path);
+    if (stat(route, &status) != 0 || !S_ISREG(status.st_mode))
+        return NULL;
+    char *key = hl_format("%ju %ju %jd.%ld", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                          (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     size_t number = hl_name_number(hl_names_add(&images->keys, hl_text_of(key)));
     free(key);
-    free(path);
     if (number == images->count) {
         struct hl_image *image = *HL_PUSH(*images) = HL_NEW(struct hl_image, 1);
-        *image = (struct hl_image){open_mapped_file(space->thread, line), number};
+        struct hl_error ignored;
+        *image = (struct hl_image){hl_binary_open_alone(route, &ignored), number};
+        if (image->binary) {
+            free(image->binary->path);
+            image->binary->path = hl_copy_text(name.start, name.length);
+        }
     }
     return images->items[number];
 }
 
-static struct hl_region region_of(struct hl_address_space *space, const struct hl_maps_line *line)
+/* The process may have a root directory of its own, or have changed it since it mapped the file,
+   and the file may have been deleted.  So there are several routes.  On some file systems no inode
+   is the one in the maps, and then the path has to do. */
+static const struct hl_image *image_of(struct hl_address_space *space,
+                                       const struct hl_maps_line *line)
 {
-    struct hl_region region = {.start = line->start, .end = line->end};
-    const struct hl_image *image = line->inode ? image_of(space, line) : NULL;
+    char *routes[] = {
+        hl_format("/proc/%d/root%.*s", space->thread, HL_TEXT_ARGUMENTS(line->path)),
+        hl_copy_text(line->path.start, line->path.length),
+        hl_format("/proc/%d/exe", space->thread),
+        hl_format("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, space->thread, line->start, line->end),
+    };
+    size_t chosen = 0;
+    for (struct stat status; chosen < HL_LENGTH(routes); chosen++)
+        if (stat(routes[chosen], &status) == 0 && status.st_ino == line->inode)
+            break;
+    const struct hl_image *image =
+        image_at(space->images, routes[chosen % HL_LENGTH(routes)], line->path);
+    for (size_t i = 0; i < HL_LENGTH(routes); i++)
+        free(routes[i]);
+    return image;
+}
+
+static struct hl_region region_of(const struct hl_image *image, uint64_t start, uint64_t end,
+                                  uint64_t offset)
+{
+    struct hl_region region = {.start = start, .end = end};
     if (!image || !image->binary)
         return region;
     HL_EACH(segment, image->binary->segments)
-        if (segment->executable && segment->file_offset < line->offset + line->end - line->start &&
-            line->offset < segment->file_offset + segment->size) {
+        if (segment->executable && segment->file_offset < offset + end - start &&
+            offset < segment->file_offset + segment->size) {
             region.image = image;
-            region.bias = line->start - line->offset + segment->file_offset - segment->address;
+            region.bias = start - offset + segment->file_offset - segment->address;
         }
     return region;
 }
 
-static void read_regions(struct hl_address_space *space)
+static bool is_device(const struct hl_maps_line *line)
+{
+    struct hl_text path = line->path;
+    if (hl_text_take_prefix(&path, "/dev/"))
+        return !hl_text_take_prefix(&path, "shm/") && !hl_text_take_prefix(&path, "hugepages/") &&
+               !hl_text_is(path, "zero");
+    return hl_text_take_prefix(&path, "/sys/") || hl_text_take_prefix(&path, "anon_inode:[vfio");
+}
+
+/* A process that has hidden its maps keeps the regions that it had. */
+void hl_address_space_refresh(struct hl_address_space *space)
 {
     struct hl_input maps;
     space->is_fresh = true;
-    space->regions.count = 0;
     if (!hl_proc_open(&maps, space->thread, "maps"))
         return;
+    if (maps.size)
+        space->regions.count = space->devices.count = 0;
     struct hl_maps_line line;
     for (struct hl_text text = {maps.data, maps.size}; hl_take_maps_line(&text, &line);)
-        if (line.executable)
-            *HL_PUSH(space->regions) = region_of(space, &line);
+        if (is_device(&line))
+            *HL_PUSH(space->devices) = (struct hl_region){.start = line.start, .end = line.end};
+        else if (line.executable)
+            *HL_PUSH(space->regions) = region_of(line.inode ? image_of(space, &line) : NULL,
+                                                 line.start, line.end, line.offset);
     hl_input_close(&maps);
 }
 
-void hl_address_space_visit(struct hl_address_space *space, pid_t thread)
+void hl_address_space_add(struct hl_address_space *space, uint64_t start, uint64_t end,
+                          int descriptor, uint64_t offset)
+{
+    char name[PATH_MAX], *route = hl_format("/proc/%d/fd/%d", space->thread, descriptor);
+    ssize_t length = readlink(route, name, sizeof name);
+    const struct hl_image *image =
+        length > 0 ? image_at(space->images, route, (struct hl_text){name, length}) : NULL;
+    free(route);
+
+    size_t kept = 0;
+    HL_EACH(region, space->regions)
+        if (region->end <= start || region->start >= end)
+            space->regions.items[kept++] = *region;
+    space->regions.count = kept;
+    *HL_PUSH(space->regions) = region_of(image, start, end, offset);
+    HL_SORT(space->regions, hl_compare_addresses);
+}
+
+void hl_address_space_visit(struct hl_address_space *space, pid_t thread, int memory)
 {
     space->thread = thread;
+    space->memory = memory;
     space->is_fresh = false;
     HL_EACH(region, space->regions)
         region->confirmed = false;
@@ -103,12 +142,9 @@ void hl_address_space_visit(struct hl_address_space *space, pid_t thread)
 bool hl_address_space_read(struct hl_address_space *space, uint64_t address, void *copy,
                            size_t size)
 {
-    if (!space->memory) {
-        char *path = hl_format("/proc/%d/mem", space->thread);
-        space->memory = open(path, O_RDONLY | O_CLOEXEC);
-        free(path);
-    }
-    return pread(space->memory, copy, size, (off_t)address) == (ssize_t)size;
+    size_t below = HL_COUNT_BELOW(space->devices, address + size);
+    return (!below || space->devices.items[below - 1].end <= address) &&
+           hl_read_memory(space->memory, address, copy, size);
 }
 
 static bool holds_its_file(struct hl_address_space *space, const struct hl_region *region,
@@ -116,9 +152,12 @@ static bool holds_its_file(struct hl_address_space *space, const struct hl_regio
 {
     char actual[BYTES_COMPARED];
     struct hl_text code = hl_binary_code(region->image->binary, address - region->bias);
-    size_t size = MIN(code.length, sizeof actual);
-    return size && hl_address_space_read(space, address, actual, size) &&
-           !memcmp(actual, code.start, size);
+    size_t size = MIN(code.length, sizeof actual), changed = 0;
+    if (!size || !hl_address_space_read(space, address, actual, size))
+        return false;
+    for (size_t i = 0; i < size; i++)
+        changed += actual[i] != code.start[i];
+    return changed <= size * BYTES_CHANGED / BYTES_COMPARED;
 }
 
 static const struct hl_region *find_confirmed(struct hl_address_space *space, uint64_t address)
@@ -136,7 +175,7 @@ struct hl_region hl_address_space_find(struct hl_address_space *space, uint64_t 
 {
     const struct hl_region *region = find_confirmed(space, address);
     if (!region && !space->is_fresh) {
-        read_regions(space);
+        hl_address_space_refresh(space);
         region = find_confirmed(space, address);
     }
     return region ? *region : (struct hl_region){0};
@@ -144,8 +183,7 @@ struct hl_region hl_address_space_find(struct hl_address_space *space, uint64_t 
 
 void hl_address_space_free(struct hl_address_space *space)
 {
-    if (space->memory > 0)
-        close(space->memory);
+    free(space->devices.items);
     free(space->regions.items);
 }
 

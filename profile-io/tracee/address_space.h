@@ -29,23 +29,30 @@ struct hl_region {
     bool confirmed;
 };
 
-/* Set `images` and zero the rest. */
+/* Serves a process and those forked from it, which mostly have the same code at the same addresses.
+   Set `images` and zero the rest. */
 struct hl_address_space {
     struct hl_images *images;
-    HL_ARRAY(struct hl_region) regions;
+    HL_ARRAY(struct hl_region) regions, devices;
     pid_t thread;
-    int memory; /* /proc/PID/mem, or 0 until it is needed */
+    int memory;
     bool is_fresh;
 };
 
-/* Says that the process has run since the last question, and may have changed its mappings.  Later
-   questions are put to this thread of it. */
-void hl_address_space_visit(struct hl_address_space *space, pid_t thread);
+/* Says which process the next questions are about, and that it may have changed its mappings.
+   `memory` is its /proc/PID/mem, which is only borrowed. */
+void hl_address_space_visit(struct hl_address_space *space, pid_t thread, int memory);
+
+/* Brings `regions` up to date.  The first reads them all.  The second adds one mapping, of the file
+   that the process has open as `descriptor`. */
+void hl_address_space_refresh(struct hl_address_space *space);
+void hl_address_space_add(struct hl_address_space *space, uint64_t start, uint64_t end,
+                          int descriptor, uint64_t offset);
 
 /* The region with that address; its image is NULL unless a file's code is there. */
 struct hl_region hl_address_space_find(struct hl_address_space *space, uint64_t address);
 
-/* False unless all of it can be read. */
+/* False unless all of it can be read.  A device's memory never can, as that might have effects. */
 bool hl_address_space_read(struct hl_address_space *space, uint64_t address, void *copy,
                            size_t size);
 

@@ -25,3 +25,14 @@ bool hl_take_maps_line(struct hl_text *text, struct hl_maps_line *line)
         line->path.length -= length;
     return true;
 }
+
+uint64_t hl_free_address_near(struct hl_text maps, uint64_t near, uint64_t size)
+{
+    const uint64_t lowest = 1 << 16, reach = 1 << 30;
+    uint64_t found = 0, free_from = lowest;
+    for (struct hl_maps_line line; hl_take_maps_line(&maps, &line) && line.start <= near;
+         free_from = line.end)
+        if (line.start >= free_from + size && near - (line.start - size) < reach)
+            found = line.start - size;
+    return found;
+}

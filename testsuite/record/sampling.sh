@@ -17,11 +17,11 @@ for UNDER in env './without perf_event_open'; do
     expect_sampled "$UNDER: a child, before and after exec" 'a often seldom' -- sh -c './app forks; :'
     expect_sampled "$UNDER: a library that is loaded later" 'c entry inner' -- ./app loads
 done
-expect_match 'the summary names the fallback' 'by the clock' "$(<messages)"
 UNDER=
 
 expect_equal 'the files that went in are listed' 'app libf.so' \
     "$(sed -En 's|.* [0-9.]+% of the profile is from .*/||p' messages | sort | xargs)"
+expect_match 'the cost is given' 'sampling cost [0-9.]+% of .* held a thread for' "$(<messages)"
 expect_match 'before the number of samples' ' [0-9]+ samples' "$(tail -n 1 messages)"
 
 strip -o stripped app

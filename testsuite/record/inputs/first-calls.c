@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -204,7 +205,7 @@ static void waits(void)
     puts("survived");
 }
 
-/* Ends while its child is busy meeting breakpoints. */
+/* Ends while its child is busy meeting patches. */
 static void abandons(void)
 {
     CALL(a)
@@ -217,6 +218,14 @@ static void abandons(void)
     puts("survived");
 }
 
+static void protects(void)
+{
+    extern char __executable_start[], etext[];
+    CALL(a)
+    assert(mprotect(__executable_start, etext - __executable_start, PROT_READ | PROT_EXEC) == 0);
+    CALL(b)
+}
+
 int main(int argc, char **argv)
 {
 #define SCENARIO(name)                                                                             \
@@ -225,7 +234,7 @@ int main(int argc, char **argv)
     arguments = argv;
     SCENARIO(plain) SCENARIO(threads) SCENARIO(forks) SCENARIO(spawns) SCENARIO(thread_execs)
     SCENARIO(crashes) SCENARIO(handles) SCENARIO(blocks) SCENARIO(threads_block) SCENARIO(ignores)
-    SCENARIO(waits) SCENARIO(abandons)
+    SCENARIO(waits) SCENARIO(abandons) SCENARIO(protects)
 #ifndef STATIC
     SCENARIO(loads)
 #endif

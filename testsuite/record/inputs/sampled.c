@@ -4,14 +4,19 @@
 #include <assert.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <poll.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -80,14 +85,16 @@ static void forks(void)
 static void loads(void)
 {
     void (*entry)(void (*)(void)) = dlsym(dlopen("./libf.so", RTLD_NOW), "f_entry");
-    for (int i = 0; i < 20000000; i++)
-        entry(f_c);
+    double end = seconds_by(CLOCK_THREAD_CPUTIME_ID) + 0.15;
+    while (seconds_by(CLOCK_THREAD_CPUTIME_ID) < end)
+        for (int i = 0; i < 20000; i++)
+            entry(f_c);
 }
 
 /* A look-ahead that wrote to shared memory or made a system call would add to these. */
 static void has_effects(void)
 {
-    enum { TURNS = 20000000, TURNS_PER_BYTE = 1000 };
+    enum { TURNS = 60000000, TURNS_PER_BYTE = 1000 };
     volatile long *shared =
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     int file = creat("effects", 0600);
@@ -115,7 +122,7 @@ static void faults(void)
         mmap(NULL, 1, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     memcpy(generated, "\xc3", 1);
     signal(SIGSEGV, recover), signal(SIGFPE, recover), signal(SIGILL, recover);
-    for (volatile int round = 0; round < 1200; round++) {
+    for (volatile int round = 0; round < 4000; round++) {
         const int expected[] = {SIGSEGV, SIGFPE, SIGILL, -1};
         int caught = sigsetjmp(recovery, 1);
         if (caught) {
@@ -156,7 +163,7 @@ static void waits(void)
         assert(nanosleep(&(struct timespec){0, 100000}, NULL) == 0);
         assert(poll(NULL, 0, 1) == 0 && epoll_wait(poller, &(struct epoll_event){0}, 1, 1) == 0);
     }
-    spin(f_a); /* ticks by the clock may all have come during the waits */
+    spin(f_a);
 }
 
 /* Prints its id, and is busy until the file `go` is there. */
@@ -177,6 +184,105 @@ static void crashes(void)
     raise(SIGSEGV);
 }
 
+static void count_to(long end, void (*function)(void))
+{
+    for (long i = 0; i < end; i++)
+        function();
+}
+
+/* Lives for less than a kernel tick. */
+static void *flash(void *function)
+{
+    count_to(100000, function);
+    return NULL;
+}
+
+static void short_threads(void)
+{
+    for (int i = 0; i < 1500; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, flash, f_b);
+        pthread_join(thread, NULL);
+    }
+}
+
+/* Has one turn of 20 ms, or as many as the second argument says. */
+static void brief(void)
+{
+    int turns = arguments[2] ? atoi(arguments[2]) : 1;
+    double end = seconds_by(CLOCK_THREAD_CPUTIME_ID) + 0.02 * turns;
+    while (seconds_by(CLOCK_THREAD_CPUTIME_ID) < end)
+        count_to(50000, f_a);
+    puts("done");
+}
+
+static void daemonises(void)
+{
+    assert(daemon(1, 0) == 0);
+    usleep(500000);
+    spin(f_b);
+}
+
+/* The worker of a server that starts as root. */
+static void drops_root(void)
+{
+    int status;
+    if (!fork()) {
+        assert(chroot(".") == 0 && setuid(65534) == 0);
+        spin(f_a);
+        _exit(0);
+    }
+    assert(wait(&status) > 0 && status == 0);
+}
+
+static void forks_as_nobody(void)
+{
+    int status;
+    assert(setuid(65534) == 0);
+    if (!fork())
+        _exit(!!spin(f_a));
+    assert(wait(&status) > 0 && status == 0);
+}
+
+/* Installs a filter that kills for the system call that the second argument numbers.  Any further
+   arguments are a command. */
+static void sandboxed(void)
+{
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, atoi(arguments[2]), 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    spin(f_a);
+    assert(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
+           !syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &(struct sock_fprog){4, steps}));
+    if (arguments[3])
+        execv(arguments[3], arguments + 3);
+    spin(f_b);
+}
+
+/* Goes round the C library's sigprocmask, and would see any signal that came. */
+static void blocks_all(void)
+{
+    unsigned long all = ~0UL, pending;
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, &all, NULL, sizeof all);
+    spin(f_a);
+    assert(syscall(SYS_rt_sigpending, &pending, sizeof pending) == 0 && !pending);
+}
+
+static void exits(void)
+{
+}
+
+static void in_kernel(void)
+{
+    static char block[1 << 22];
+    int noise = open("/dev/urandom", O_RDONLY);
+    while (seconds_by(CLOCK_THREAD_CPUTIME_ID) < 0.3)
+        assert(read(noise, block, sizeof block) == sizeof block);
+}
+
 int main(int argc, char **argv)
 {
 #define SCENARIO(name)                                                                             \
@@ -184,6 +290,8 @@ int main(int argc, char **argv)
         return name(), 0;
     arguments = argv;
     SCENARIO(plain) SCENARIO(threads) SCENARIO(forks) SCENARIO(loads) SCENARIO(has_effects)
-    SCENARIO(faults) SCENARIO(waits) SCENARIO(serves) SCENARIO(crashes)
+    SCENARIO(faults) SCENARIO(waits) SCENARIO(serves) SCENARIO(crashes) SCENARIO(short_threads)
+    SCENARIO(brief) SCENARIO(daemonises) SCENARIO(drops_root) SCENARIO(forks_as_nobody)
+    SCENARIO(sandboxed) SCENARIO(blocks_all) SCENARIO(exits) SCENARIO(in_kernel)
     return 42;
 }

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT-0
+
+   Logs the first call of a function, and puts back the instructions that the recorder replaced by a
+   jump (record/entry_patches.h).  This needs nothing from the recorder, so the program runs on
+   whatever becomes of that. */
+#include "agent/agent.h"
+
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, JUMP = 0xe9 };
+
+union word {
+    uint64_t value;
+    uint8_t bytes[sizeof(uint64_t)];
+};
+
+/* Other threads may be running the same code, so the bytes change in one step.  A patch never
+   crosses a cache line.  Returns false if another thread has restored it first. */
+static bool restore(uint8_t *code, const struct hl_call_stub *stub)
+{
+    const uint64_t jump = JUMP | (uint64_t)(uint32_t)(stub->enter - code - HL_JUMP_SIZE) << 8;
+    size_t room = CACHE_LINE - (uintptr_t)code % CACHE_LINE;
+    size_t before = room < sizeof(union word) ? sizeof(union word) - room : 0;
+    uint64_t *place = (uint64_t *)(code - before);
+    for (;;) {
+        union word old = {LOAD(*place)}, new = old;
+        for (size_t i = 0; i < HL_JUMP_SIZE; i++) {
+            if (old.bytes[before + i] != (uint8_t)(jump >> 8 * i))
+                return false;
+            new.bytes[before + i] = stub->original[i];
+        }
+        if (REPLACE(*place, old.value, new.value))
+            return true;
+    }
+}
+
+void log_entry(struct hl_logged_call entry)
+{
+    uint64_t place = ADD(channel.logged, 1) - 1;
+    if (place < inherited.log_room)
+        inherited.log[place] = entry;
+}
+
+void first_call(const struct registers *registers)
+{
+    const struct hl_call_stub *stub =
+        (const void *)(registers->return_address - offsetof(struct hl_call_stub, resume));
+    int32_t distance;
+    __builtin_memcpy(&distance, stub->resume + 1, sizeof distance);
+    uintptr_t code = (uintptr_t)stub->resume + HL_JUMP_SIZE + distance;
+
+    /* The code was left writable, but the program may have protected it again. */
+    if (!inherited.sandboxed)
+        CALL(mprotect, code - code % HL_PAGE_SIZE, HL_PAGE_SIZE,
+             PROT_READ | PROT_WRITE | PROT_EXEC);
+    if (!restore((uint8_t *)code, stub) || !recorder_is_listening())
+        return;
+    register_process();
+    log_entry((struct hl_logged_call){.serial = process.card.serial, .function = stub->function});
+    ADD(inherited.calls_logged, 1);
+}

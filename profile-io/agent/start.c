@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: MIT-0
+
+   How the agent comes to life in a process, in a forked child, and in a thread. */
+#include "agent/agent.h"
+
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The recorder has mapped the whole agent as code.  A process that is joined a second time has its
+   data already, and keeps it. */
+static bool map_data(void)
+{
+    return inherited.serial ||
+           (CALL(mmap, &inherited, HL_AGENT_CHANNEL - HL_AGENT_INHERITED, PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1) > 0 &&
+            CALL(madvise, &process, HL_PAGE_SIZE, MADV_WIPEONFORK) == 0);
+}
+
+static bool map_log(long file, long size)
+{
+    long log = CALL(mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, HL_PAGE_SIZE);
+    if (log < 0)
+        return false;
+    inherited.log = (struct hl_logged_call *)log;
+    inherited.log_room = size / sizeof *inherited.log;
+    return true;
+}
+
+/* The recorder watches for the first call here, opens the file through /proc, and fills it.  If it
+   dies before that, the file stays empty.  The lock lasts as long as any process has the mapping,
+   which tells the recorder when the last one has gone. */
+static bool map_channel(void)
+{
+    long file = CALL(memfd_create, HL_CHANNEL_NAME, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (file < 0)
+        return false;
+    long size = CALL(lseek, file, 0, SEEK_END);
+    bool ok = size > 0 && CALL(flock, file, LOCK_SH | LOCK_NB) == 0 && map_data() &&
+              (size == HL_PAGE_SIZE || map_log(file, size - HL_PAGE_SIZE)) &&
+              CALL(mmap, &channel, HL_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+                   file) > 0;
+    CALL(close, file);
+    return ok;
+}
+
+/* If the calls of several threads cross, one number goes unused. */
+void register_process(void)
+{
+    if (LOAD(process.card.serial))
+        return;
+    uint32_t parent = inherited.serial, serial = ADD(channel.serials, 1);
+    if (!REPLACE(process.card.serial, 0, serial))
+        return;
+    process.card.token = channel.token;
+    inherited.serial = serial;
+    inherited.generation++;
+    if (!inherited.sandboxed)
+        process.card.process = (int)CALL(getpid, 0);
+    if (inherited.log && parent)
+        log_entry((struct hl_logged_call){serial, 0, parent, inherited.calls_logged});
+}
+
+bool owns_memory(void)
+{
+    return CALL(getpid, 0) == process.card.process;
+}
+
+/* The thread may be about to restart a system call, which a signal handler would spoil.  It spends
+   far less than a whole kernel tick here, so two of them are a safe delay. */
+void arm(void)
+{
+    uint64_t blocked = 0;
+    if (inherited.sandboxed || !inherited.handles_ticks)
+        return;
+    register_process();
+    CALL(rt_sigprocmask, SIG_BLOCK, NULL, &blocked, sizeof blocked);
+    if (blocked >> (HL_TICK_SIGNAL - 1) & 1)
+        ADD(channel.totals.unwilling, 1);
+    else
+        start_timer(find_timer(), 2);
+}
+
+void start(void)
+{
+    if (inherited.sandboxed || !map_channel())
+        return;
+    if (process.card.serial) { /* It is from an earlier recording. */
+        process.card.token = channel.token;
+        process.card.serial = inherited.serial = ADD(channel.serials, 1);
+        process.has_tidied = false;
+    }
+    register_process();
+    announce_code(0, UINT64_MAX, -1, 0);
+    if (channel.settings.kernel_tick)
+        handle_ticks();
+    if (!channel.settings.spares_first)
+        arm();
+}
+
+void cloned(void)
+{
+    if (inherited.sandboxed || !recorder_is_listening())
+        return;
+    bool is_process = CALL(gettid, 0) == CALL(getpid, 0);
+    if (is_process && !process.card.serial) {
+        register_process();
+        if (inherited.handles_ticks)
+            start_timer(inherit_timer(), 1);
+    } else if (!is_process && inherited.handles_ticks && owns_memory()) {
+        start_timer(NULL, 1);
+    }
+}

@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: MIT-0
+
+   Gives each thread a timer on its own user time, and a stack for the timer's signal.
+
+   The kernel charges a thread for user time at its periodic tick, if that finds the thread in user
+   code, and looks at the timer only then.  So the signal is always taken between two of the
+   program's instructions, and never in a system call.
+
+   Each such kernel tick becomes a tick of ours with the same chance, whatever came before.  That
+   cannot fall into step with a loop of the program, and it treats a thread's first moments like any
+   others: a hundred threads that live for 20 ms get as many ticks as one that lives for 2 s.
+
+   The signal has a stack of its own, because a fiber's may have no room for the kernel's frame.
+   Nothing tells the agent that a thread has ended.  Instead, each new thread examines a few of the
+   old timers, and takes over the first whose thread is gone. */
+#include "agent/agent.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+
+/* The program's own handlers run on this stack too, if they ask for a signal stack and the thread
+   has no other.  So it is roomy.  Only the pages that are used take memory. */
+enum { MAPPING_SIZE = 256 << 10, STACK_SIZE = MAPPING_SIZE - 64 };
+_Static_assert(STACK_SIZE + sizeof(struct timer) <= MAPPING_SIZE, "a timer follows its stack");
+
+/* A stack of the program's must hold two of the kernel's frames: its own handler's, and a tick's.
+ */
+enum { SMALLEST_STACK = 8192 };
+
+enum { TIMERS_EXAMINED = 4, GENERATION_SHIFT = 32 };
+
+/* The kernel's SS_AUTODISARM.  A handler that runs on such a stack is told that there is none. */
+#define DISARMED_IN_HANDLERS ((int)(1U << 31))
+
+stack_t signal_stack_of(const struct timer *timer)
+{
+    return (stack_t){(char *)timer - STACK_SIZE, DISARMED_IN_HANDLERS, STACK_SIZE};
+}
+
+bool is_our_stack(const stack_t *stack)
+{
+    return stack->ss_flags == DISARMED_IN_HANDLERS && stack->ss_size == STACK_SIZE;
+}
+
+bool has_room_for_ticks(const stack_t *stack)
+{
+    return stack->ss_size >= SMALLEST_STACK;
+}
+
+/* The kernel's number for the clock of a thread's user time. */
+static clockid_t user_clock_of(uint32_t thread)
+{
+    enum { OF_THREAD = 4, USER_TIME = 1 };
+    return (clockid_t)(~thread << 3 | OF_THREAD | USER_TIME);
+}
+
+static uint64_t own_name(void)
+{
+    return (uint64_t)inherited.generation << GENERATION_SHIFT | CALL(gettid, 0);
+}
+
+void stop_timer(struct timer *timer)
+{
+    int id = __atomic_exchange_n(&timer->id, 0, __ATOMIC_SEQ_CST);
+    if (id && LOAD(timer->owner) >> GENERATION_SHIFT == inherited.generation)
+        CALL(timer_delete, id - 1);
+}
+
+/* After a fork, the parent's timers are still listed but do not exist. */
+static bool take_over(struct timer *timer, uint64_t name)
+{
+    uint64_t owner = LOAD(timer->owner);
+    bool is_parents = owner >> GENERATION_SHIFT != inherited.generation;
+    if (!is_parents && owner &&
+        CALL(clock_gettime, user_clock_of(owner), &(struct timespec){0}) != -EINVAL)
+        return false;
+    if (!REPLACE(timer->owner, owner, name))
+        return false;
+    if (is_parents)
+        timer->id = 0;
+    stop_timer(timer);
+    return true;
+}
+
+static struct timer *take_timer(uint64_t name)
+{
+    for (unsigned i = 0; i < TIMERS_EXAMINED && i < LOAD(inherited.timer_count); i++) {
+        struct timer *timer = LOAD(inherited.next_to_examine);
+        timer = timer ? timer : LOAD(inherited.timers);
+        inherited.next_to_examine = timer->next;
+        if (take_over(timer, name))
+            return timer;
+    }
+    long stack = inherited.timer_count >= channel.settings.most_timers
+                     ? -EAGAIN
+                     : CALL(mmap, NULL, MAPPING_SIZE, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1);
+    if (stack < 0)
+        return NULL;
+    struct timer *timer = (struct timer *)(stack + STACK_SIZE);
+    timer->owner = name;
+    do
+        timer->next = LOAD(inherited.timers);
+    while (!REPLACE(inherited.timers, timer->next, timer));
+    ADD(inherited.timer_count, 1);
+    return timer;
+}
+
+struct timer *find_timer(void)
+{
+    uint64_t name = own_name();
+    struct timer *timer = LOAD(inherited.timers);
+    while (timer && timer->owner != name)
+        timer = timer->next;
+    return timer;
+}
+
+/* A forked child has the signal stack of the thread that forked, and may even be running on it. */
+struct timer *inherit_timer(void)
+{
+    stack_t current = {0};
+    CALL(sigaltstack, NULL, &current);
+    uintptr_t inside = is_our_stack(&current) ? (uintptr_t)current.ss_sp : (uintptr_t)&current;
+    struct timer *timer = inherited.timers;
+    while (timer && (uintptr_t)timer - inside > STACK_SIZE)
+        timer = timer->next;
+    return timer && take_over(timer, own_name()) ? timer : NULL;
+}
+
+/* This is SplitMix64. */
+static uint32_t random_number(struct timer *timer)
+{
+    uint64_t bits = timer->random += 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    return (bits ^ bits >> 27) * 0x94d049bb133111eb >> 32;
+}
+
+static void set_timer(struct timer *timer, unsigned ticks)
+{
+    enum { MOST_TICKS = 1 << 16 };
+    struct hl_tick_settings settings = channel.settings;
+    while (random_number(timer) > settings.chance && ticks < MOST_TICKS)
+        ticks++;
+    timer->delay = (uint64_t)ticks * settings.kernel_tick;
+    struct itimerspec once = {.it_value = timespec_of(timer->delay - settings.kernel_tick / 2)};
+    CALL(timer_settime, LOAD(timer->id) - 1, 0, &once, NULL);
+}
+
+void restart_timer(struct timer *timer)
+{
+    set_timer(timer, 1);
+}
+
+static bool provide_stack(const struct timer *timer)
+{
+    stack_t current = {0}, ours = signal_stack_of(timer);
+    CALL(sigaltstack, NULL, &current);
+    return current.ss_flags & SS_DISABLE || is_our_stack(&current)
+               ? CALL(sigaltstack, &ours, NULL) == 0
+               : has_room_for_ticks(&current);
+}
+
+void start_timer(struct timer *timer, unsigned least_ticks)
+{
+    uint64_t name = own_name();
+    timer = timer ? timer : take_timer(name);
+    if (timer)
+        stop_timer(timer);
+    if (timer && !provide_stack(timer)) {
+        ADD(channel.totals.unwilling, 1);
+        return;
+    }
+    struct sigevent event = {.sigev_value.sival_ptr = timer,
+                             .sigev_signo = HL_TICK_SIGNAL,
+                             .sigev_notify = SIGEV_THREAD_ID,
+                             ._sigev_un._tid = (int)name};
+    int id = 0;
+    if (!timer || CALL(timer_create, user_clock_of(name), &event, &id) != 0) {
+        ADD(channel.totals.without_timer, 1);
+        return;
+    }
+    timer->id = id + 1;
+    timer->cpu_time = 0;
+    timer->random = channel.token + ((uint64_t)process.card.serial << GENERATION_SHIFT) + name;
+    ADD(channel.totals.threads, 1);
+    set_timer(timer, least_ticks);
+}
+
+void stop_all_timers(void)
+{
+    for (struct timer *timer = LOAD(inherited.timers); timer; timer = timer->next)
+        stop_timer(timer);
+}
+
+void stop_timers_of_ended_threads(void)
+{
+    uint64_t name = own_name();
+    for (struct timer *timer = LOAD(inherited.timers); timer; timer = timer->next)
+        if (LOAD(timer->id) && take_over(timer, name))
+            timer->owner = 0;
+}

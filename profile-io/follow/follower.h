@@ -1,0 +1,91 @@
+/* Follows processes, with all their threads and descendants, by keeping an agent in each
+   (agent/agent.h).  Samples and traces are both built on this. */
+#ifndef HOTLINE_FOLLOW_FOLLOWER_H
+#define HOTLINE_FOLLOW_FOLLOWER_H
+
+#include "follow/channel.h"
+#include "follow/hooks.h"
+#include "follow/losses.h"
+#include "follow/programs.h"
+#include "tracee/launch.h"
+
+#include <pthread.h>
+
+struct hl_follower;
+
+/* These are called from the follower's own threads, all but the first with its lock held.
+   `take_tick` and `patch` may be NULL. */
+struct hl_follower_client {
+    /* Must answer the question. */
+    void (*take_tick)(struct hl_follower *follower, struct hl_channel *channel,
+                      const struct hl_member *sender, struct hl_question *question);
+
+    /* There may be new `images`.  None of their code has run, unless the process was joined. */
+    void (*examine_images)(struct hl_follower *follower);
+
+    /* For HL_ASK_CODE and HL_ASK_PATCH.  Returns whether it has put an answer in the words. */
+    bool (*patch)(struct hl_follower *follower, struct hl_channel *channel,
+                  struct hl_request *request);
+
+    /* Returns whether its processes had any code of interest. */
+    bool (*end_channel)(struct hl_follower *follower, struct hl_channel *channel);
+};
+
+/* The caller sets the first five and zeroes the rest. */
+struct hl_follower {
+    const struct hl_follower_client *client;
+    void *data;
+    struct hl_launch *launch;         /* which is open, though it may never run a command */
+    struct hl_tick_settings settings; /* for new channels */
+    size_t log_room;
+
+    pthread_mutex_t lock; /* of the fields below, and of the client's data */
+    struct hl_images images;
+    struct hl_losses losses;
+    size_t channels; /* how many there have been */
+    bool is_leaving;
+    bool is_thrifty; /* the client sets this to have bystanders left alone (programs.h) */
+
+    /* Private. */
+    hl_ids roots;
+    struct hl_programs programs;
+    HL_ARRAY(hl_hook_sites) hook_sites; /* by the image's number */
+    HL_ARRAY(struct hl_channel *) open_channels;
+    size_t threads;
+    pthread_cond_t all_ended;
+};
+
+/* `roots` are the running processes whose descendants may be followed, or none for our own. */
+bool hl_follower_start(struct hl_follower *follower, hl_ids roots, struct hl_error *error);
+
+/* Releases the launch, and follows the command from its exec.  If that cannot be done, it is among
+   the losses, and the command runs all the same. */
+void hl_follow_launch(struct hl_follower *follower);
+
+/* Whether it has roots other than ourselves; and whether those have ended, with all that it
+ * follows. */
+bool hl_follower_joins(const struct hl_follower *follower);
+bool hl_follower_is_alone(struct hl_follower *follower);
+
+/* Sets about stopping a thread at a safe moment, and returns at once.  `done` is called from
+   another thread.  The process gets an agent unless it `has_agent`, and the thread a timer unless
+   it `is_spared`. */
+struct hl_attempt {
+    pid_t process, thread;
+    bool has_agent, is_spared;
+    void (*done)(const struct hl_attempt *attempt, enum hl_loss loss);
+    void *data;
+};
+bool hl_follow_thread(struct hl_follower *follower, struct hl_attempt attempt);
+
+/* Whether the token is that of an open channel.  Takes the lock. */
+bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token);
+
+/* Starts to let go of all processes.  Call it with the lock held. */
+void hl_follower_leave(struct hl_follower *follower);
+
+/* Leaves, and returns when the follower's threads have ended.  Its results stay. */
+void hl_follower_stop(struct hl_follower *follower);
+void hl_follower_free(struct hl_follower *follower);
+
+#endif

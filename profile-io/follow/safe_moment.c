@@ -1,0 +1,240 @@
+/* A thread that has no agent yet has to be stopped from outside, once.  To the kernel, that is like
+   a signal: a transfer that is under way returns short, and some waits fail or start their timeout
+   again.  So we wait for one of three moments.
+
+   1. The thread sleeps in a call that the kernel resumes where it left off, such as nanosleep.
+   2. It has just begun to wait for input, as in epoll_wait.  Nothing has happened in that call yet,
+      so making it again is the same as having made it a moment later.
+   3. It is in user code.  No file in /proc says so, but a timer on the process's user time can.  It
+      expires at a kernel tick that finds a thread in user code.  We wait for it on that thread's
+   own processor, so that by waking we push the thread aside before its next instruction.
+
+   Each is checked once more after the thread is seized, which does not disturb it, and directly
+   before the interrupt.  That leaves it about two microseconds to wake up and get into another
+   system call. */
+#include "follow/safe_moment.h"
+
+#include "support/text.h"
+#include "tracee/proc.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* In nanoseconds. */
+enum {
+    PATIENCE = 100000000,
+    JUST_NOW = 1000000,      /* a wait that is older has not just begun */
+    LOOK_AGAIN = 100000,     /* between two looks at a thread */
+    SEIZED_AT_MOST = 200000, /* before an attempt is given up */
+    AT_ONCE = 5000,          /* from our timer's signal until we run */
+    LONGEST_KERNEL_TICK = 10000000,
+};
+
+enum { LOOKS_PER_ROUND = 10 };
+
+struct watch {
+    pid_t process, thread;
+    long options;
+    int call, schedule, own_schedule, stat; /* descriptors in /proc */
+    uint64_t seized_at;
+    int error; /* why it cannot be seized */
+};
+
+enum activity { BUSY, AWAITS_INPUT, SLEEPS_SOUNDLY };
+
+static enum activity activity_in(uint64_t call, const uint64_t *arguments)
+{
+    switch (call) {
+#ifdef __x86_64__
+    case SYS_poll:
+#endif
+    case SYS_futex:
+    case SYS_nanosleep:
+    case SYS_clock_nanosleep:
+    case SYS_restart_syscall:
+    case SYS_rt_sigsuspend:
+        return SLEEPS_SOUNDLY;
+    case SYS_recvfrom:
+    case SYS_recvmsg:
+        return arguments[call == SYS_recvmsg ? 2 : 3] & MSG_WAITALL ? BUSY : AWAITS_INPUT;
+#ifdef __x86_64__
+    case SYS_epoll_wait:
+    case SYS_select:
+    case SYS_pause:
+#endif
+    case SYS_read:
+    case SYS_readv:
+    case SYS_epoll_pwait:
+    case SYS_ppoll:
+    case SYS_pselect6:
+    case SYS_accept:
+    case SYS_accept4:
+    case SYS_wait4:
+    case SYS_waitid:
+    case SYS_rt_sigtimedwait:
+        return AWAITS_INPUT;
+    default:
+        return BUSY;
+    }
+}
+
+/* The file has the call's number and its arguments, or the word "running". */
+static enum activity activity_from(int descriptor)
+{
+    char line[256];
+    ssize_t length = pread(descriptor, line, sizeof line, 0);
+    struct hl_text text = {line, length > 0 ? length : 0};
+    uint64_t call, arguments[4];
+    bool is_in_call = hl_text_take_decimal(&text, &call);
+    for (size_t i = 0; i < HL_LENGTH(arguments); i++)
+        is_in_call = is_in_call && hl_text_take_prefix(&text, " 0x") &&
+                     hl_text_take_hex(&text, &arguments[i]);
+    return is_in_call ? activity_in(call, arguments) : BUSY;
+}
+
+bool hl_sleeps_soundly(pid_t thread)
+{
+    int descriptor = hl_proc_descriptor(thread, "syscall", O_RDONLY);
+    bool sleeps = activity_from(descriptor) == SLEEPS_SOUNDLY;
+    close(descriptor);
+    return sleeps;
+}
+
+static bool seize(struct watch *watch)
+{
+    if (!watch->seized_at && ptrace(PTRACE_SEIZE, watch->thread, NULL, watch->options) != 0)
+        watch->error = errno;
+    else if (!watch->seized_at)
+        watch->seized_at = hl_time_by(CLOCK_MONOTONIC);
+    return watch->seized_at;
+}
+
+static bool interrupt(const struct watch *watch)
+{
+    return ptrace(PTRACE_INTERRUPT, watch->thread, NULL, NULL) == 0;
+}
+
+static bool must_give_up(const struct watch *watch)
+{
+    return watch->error ||
+           (watch->seized_at && hl_time_by(CLOCK_MONOTONIC) - watch->seized_at > SEIZED_AT_MOST);
+}
+
+/* ---- Asleep ---- */
+
+/* A wait has just begun if the thread has run since our last look, and that was just now. */
+static bool catch_asleep(struct watch *watch)
+{
+    uint64_t looked = hl_time_by(CLOCK_MONOTONIC), awake = 0;
+    uint64_t running = hl_schedule_from(watch->schedule).running;
+    for (int looks = 0; (looks < LOOKS_PER_ROUND || watch->seized_at) && !must_give_up(watch);
+         looks++) {
+        uint64_t now = hl_time_by(CLOCK_MONOTONIC), before = running;
+        running = hl_schedule_from(watch->schedule).running;
+        awake = running != before ? looked : awake;
+        looked = now;
+        enum activity enough = now - awake < JUST_NOW ? AWAITS_INPUT : SLEEPS_SOUNDLY;
+        if (activity_from(watch->call) >= enough && seize(watch) &&
+            activity_from(watch->call) >= enough)
+            return interrupt(watch);
+        if (!watch->seized_at)
+            nanosleep(&(struct timespec){0, LOOK_AGAIN}, NULL);
+    }
+    return false;
+}
+
+/* ---- In user code ---- */
+
+static uint64_t system_time_of(pid_t process)
+{
+    uint64_t user = hl_time_by(hl_cpu_clock_of(process, HL_USER_TICKS));
+    return hl_time_by(hl_cpu_clock_of(process, HL_USER_AND_SYSTEM_TICKS)) - user;
+}
+
+static bool await_user_tick(timer_t timer)
+{
+    sigset_t expiry;
+    sigemptyset(&expiry);
+    sigaddset(&expiry, SIGRTMIN);
+    sigtimedwait(&expiry, NULL, &(struct timespec){0});
+    timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, NULL);
+    return sigtimedwait(&expiry, NULL, &(struct timespec){0, LONGEST_KERNEL_TICK}) == SIGRTMIN;
+}
+
+/* The thread was in user code at the tick if it had the processor all the while that we slept, and
+   no thread was charged system time.  It still is if we ran at once, and it has had no turn since.
+
+   Some schedulers never let us in at once.  For those, it has to do that the process has not been
+   seen in the kernel since `quiet_from`, when that is not NULL. */
+static bool catch_in_user_code(struct watch *watch, timer_t timer, const uint64_t *quiet_from)
+{
+    int processor = hl_processor_from(watch->stat);
+    if (processor < 0)
+        return false;
+    cpu_set_t there;
+    CPU_ZERO(&there);
+    CPU_SET(processor, &there);
+    sched_setaffinity(0, sizeof there, &there);
+
+    uint64_t system_time = system_time_of(watch->process), began = hl_time_by(CLOCK_MONOTONIC);
+    struct hl_schedule own = hl_schedule_from(watch->own_schedule);
+    struct hl_schedule before = hl_schedule_from(watch->schedule);
+    if (!await_user_tick(timer))
+        return false;
+    uint64_t slept = hl_time_by(CLOCK_MONOTONIC) - began;
+    struct hl_schedule after = hl_schedule_from(watch->schedule);
+    bool is_pushed_aside = hl_schedule_from(watch->own_schedule).waiting - own.waiting < AT_ONCE &&
+                           after.turns == before.turns + 1 &&
+                           after.running - before.running > slept - slept / 8 &&
+                           hl_processor_from(watch->stat) == sched_getcpu();
+    uint64_t now = system_time_of(watch->process);
+    if (quiet_from && now == *quiet_from)
+        return hl_processor_from(watch->stat) >= 0 && seize(watch) && interrupt(watch);
+    return is_pushed_aside && now == system_time && seize(watch) &&
+           hl_schedule_from(watch->schedule).turns == after.turns && interrupt(watch);
+}
+
+static bool catch (struct watch *watch, timer_t timer)
+{
+    uint64_t system_time = system_time_of(watch->process), began = hl_time_by(CLOCK_MONOTONIC);
+    while (hl_time_by(CLOCK_MONOTONIC) - began < PATIENCE && !watch->seized_at && !watch->error)
+        if (catch_asleep(watch) || (!must_give_up(watch) && catch_in_user_code(watch, timer, NULL)))
+            return true;
+    return !watch->seized_at && !watch->error && catch_in_user_code(watch, timer, &system_time);
+}
+
+bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options)
+{
+    struct watch watch = {process,
+                          thread,
+                          ptrace_options,
+                          hl_proc_descriptor(thread, "syscall", O_RDONLY),
+                          hl_proc_descriptor(thread, "schedstat", O_RDONLY),
+                          hl_proc_descriptor(gettid(), "schedstat", O_RDONLY),
+                          .stat = hl_proc_descriptor(thread, "stat", O_RDONLY)};
+    struct sigevent event = {
+        .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGRTMIN, ._sigev_un._tid = gettid()};
+    cpu_set_t processors;
+    timer_t timer;
+    bool caught = false;
+    if (sched_getaffinity(0, sizeof processors, &processors) == 0 &&
+        timer_create(hl_cpu_clock_of(process, HL_USER_TICKS), &event, &timer) == 0) {
+        caught = catch (&watch, timer);
+        timer_delete(timer);
+        sched_setaffinity(0, sizeof processors, &processors);
+    }
+    close(watch.call);
+    close(watch.schedule);
+    close(watch.own_schedule);
+    close(watch.stat);
+    errno = watch.error ? watch.error : EAGAIN;
+    return caught;
+}

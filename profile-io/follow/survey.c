@@ -1,0 +1,264 @@
+/* A thread is stopped only once it has shown that it has work to sample, since most threads of a
+   service are idle.  The processes that the user has named are the exception.  They are joined at
+   once if they can be, so that their hooks announce even the briefest child. */
+#include "follow/survey.h"
+
+#include "follow/agent_image.h"
+#include "follow/safe_moment.h"
+#include "support/hash_table.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum {
+    BUSY = 2000000, /* nanoseconds of CPU time; doubled by each attempt that fails */
+    MOST_DOUBLINGS = 9,
+    MOST_ATTEMPTS = 16, /* at a time */
+    THREADS_CONSIDERED = 64,
+};
+
+/* A process, or one of its threads. */
+struct task {
+    pid_t id;
+    uint64_t cpu_time; /* when it was last looked at */
+    unsigned failures;
+    bool is_attempted, is_given_up;
+};
+
+struct process {
+    struct task task;
+    HL_ARRAY(struct task) unarmed; /* threads that are older than its hooks */
+    uint64_t time_counted;
+    bool is_heard, is_present;
+    UT_hash_handle hh;
+};
+
+struct hl_survey {
+    struct hl_follower *follower;
+    pthread_mutex_t lock;
+    struct process *processes;
+    size_t attempts;
+    uint64_t cpu_time; /* seen in this survey */
+    bool has_run;
+};
+
+static struct process *find(const struct hl_survey *survey, pid_t id)
+{
+    struct process *process;
+    HASH_FIND(hh, survey->processes, &id, sizeof id, process);
+    return process;
+}
+
+static uint64_t cpu_time_of(pid_t thread)
+{
+    int descriptor = hl_proc_descriptor(thread, "schedstat", O_RDONLY);
+    uint64_t time = hl_schedule_from(descriptor).running;
+    close(descriptor);
+    return time;
+}
+
+static bool has_worked(struct task *task, uint64_t cpu_time)
+{
+    if (task->is_attempted || task->is_given_up ||
+        cpu_time < task->cpu_time + ((uint64_t)BUSY << MIN(task->failures, MOST_DOUBLINGS)))
+        return false;
+    task->cpu_time = cpu_time;
+    return true;
+}
+
+static void list_unarmed(struct process *process, pid_t armed)
+{
+    hl_ids threads = hl_threads_of(process->task.id);
+    process->unarmed.count = 0;
+    HL_EACH(thread, threads)
+        if (*thread != armed)
+            *HL_PUSH(process->unarmed) = (struct task){*thread, .cpu_time = cpu_time_of(*thread)};
+    free(threads.items);
+}
+
+/* ---- Attempts ---- */
+
+static void settle(struct task *task, enum hl_loss loss)
+{
+    task->is_attempted = false;
+    task->failures = loss == HL_LOSS_NO_MOMENT ? task->failures + 1 : 0;
+    task->is_given_up = loss && loss != HL_LOSS_NO_MOMENT;
+}
+
+static void take_outcome(const struct hl_attempt *attempt, enum hl_loss loss)
+{
+    struct hl_survey *survey = attempt->data;
+    pthread_mutex_lock(&survey->lock);
+    struct process *process = find(survey, attempt->process);
+    survey->attempts--;
+    if (process && !attempt->has_agent) {
+        settle(&process->task, loss);
+        if (!loss)
+            list_unarmed(process, attempt->is_spared ? 0 : attempt->thread);
+    } else if (process) {
+        HL_EACH(thread, process->unarmed)
+            if (thread->id == attempt->thread) {
+                settle(thread, loss);
+                thread->is_given_up |= !loss;
+            }
+    }
+    pthread_mutex_unlock(&survey->lock);
+}
+
+static void attempt(struct hl_survey *survey, struct process *process, struct task *task,
+                    pid_t thread)
+{
+    bool has_agent = task != &process->task, is_spared = !has_agent && hl_sleeps_soundly(thread);
+    struct hl_attempt what = {process->task.id, thread, has_agent, is_spared, take_outcome, survey};
+    task->is_attempted = thread && hl_follow_thread(survey->follower, what);
+    survey->attempts += task->is_attempted;
+}
+
+static int busiest_first(const void *left, const void *right)
+{
+    const struct task *a = left, *b = right;
+    return HL_COMPARE(b->cpu_time, a->cpu_time);
+}
+
+/* The busiest thread can be had sooner or later, but one that sleeps soundly can be had now.  After
+   a failure, the others get their turns. */
+static pid_t choose_thread(const struct process *process)
+{
+    struct process copy = {.task = process->task};
+    list_unarmed(&copy, 0);
+    HL_SORT(copy.unarmed, busiest_first);
+    size_t count = MIN(copy.unarmed.count, THREADS_CONSIDERED), i = 0;
+    while (i < count && !hl_sleeps_soundly(copy.unarmed.items[i].id))
+        i++;
+    if (count && (i == count || process->task.failures))
+        i = process->task.failures / 2 % count;
+    pid_t chosen = count ? copy.unarmed.items[i].id : 0;
+    free(copy.unarmed.items);
+    return chosen;
+}
+
+/* ---- Looking ---- */
+
+enum standing { STRANGER, UNREGISTERED, MEMBER };
+
+static enum standing standing_of(struct hl_follower *follower, pid_t process)
+{
+    struct hl_input maps;
+    if (!hl_proc_open(&maps, process, "maps"))
+        return STRANGER;
+    uint64_t agent = hl_find_agent((struct hl_text){maps.data, maps.size}), token;
+    hl_input_close(&maps);
+    int memory = agent ? hl_proc_descriptor(process, "mem", O_RDONLY) : -1;
+    struct hl_identity_card card;
+    bool is_ours =
+        hl_read_memory(memory, agent + HL_AGENT_PROCESS, &card, sizeof card) &&
+        hl_read_memory(memory, agent + HL_AGENT_CHANNEL + offsetof(struct hl_channel_page, token),
+                       &token, sizeof token) &&
+        hl_follower_has_channel(follower, token);
+    close(memory);
+    return !is_ours ? STRANGER : card.serial ? MEMBER : UNREGISTERED;
+}
+
+static void look_at_threads(struct hl_survey *survey, struct process *process)
+{
+    size_t kept = 0;
+    HL_EACH(thread, process->unarmed) {
+        uint64_t cpu_time = thread->is_given_up ? 0 : cpu_time_of(thread->id);
+        if (survey->attempts < MOST_ATTEMPTS && has_worked(thread, cpu_time))
+            attempt(survey, process, thread, thread->id);
+        if (cpu_time)
+            process->unarmed.items[kept++] = *thread;
+    }
+    process->unarmed.count = kept;
+}
+
+static void look_at(struct hl_survey *survey, pid_t id, bool is_named)
+{
+    uint64_t cpu_time = hl_time_by(hl_cpu_clock_of(id, HL_CPU_TIME));
+    struct process *process = find(survey, id);
+    bool is_due = is_named && !process;
+    if (!process) {
+        process = HL_NEW(struct process, 1);
+        process->task = (struct task){id, .cpu_time = survey->has_run ? 0 : cpu_time};
+        process->time_counted = process->task.cpu_time;
+        HASH_ADD(hh, survey->processes, task.id, sizeof id, process);
+    }
+    process->is_present = true;
+    survey->cpu_time += cpu_time - MIN(process->time_counted, cpu_time);
+    process->time_counted = cpu_time;
+    if (!is_due && (survey->attempts >= MOST_ATTEMPTS || !has_worked(&process->task, cpu_time)))
+        return;
+    enum standing standing = process->is_heard ? MEMBER : standing_of(survey->follower, id);
+    process->is_heard = false;
+    if (standing == STRANGER)
+        attempt(survey, process, &process->task, choose_thread(process));
+    else if (standing == UNREGISTERED && !process->unarmed.count)
+        list_unarmed(process, 0);
+    else
+        look_at_threads(survey, process);
+}
+
+static void forget(struct hl_survey *survey, struct process *process)
+{
+    HASH_DEL(survey->processes, process); /* NOLINT(clang-analyzer-unix.Malloc): moves the head */
+    free(process->unarmed.items);
+    free(process);
+}
+
+struct hl_survey *hl_survey_new(struct hl_follower *follower)
+{
+    struct hl_survey *survey = HL_NEW(struct hl_survey, 1);
+    survey->follower = follower;
+    pthread_mutex_init(&survey->lock, NULL);
+    return survey;
+}
+
+bool hl_survey_run(struct hl_survey *survey, uint64_t *cpu_time)
+{
+    hl_ids roots = survey->follower->roots, family = hl_family_of(roots);
+    pthread_mutex_lock(&survey->lock);
+    for (size_t i = 0; i < family.count; i++)
+        if (family.items[i] != getpid())
+            look_at(survey, family.items[i], i < roots.count && !survey->has_run);
+    struct process *process, *next;
+    HASH_ITER(hh, survey->processes, process, next) {
+        if (process->is_present)
+            process->is_present = false;
+        else
+            forget(survey, process);
+    }
+    survey->has_run = true;
+    *cpu_time += survey->cpu_time;
+    survey->cpu_time = 0;
+    bool is_attempting = survey->attempts;
+    pthread_mutex_unlock(&survey->lock);
+    free(family.items);
+    return is_attempting;
+}
+
+/* A tick does not wait for a survey to end. */
+void hl_survey_hear(struct hl_survey *survey, pid_t id)
+{
+    if (pthread_mutex_trylock(&survey->lock) != 0)
+        return;
+    struct process *process = find(survey, id);
+    if (process)
+        process->is_heard = true;
+    pthread_mutex_unlock(&survey->lock);
+}
+
+void hl_survey_end(struct hl_survey *survey)
+{
+    struct process *process, *next;
+    HASH_ITER(hh, survey->processes, process, next) {
+        unsigned failures = process->task.failures;
+        HL_EACH(thread, process->unarmed)
+            failures = MAX(failures, thread->failures);
+        if (failures)
+            hl_losses_add(&survey->follower->losses, HL_LOSS_NO_MOMENT, process->task.id);
+        forget(survey, process);
+    }
+    free(survey);
+}

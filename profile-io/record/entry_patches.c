@@ -1,0 +1,209 @@
+/* A patch may cover several instructions, as long as control can reach none but the first before it
+   has been removed.  That holds at the start of an ordinary function.  It does not hold in a cold
+   part, which has many ways in, or in assembly code that another function jumps into, as mempcpy
+   does into memcpy.  There the patch has to lie within one instruction.
+
+   A patch may also not cross a cache line, since it is removed while other threads run.  If the
+   first instruction will not do, a later one may, up to the first branch.
+
+   Some functions have no place for a patch, such as "xor %eax, %eax; ret" where code is not
+   aligned. The direct calls of those are patched instead.  Such a call may be under its own
+   function's patch, which is applied later and removed earlier. */
+#include "record/entry_patches.h"
+
+#include "binary/instructions.h"
+#include "follow/agent_image.h"
+#include "support/addresses.h"
+#include "tracee/proc.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { CACHE_LINE = 64, INT3 = 0xcc };
+
+/* ---- Where ---- */
+
+static bool is_cold_part(const struct hl_symbol *symbol)
+{
+    return strstr(symbol->name, ".cold");
+}
+
+/* The address at which the next function starts, or the segment ends. */
+static uint64_t limit_of(const struct hl_binary *binary, const struct hl_symbols *functions,
+                         const struct hl_symbol *function)
+{
+    uint64_t end = function->address + hl_binary_code(binary, function->address).length;
+    return function + 1 < functions->items + functions->count ? MIN(end, function[1].address) : end;
+}
+
+static bool crosses_line(uint64_t address)
+{
+    return address % CACHE_LINE > CACHE_LINE - HL_JUMP_SIZE;
+}
+
+/* How the functions reach each other. */
+struct transfers {
+    bool *has_side_entry;   /* for each function: control can enter it past its start */
+    hl_entry_patches calls; /* the direct calls and tail calls that could take a patch */
+};
+
+/* A cold part jumps only into its own function, which has been entered by then. */
+static void note_transfer(struct transfers *transfers, const struct hl_symbols *functions,
+                          const struct hl_symbol *from, struct hl_instruction instruction)
+{
+    size_t count = HL_COUNT_UP_TO(*functions, instruction.target);
+    const struct hl_symbol *to = count ? &functions->items[count - 1] : from;
+    if (to == from)
+        return;
+    if (instruction.target != to->address)
+        transfers->has_side_entry[count - 1] |=
+            instruction.target - to->address < to->size && !is_cold_part(from);
+    else if (instruction.next - instruction.address >= HL_JUMP_SIZE &&
+             (instruction.kind == HL_INSTRUCTION_CALL || !instruction.goes_on) &&
+             !crosses_line(instruction.address))
+        *HL_PUSH(transfers->calls) = (struct hl_entry_patch){instruction.address, to, true};
+}
+
+static struct transfers find_transfers(const struct hl_binary *binary,
+                                       const struct hl_symbols *functions)
+{
+    struct transfers transfers = {.has_side_entry = HL_NEW(bool, functions->count)};
+    HL_EACH(function, *functions) {
+        transfers.has_side_entry[function - functions->items] |= is_cold_part(function);
+        uint64_t end =
+            MIN(limit_of(binary, functions, function), function->address + function->size);
+        for (uint64_t next = function->address; next < end;) {
+            struct hl_instruction instruction = hl_instruction_at(binary, next);
+            if (instruction.target)
+                note_transfer(&transfers, functions, function, instruction);
+            next = instruction.next;
+        }
+    }
+    return transfers;
+}
+
+/* Where the function's code and the padding after it end. */
+static uint64_t end_of_padding(const struct hl_binary *binary, const struct hl_symbol *function,
+                               uint64_t limit)
+{
+    uint64_t end = function->address + function->size;
+    while (end < limit) {
+        struct hl_instruction filler = hl_instruction_at(binary, end);
+        if (filler.kind != HL_INSTRUCTION_NOP &&
+            (uint8_t)*hl_binary_code(binary, end).start != INT3)
+            break;
+        end = filler.next;
+    }
+    return MIN(end, limit);
+}
+
+/* Returns 0 if there is no place. */
+static uint64_t find_place(const struct hl_binary *binary, uint64_t address, uint64_t end,
+                           bool has_side_entry)
+{
+    while (address + HL_JUMP_SIZE <= end) {
+        struct hl_instruction instruction = hl_instruction_at(binary, address);
+        if (instruction.kind == HL_INSTRUCTION_INVALID)
+            break;
+        if (!crosses_line(address) &&
+            (!has_side_entry || instruction.next - address >= HL_JUMP_SIZE))
+            return address;
+        if (!instruction.goes_on ||
+            (instruction.kind != HL_INSTRUCTION_PLAIN && instruction.kind != HL_INSTRUCTION_NOP))
+            break;
+        address = instruction.next;
+    }
+    return 0;
+}
+
+hl_entry_patches hl_plan_entry_patches(const struct hl_binary *binary,
+                                       const struct hl_symbols *functions, size_t *left_out)
+{
+    enum { NOWHERE, IN_CALLERS, IN_ITSELF };
+    hl_entry_patches patches = {0};
+    struct transfers transfers = find_transfers(binary, functions);
+    char *places = HL_NEW(char, functions->count);
+    for (size_t i = 0; i < functions->count; i++) {
+        const struct hl_symbol *function = &functions->items[i];
+        uint64_t end = end_of_padding(binary, function, limit_of(binary, functions, function));
+        uint64_t place = find_place(binary, function->address, end, transfers.has_side_entry[i]);
+        if (place) {
+            *HL_PUSH(patches) = (struct hl_entry_patch){place, function, false};
+            places[i] = IN_ITSELF;
+        }
+    }
+    HL_EACH(call, transfers.calls)
+        if (places[call->function - functions->items] != IN_ITSELF) {
+            *HL_PUSH(patches) = *call;
+            places[call->function - functions->items] = IN_CALLERS;
+        }
+    for (size_t i = 0; i < functions->count; i++)
+        *left_out += places[i] == NOWHERE && !is_cold_part(&functions->items[i]);
+    HL_SORT(patches, hl_compare_addresses);
+    free(places);
+    free(transfers.has_side_entry);
+    free(transfers.calls.items);
+    return patches;
+}
+
+/* ---- How ---- */
+
+/* The agent may be too far for a call, so the table starts with a jump through the word after it.
+ */
+struct table {
+    uint8_t jump[8];
+    uint64_t first_call;
+    struct hl_call_stub stubs[];
+};
+
+hl_entry_patches hl_patches_in(hl_entry_patches patches, const struct hl_region *region)
+{
+    size_t first = HL_COUNT_BELOW(patches, region->start - region->bias);
+    size_t end = HL_COUNT_UP_TO(patches, region->end - region->bias - HL_JUMP_SIZE);
+    return first < end ? (hl_entry_patches){patches.items + first, end - first}
+                       : (hl_entry_patches){0};
+}
+
+uint64_t hl_stub_table_size(hl_entry_patches patches)
+{
+    return roundup(sizeof(struct table) + patches.count * sizeof(struct hl_call_stub),
+                   HL_PAGE_SIZE);
+}
+
+/* `code` is a copy of the bytes at `site`. */
+static void apply(struct table *table, uint64_t table_address, size_t index, uint64_t site,
+                  uint8_t *code)
+{
+    struct hl_call_stub *stub = &table->stubs[index];
+    uint64_t address = table_address + ((char *)stub - (char *)table);
+    hl_emit_entry(stub->enter, address, table_address);
+    hl_emit_transfer(stub->resume, HL_OPCODE_JUMP, address + sizeof stub->enter, site);
+    memcpy(stub->original, code, HL_JUMP_SIZE);
+    hl_emit_transfer(code, HL_OPCODE_JUMP, site, address);
+}
+
+/* The code is taken from the process and not from the file, because it may have hooks. */
+bool hl_apply_entry_patches(int memory, uint64_t agent, uint64_t table_address, uint64_t bias,
+                            hl_entry_patches patches, uint32_t first_number)
+{
+    uint64_t start = patches.items[0].address + bias;
+    size_t size = patches.items[patches.count - 1].address + bias + HL_JUMP_SIZE - start;
+    uint8_t *code = HL_NEW(uint8_t, size);
+    struct table *table = hl_allocate(1, hl_stub_table_size(patches));
+    *table = (struct table){{0xff, 0x25, 2}, agent + hl_agent_entries().first_call};
+
+    bool ok = hl_read_memory(memory, start, code, size);
+    for (int at_calls = true; at_calls >= false; at_calls--)
+        for (size_t i = 0; i < patches.count; i++) {
+            uint64_t site = patches.items[i].address + bias;
+            table->stubs[i].function = first_number + i;
+            if (patches.items[i].is_at_call == at_calls)
+                apply(table, table_address, i, site, code + (site - start));
+        }
+    ok = ok && hl_write_memory(memory, table_address, table, hl_stub_table_size(patches)) &&
+         hl_write_memory(memory, start, code, size);
+    free(table);
+    free(code);
+    return ok;
+}

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: MIT-0
+
+   The contract between the recorder and its agent, the few pages of code that it puts into each
+   process (agent/agent.h).  Both come from one build, so none of this is a stored format. */
+#ifndef HOTLINE_TRACEE_AGENT_ABI_H
+#define HOTLINE_TRACEE_AGENT_ABI_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The agent's parts, as offsets from its start. */
+enum {
+    HL_PAGE_SIZE = 4096,
+    HL_AGENT_STUBS = 2 * HL_PAGE_SIZE,     /* after its code: the stubs of follow/hooks.c */
+    HL_AGENT_INHERITED = 3 * HL_PAGE_SIZE, /* data that a forked child gets a copy of */
+    HL_AGENT_PROCESS = 4 * HL_PAGE_SIZE,   /* data that is all zeros in a forked child */
+    HL_AGENT_CHANNEL = 5 * HL_PAGE_SIZE,   /* shared with the recorder, and with those children */
+    HL_AGENT_SIZE = 6 * HL_PAGE_SIZE,
+};
+
+/* The name of the channel's file. */
+#define HL_CHANNEL_NAME "hotline-channel"
+
+/* The agent's code starts with the offsets of its entry points.  Each is called with the stack
+   pointer moved past the red zone, moves it back as it returns, and keeps all registers. */
+struct hl_agent_entries {
+    uint32_t start;      /* makes a channel, and starts this thread's timer */
+    uint32_t arm;        /* starts the timer of a thread that is older than the channel */
+    uint32_t intercept;  /* before a system call; sets %rcx unless the call is still to be made */
+    uint32_t map_file;   /* likewise, before the dynamic loader's mmap */
+    uint32_t cloned;     /* in a new thread or process */
+    uint32_t first_call; /* from a struct hl_call_stub */
+};
+
+enum { HL_RED_ZONE = 128, HL_JUMP_SIZE = 5 };
+
+/* The signal of a tick.  glibc and musl keep it for themselves: they let no program block it, wait
+   for it or handle it. */
+enum { HL_TICK_SIGNAL = 33 };
+
+/* Starts the page at HL_AGENT_PROCESS.  The recorder reads it there, to find out which process a
+   request is really from. */
+struct hl_identity_card {
+    uint64_t token;  /* the channel's */
+    uint32_t serial; /* among the channel's processes, from 1 */
+    int32_t process; /* its id, in its own PID namespace */
+};
+
+enum hl_request_kind {
+    HL_ASK_TICK,        /* the address of the signal's context; %fs's base; CLOCK_MONOTONIC */
+    HL_ASK_CODE,        /* code was mapped: its start and end; the descriptor, or -1; the offset */
+    HL_ASK_PATCH,       /* after an answer with a table: start, end, the table or minus an errno */
+    HL_ASK_EXEC,        /* the descriptor of the directory; the address of the path */
+    HL_ASK_FILTER,      /* the address of a seccomp filter, or 0 for strict mode */
+    HL_ASK_CREDENTIALS, /* the process is about to change its user, and may hide its memory */
+};
+
+/* The answer to HL_ASK_CODE and HL_ASK_PATCH, unless its first word is 0.  The agent is to map a
+   table, make the code writable, and ask for the patch.  The answer to HL_ASK_FILTER is whether the
+   agent can go on under it. */
+enum { HL_TABLE_ADDRESS, HL_TABLE_SIZE, HL_CODE_START, HL_CODE_END, HL_REQUEST_WORDS };
+
+/* A request's `state` holds one of these, and above them a number that grows with each use.  Every
+   step is a compare-and-swap, so either side can give a request up, by freeing it. */
+enum { HL_FREE, HL_CLAIMED, HL_POSTED, HL_TAKEN, HL_ANSWERED, HL_STEPS = 8 };
+
+static inline uint32_t hl_state_at(uint32_t state, uint32_t step)
+{
+    return state - state % HL_STEPS + (step == HL_FREE ? HL_STEPS : step);
+}
+
+struct hl_request {
+    uint32_t state; /* a futex */
+    uint32_t kind;
+    uint32_t serial;
+    int32_t process, thread;
+    uint64_t words[HL_REQUEST_WORDS]; /* the arguments, and then the answer */
+};
+
+/* Moves the request from `*state` to that step, unless the other side has moved it first. */
+static inline bool hl_request_step(struct hl_request *request, uint32_t *state, uint32_t step)
+{
+    uint32_t expected = *state, next = hl_state_at(expected, step);
+    if (!__atomic_compare_exchange_n(&request->state, &expected, next, false, __ATOMIC_SEQ_CST,
+                                     __ATOMIC_SEQ_CST))
+        return false;
+    *state = next;
+    return true;
+}
+
+/* Times are in nanoseconds. */
+struct hl_tick_settings {
+    uint32_t chance;       /* that a kernel tick in user code becomes one of ours, out of 2^32 */
+    uint32_t kernel_tick;  /* its length; 0 if no ticks are wanted */
+    uint32_t longest_wait; /* for the answer to a tick */
+    uint32_t most_timers;  /* in one process */
+    bool spares_first;     /* the thread that starts the agent may be idle, and gets no timer */
+};
+
+enum { HL_HOLD_STEP = 10000, HL_HOLD_STEPS = 128 };
+
+/* The agents only add to these, and the recorder takes what they have added. */
+struct hl_tick_totals {
+    uint64_t ticks;
+    uint64_t agent_time;           /* CPU time in the handler */
+    uint64_t cpu_time, user_time;  /* that the ticks stand for */
+    uint64_t threads;              /* that were given a timer */
+    uint64_t without_timer;        /* threads for which the kernel refused one */
+    uint64_t unwilling;            /* threads that block the signal, or have no room for it */
+    uint64_t holds[HL_HOLD_STEPS]; /* by their length; the last has all longer ones */
+};
+
+/* A function's first instructions are replaced by a jump to one of these. */
+struct hl_call_stub {
+    uint8_t enter[2 * HL_JUMP_SIZE]; /* steps over the red zone, and calls `first_call` */
+    uint8_t resume[HL_JUMP_SIZE];    /* jumps back to the function */
+    uint8_t original[HL_JUMP_SIZE];
+    uint32_t function; /* the recorder's number for it, from 1 */
+};
+
+/* An entry in the log of first calls.  A forked process starts with one whose `function` is 0. */
+struct hl_logged_call {
+    uint32_t serial, function;
+    uint32_t parent, inherited; /* in that one: its parent's serial, and number of calls so far */
+};
+
+enum { HL_REQUESTS = 32 };
+
+struct hl_channel_page {
+    uint32_t recorder; /* a robust futex: the kernel clears its thread id if the recorder dies */
+    uint32_t bell;     /* a futex, raised for each request */
+    uint32_t stalled;  /* a request went unheard, so that others need not wait to find that out */
+    uint32_t busy;     /* the recorder is at work on a request */
+    uint32_t serials;
+    uint64_t token;
+    struct hl_tick_settings settings;
+    struct hl_tick_totals totals;
+    struct hl_request requests[HL_REQUESTS];
+    uint64_t logged; /* entries, with those that found no room */
+};
+_Static_assert(sizeof(struct hl_channel_page) <= HL_PAGE_SIZE, "in the file, the log follows");
+
+#endif

@@ -1,0 +1,118 @@
+# shellcheck shell=bash
+# hotline record --pid: running processes are sampled, notice nothing, and are left as they were.
+# shellcheck source=../lib/sampling.sh
+source "$TESTSUITE/lib/sampling.sh"
+
+"$GCC" -O2 -pthread "${PROBES[@]}" "$SRCDIR/inputs/service.c" -o service
+mkfifo said
+
+# start COMMAND...: leaves the service's id in $service, and its output on descriptor 3.
+start() {
+    "$@" >said &
+    exec 3<said
+    read -r service <&3
+}
+
+# Prints how many of its calls were cut short.
+finish() {
+    kill -TERM "$service"
+    cat <&3
+}
+
+# What can be seen of the service from outside.
+condition() {
+    grep -E '^(TracerPid|Threads|SigIgn|Cpus_allowed):' "/proc/$service/status"
+    ls "/proc/$service/fd"
+}
+
+# A checksum of its C library's code, as it is in memory.
+library_code() {
+    local start end
+    IFS=- read -r start end < <(awk '$2 == "r-xp" && /\/libc\./ { print $1 }' "/proc/$service/maps")
+    dd if="/proc/$service/mem" bs=4096 skip=$((0x$start / 4096)) count=$(((0x$end - 0x$start) / 4096)) \
+        status=none >code && cksum <code
+}
+
+start ./service sleeps
+if ! library_code; then
+    finish
+    unsupported 'needs to read a process that is no descendant'
+fi
+before=$(condition && library_code)
+expect_sampled 'a running process' main --pid "$service" --duration 1
+expect_equal 'is left as it was' "$before" "$(condition && library_code)"
+for _ in {1..20}; do
+    hotline record --pid "$service" --duration 5 -o killed &
+    sleep "0.0$((RANDOM % 4))$((RANDOM % 10))"
+    kill -KILL $!
+    wait $! || :
+done
+expect_sampled 'it can be joined after recorders were killed' main --pid "$service" --duration 1
+expect_equal 'and is restored then' "$before" "$(condition && library_code)"
+expect_equal 'they all used one agent' 1 "$(grep -c hotline "/proc/$service/maps")"
+
+hotline record --overhead 30 --pid "$service" -o first 2>first-messages &
+first=$!
+sleep 1
+expect_failure 'a second recorder is turned away' 1 'another hotline is recording it' \
+    sample --pid "$service" --duration 0.5
+kill -USR1 "$service"
+sleep 2
+kill -TERM $first
+check 'SIGTERM ends a recording' wait $first
+expect_equal 'which has even the briefest later threads and children' 'child main thread' "$(mv first profile && sampled)"
+expect_equal 'and no sleep was cut short' 0 "$(finish)"
+
+for kind in computes reads writes polls; do
+    start ./service $kind
+    for _ in {1..6}; do
+        hotline record --overhead 30 --append --pid "$service" --duration 0.4 -o $kind || :
+    done
+    expect_equal "a service that $kind is sampled, and no call is cut short" 'main 0' \
+        "$(mv $kind profile && sampled) $(finish)"
+done
+
+strip -o deployed service
+objcopy --only-keep-debug service service.debug
+start ./deployed computes
+other=$service
+exec 4<&3
+rm said && mkfifo said
+start ./deployed threads
+rm deployed
+expect_failure 'a stripped service' 1 'name the unstripped file with --binary' sample --pid "$service" --duration 1
+expect_sampled 'with its debug file, though it has been deleted; two at once' 'main old' \
+    --binary service.debug --pid "$other,$service" --duration 2
+finish
+sample --binary service --pid "$other" &
+sleep 2
+kill -TERM "$other"
+check 'a recording ends with its process' wait $!
+
+start ./service idles
+expect_failure 'an idle one' 1 'it was idle' sample --pid "$service" --duration 0.3
+finish
+start ./app sandboxed 222 ./service sleeps
+expect_failure 'one in a sandbox is refused' 1 'its seccomp filter might kill it' sample --pid "$service" --duration 0.5
+expect_equal 'and lives' 0 "$(finish)"
+
+wait
+expect_failure 'no such process' 1 "there is no process $service" sample --pid "$service" --duration 1
+expect_failure 'a bad list' 2 "process ids .* not '$$,x'" sample --pid $$,x
+expect_failure 'a command too' 2 'takes no command' sample --pid $$ -- true
+
+[[ $(id -u) == 0 ]] || unsupported 'changing the user needs root'
+start setpriv --reuid 65534 --regid 65534 --clear-groups /proc/self/fd/5 sleeps 5<service
+expect_sampled "another user's process" main --pid "$service" --duration 1
+expect_failure 'takes a capability' 1 'runs as another user, so hotline needs CAP_SYS_PTRACE' \
+    setpriv --bounding-set -sys_ptrace hotline record --pid "$service" --duration 1 -o profile
+finish
+
+if ! unshare --pid --fork true || grep -q '^Seccomp:.2' /proc/self/status; then
+    unsupported 'the kernel refuses a PID namespace, or to show seccomp filters'
+fi
+start unshare --pid --fork --mount-proc ./app sandboxed 165 ./service threads
+service=$(<"/proc/$!/task/$!/children")
+service=${service% }
+expect_sampled 'one in a container, whose filter is harmless' 'main old' --pid "$service" --duration 1
+finish

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# Patches change nothing that a program computes, whatever it does with signals or with its code, and
+# whenever hotline leaves.
+# shellcheck source=../lib/tracing.sh
+source "$TESTSUITE/lib/tracing.sh"
+
+build_app static -static -DSTATIC
+for program in app static; do
+    expect_calls "$program: its own traps reach its handler" 'a d b' ./$program handles
+    expect_calls "$program: a blocked SIGTRAP stays blocked, pending and handled" 'a b d c' ./$program blocks
+    expect_calls "$program: also in racing threads" "$MANY" ./$program threads_block
+    expect_calls "$program: an ignored one stays ignored" "a $MANY" sh -c "trap '' TRAP; ./$program ignores"
+done
+expect_failure 'an unhandled trap is fatal' 133 'ended by a signal' hotline trace -o traces ./app crashes
+expect_equal 'and what came before is saved' a "$(called traces)"
+
+for _ in {1..200}; do
+    hotline trace -o traces ./app abandons
+done | cat >survivors
+expect_equal 'a child that is left among patches runs on' 200 "$(grep -c survived survivors)"
+
+mkfifo go said
+hotline trace -o traces sh -c './app waits go >said & exec sleep 20' 2>messages &
+exec 3<said
+read -r _ <&3
+kill -TERM $!
+wait $! || :
+echo >go
+expect_equal 'one that is left waiting runs on' survived "$(cat <&3)"
+expect_equal 'and has a trace up to then' a "$(called traces)"
+
+hotline trace -o traces ./app waits go >said &
+exec 3<said
+read -r _ <&3
+kill -KILL $!
+echo >go
+expect_equal 'the program outlives a hotline that is killed' survived "$(cat <&3)"
+
+expect_calls 'a program that protects its code again' 'a b' ./app protects
+
+"$GCC" -Wa,--noexecstack "$SRCDIR/inputs/odd-entries.s" -o odd
+expect_calls 'code with side entries, and with no room' 'into tiny straddles whole' ./odd
+expect_match 'what cannot be traced is counted' 'left out [1-9] functions? of .*odd: too short' "$(<messages)"
