@@ -41,6 +41,7 @@ TIDY_FLAGS.cc = -std=gnu++17 -fno-rtti $(PLUGIN_CPPFLAGS)
 
 lint-tidy: $(TIDY_SOURCES:%=$(BUILD)/tidy/%.ok)
 $(BUILD)/tidy/gcc-plugin/instruction_listing.cc.ok: | all
+$(BUILD)/tidy/profile-io/follow/agent_image.c.ok: TIDY_FLAGS.c += -DAGENT_IMAGE='""'
 $(BUILD)/tidy/testsuite/bench/llvm-driver.c.ok: TIDY_FLAGS.c += -isystem $$(llvm-config-22 --includedir)
 $(BUILD)/tidy/testsuite/%.ok: TIDY_FLAGS.cc = -std=gnu++17
 $(BUILD)/tidy/testsuite/compilers/inputs/meddler.cc.ok: TIDY_FLAGS.cc += -isystem $(GCC_HEADERS)

@@ -180,18 +180,34 @@ static bool save_window(struct watch *watch)
     return watch->run->saw_instrumented_code || save_samples((struct recorder *)watch);
 }
 
-/* A window without samples is no failure if others had some. */
+/* A last window without samples is no failure if others had some. */
+static bool save_last_samples(struct recorder *recorder)
+{
+    struct running *running = &recorder->running;
+    if (recorder->sampled.sampling.follower.channels && !running_check_selection(running))
+        return false;
+    if (save_samples(recorder))
+        return true;
+    if (!recorder->watch.windows_saved || recorder->sampled.has_records)
+        return false;
+    hl_report(&running->error);
+    return true;
+}
+
+/* When the duration is over, the samples do not wait for the command to end. */
 static bool save_result(struct recorder *recorder)
 {
     struct running *running = &recorder->running;
     const struct sampled_run *sampled = &recorder->sampled;
-    if (!running_collect(running) ||
-        ((running->from || running->modules || sampled->sampling.follower.channels) &&
-         !running_check_selection(running)))
+    if (running->command && !running->launch.ended && !sampled->saw_instrumented_code) {
+        bool saved = save_last_samples(recorder);
+        return running_collect(running) && saved;
+    }
+    if (!running_collect(running))
         return false;
     if (running->modules && !sampled->for_bolt) {
         leave_out_samples(&recorder->sampled);
-        return take_exact_profile(recorder) && save(recorder);
+        return running_check_selection(running) && take_exact_profile(recorder) && save(recorder);
     }
     if (running->joins && sampled->saw_instrumented_code)
         return hl_fail(
@@ -200,12 +216,8 @@ static bool save_result(struct recorder *recorder)
             " set, and read that with --from",
             sampled->subject);
     if (running->from || sampled->saw_instrumented_code)
-        return running_found_nothing(running);
-    if (save_samples(recorder))
-        return true;
-    if (recorder->watch.windows_saved && !recorder->sampled.has_records)
-        hl_report(&running->error);
-    return recorder->watch.windows_saved && !recorder->sampled.has_records;
+        return running_check_selection(running) && running_found_nothing(running);
+    return save_last_samples(recorder);
 }
 
 static bool record(struct recorder *recorder)

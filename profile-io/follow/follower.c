@@ -269,7 +269,8 @@ static void remove_hooks(const struct hl_follower *follower, const struct hl_cha
     HL_EACH(member, channel->members)
         if (hl_is_our_agent(member->memory, channel->agent))
             hl_unhook(member->memory, channel->agent);
-    hl_ids family = hl_family_of(follower->roots);
+    bool has_others = channel->page->serials > channel->members.count;
+    hl_ids family = has_others ? hl_family_of(follower->roots) : (hl_ids){0};
     HL_EACH(process, family) {
         int memory = hl_channel_open_member(channel, *process, &(struct hl_identity_card){0});
         if (memory >= 0) {

@@ -19,8 +19,8 @@ expect_equal 'after one run, which is saved' '1 often seldom' "$(grep -c run run
 expect_failure 'a daemon is not waited for' 1 'left processes running.*see --follow' sample -- ./app daemonises
 expect_sampled '--follow waits for it' b --follow -- ./app daemonises
 expect_sampled 'and so does --duration' b --duration 60 -- ./app daemonises
-expect_sampled 'which also ends the sampling of a command' 'often seldom' --duration 2 -- \
-    sh -c './app plain; sleep 2.2; ./app threads'
+expect_sampled 'which writes the profile while a command runs on' 'often seldom' --duration 2 -- \
+    sh -c './app plain; until test -s profile; do sleep 0.1; done; ./app threads'
 
 touch window.0041
 hotline record --overhead 30 --every 2 -o window -- sh -c './app plain & sleep 4.1; ./app threads'
