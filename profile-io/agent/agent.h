@@ -113,8 +113,8 @@ static inline struct timespec timespec_of(uint64_t time)
 
 void start(void);
 void arm(void);
-void intercept(struct registers *registers);
-void map_file(struct registers *registers);
+void intercept(struct registers *call);
+void map_file(struct registers *call);
 void cloned(void);
 void first_call(const struct registers *registers);
 

@@ -100,7 +100,7 @@ static void take_code(struct service *service, const struct hl_member *sender,
 
 /* ---- Requests ---- */
 
-static bool start_service(struct service service);
+static bool start_service(struct service initial);
 
 /* Returns when the thread has stopped, or cannot be made to. */
 static void await_exec(struct service service)

@@ -17,7 +17,7 @@ struct hl_survey *hl_survey_new(struct hl_follower *follower);
 bool hl_survey_run(struct hl_survey *survey, uint64_t *cpu_time);
 
 /* Says that the process has just had a tick, and so needs no closer look.  For any thread. */
-void hl_survey_hear(struct hl_survey *survey, pid_t process);
+void hl_survey_hear(struct hl_survey *survey, pid_t id);
 
 /* Call it after hl_follower_stop.  Adds the processes that were never joined to the losses. */
 void hl_survey_end(struct hl_survey *survey);

@@ -82,11 +82,20 @@ digest() {
     cat "$@" | md5sum
 }
 
-# at_most 'WHAT' FIGURE LIMIT: reports a figure, of $SUBJECT if that is set, and notes a miss.
+# at_most 'WHAT' FIGURE LIMIT, and at_least: reports a figure, of $SUBJECT if that is set, and notes
+# a miss.
 at_most() {
+    judge "$@" '<=' 'at most'
+}
+
+at_least() {
+    judge "$@" '>=' 'at least'
+}
+
+judge() {
     local figure="${SUBJECT:+$SUBJECT: }$1: $2"
-    if awk "BEGIN { exit !($2 <= $3) }"; then
-        echo "$figure (at most $3)"
+    if awk "BEGIN { exit !($2 $4 $3) }"; then
+        echo "$figure ($5 $3)"
     else
         echo "$figure, which MISSES the limit of $3" | tee -a "${SCRATCH:?}/misses"
     fi
