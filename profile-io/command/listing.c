@@ -90,6 +90,13 @@ void list_share(struct listing *listing, const char *key, double share)
     free(text);
 }
 
+void list_seconds(struct listing *listing, const char *key, uint64_t microseconds)
+{
+    char *text = hl_format("%.3f", (double)microseconds / 1e6);
+    put_value(listing, key, text, false);
+    free(text);
+}
+
 char *readable_name(const struct listing *listing, const char *name)
 {
     char *plain = listing->json || listing->mangled ? NULL : hl_demangle(name);

@@ -35,6 +35,7 @@ void list_flag(struct listing *listing, const char *key, bool flag);
 void list_number(struct listing *listing, const char *key, uint64_t number);
 void list_unknown(struct listing *listing, const char *key);
 void list_share(struct listing *listing, const char *key, double share); /* of 1 */
+void list_seconds(struct listing *listing, const char *key, uint64_t microseconds);
 
 /* Demangled in text.  JSON gets the name as it is, and "demangled" beside it if that differs. */
 void list_name(struct listing *listing, const char *key, const char *name);

@@ -22,8 +22,12 @@ static bool add_profile(struct merge *merge, const struct operand *operand, uint
                                        .error = error};
     reader.builder.hash_names = merge->hash_names;
     bool saturated = merge->profile->saturated;
+    uint64_t unknown = merge->profile->unknown_entries;
     if (!hl_profile_read(&reader))
         return false;
+    if (merge->profile->unknown_entries > unknown)
+        hl_note("%s: left out %" PRIu64 " entries of kinds that only a later Hotline knows",
+                operand->input.name, merge->profile->unknown_entries - unknown);
     if (merge->profile->saturated && !saturated)
         hl_note("from %s on, some sums overflow, and stay at %" PRIu64, operand->input.name,
                 UINT64_MAX);

@@ -2,6 +2,7 @@
 #include "command/show.h"
 
 #include "formats/profile_file.h"
+#include "model/extension.h"
 #include "model/profile_order.h"
 #include "model/reshape.h"
 #include "model/summary.h"
@@ -9,6 +10,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void put_location(FILE *stream, struct hl_location location)
 {
@@ -47,17 +49,31 @@ static double sum_of_totals(struct hl_nodes records)
     return sum;
 }
 
-static void list_records(struct listing *listing, const char *title, const char *last_column,
-                         struct hl_nodes records, double whole)
+static void list_samples(struct listing *listing, uint64_t samples, uint64_t total)
 {
-    const char *const columns[] = {"share", "total", "entries", last_column, NULL};
-    size_t rows = list_table(listing, title, columns, records.count);
+    if (samples || !total)
+        list_number(listing, "samples", samples);
+    else
+        list_unknown(listing, "samples");
+}
+
+/* Only a profile that knows its samples has a column for them. */
+static void list_records(struct listing *listing, const struct hl_profile *profile,
+                         const char *title, const char *last_column, struct hl_nodes records,
+                         double whole)
+{
+    const char *const plain[] = {"share", "total", "entries", last_column, NULL};
+    const char *const sampled[] = {"share", "total", "entries", "samples", last_column, NULL};
+    size_t rows =
+        list_table(listing, title, profile->effort.samples ? sampled : plain, records.count);
     for (size_t i = 0; i < rows; i++) {
         const struct hl_node *record = records.items[i];
         list_row(listing);
         list_share(listing, "share", whole ? (double)record->total / whole : 0);
         list_number(listing, "total", record->total);
         list_number(listing, "entries", hl_node_entries(record));
+        if (profile->effort.samples)
+            list_samples(listing, record->samples, record->total);
         if (hl_text_is(hl_text_of(last_column), "context"))
             list_context(listing, record);
         else
@@ -73,6 +89,38 @@ static const char *layout_of(const struct hl_profile *profile)
         if ((*function)->callees.count)
             return "nested";
     return "flat";
+}
+
+static void list_effort(struct listing *listing, const struct hl_effort *effort)
+{
+    if (effort->samples)
+        list_number(listing, "samples", effort->samples);
+    if (effort->samples && effort->has_unknown_samples)
+        list_flag(listing, "some samples unknown", true);
+    if (effort->wall_microseconds || effort->cpu_microseconds) {
+        list_seconds(listing, "wall seconds", effort->wall_microseconds);
+        list_seconds(listing, "cpu seconds", effort->cpu_microseconds);
+    }
+}
+
+static void list_binaries(struct listing *listing, const struct hl_profile *profile)
+{
+    static const char *const columns[] = {"samples", "build id and compiler", NULL};
+    const struct hl_entry_kind *kind = hl_entry_kind_named(hl_text_of("binary"));
+    struct hl_entries binaries = {0};
+    kind->list(profile, &binaries);
+    binaries.count = list_table(listing, "binaries", columns, binaries.count);
+    HL_EACH(binary, binaries) {
+        const char *text = binary->text.start;
+        char *build_id = hl_copy_text(text, strcspn(text, " "));
+        const char *compiler = text + strlen(build_id);
+        list_row(listing);
+        list_samples(listing, binary->numbers[0], profile->effort.has_unknown_samples);
+        list_word(listing, "build id", build_id);
+        list_word(listing, "compiler", *compiler ? compiler + 1 : "-");
+        free(build_id);
+    }
+    free(binaries.items);
 }
 
 static void list_overview(struct listing *listing, const struct hl_profile *profile,
@@ -92,9 +140,16 @@ static void list_overview(struct listing *listing, const struct hl_profile *prof
     list_number(listing, "hot count", summary.hot_count);
     if (profile->saturated)
         list_flag(listing, "saturated", true);
-    list_records(listing, "hottest functions", "function", functions, sum_of_totals(functions));
+    list_effort(listing, &profile->effort);
+    if (profile->unknown_entries)
+        list_number(listing, "unknown entries", profile->unknown_entries);
+    list_records(listing, profile, "hottest functions", "function", functions,
+                 sum_of_totals(functions));
     if (profile->context_sensitive)
-        list_records(listing, "hottest contexts", "context", records, sum_of_totals(records));
+        list_records(listing, profile, "hottest contexts", "context", records,
+                     sum_of_totals(records));
+    if (profile->binaries.count)
+        list_binaries(listing, profile);
     free(records.items);
 }
 
@@ -140,12 +195,14 @@ static void list_function(struct listing *listing, const struct hl_profile *prof
     list_name(listing, "function", function->name);
     list_number(listing, "total", function->total);
     list_number(listing, "entries", hl_node_entries(function));
+    if (profile->effort.samples)
+        list_samples(listing, function->samples, function->total);
     if (profile->probe_based)
         list_number(listing, "checksum", function->checksum);
 
     struct hl_nodes contexts = hl_profile_hottest_contexts(
         profile, hl_names_find(&profile->names, hl_text_of(function->name)));
-    list_records(listing, "contexts", "context", contexts, sum_of_totals(contexts));
+    list_records(listing, profile, "contexts", "context", contexts, sum_of_totals(contexts));
     free(contexts.items);
     listing->top = 0;
     list_counts(listing, function);

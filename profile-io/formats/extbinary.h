@@ -7,6 +7,7 @@
      INLINEES    as METADATA, but with the inlinees, which LLVM leaves out when there are contexts
      INDEX       u32 names, u32 records, names x (u32 offset in NAMES, u32 offset in SHAPES or 0),
                  records x (u32 key, u32 offsets in CONTEXTS, BODIES and INLINEES or METADATA)
+     EXTENSION   samples, origin and the like; see extbinary_extension.h
 
    The index is sorted by key, so that a compilation touches only the pages of its own records. */
 #ifndef HOTLINE_FORMATS_EXTBINARY_H
@@ -32,6 +33,7 @@ enum hl_profile_section_type {
     HL_SECTION_SHAPES,
     HL_SECTION_INLINEES,
     HL_SECTION_INDEX,
+    HL_SECTION_EXTENSION,
 };
 
 /* The upper word of a section's flags. */

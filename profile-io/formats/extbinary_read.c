@@ -18,7 +18,7 @@
    Offsets come from the file and cannot be trusted.  Each is checked by the cursor, and the bytes
    that are read through offsets are counted, so that a damaged file cannot take more than linear
    time by naming one record many times. */
-#include "formats/extbinary_records.h"
+#include "formats/extbinary_extension.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -31,6 +31,7 @@ struct context {
 struct file {
     struct hl_decoder decoder;
     struct hl_profile_sections sections;
+    struct hl_extension_reader extension;
     bool has_contexts;
     struct hl_cursor context_table;
     HL_ARRAY(struct context) contexts;
@@ -122,6 +123,14 @@ static size_t read_record_number(struct file *file, struct hl_cursor *cursor)
     return number;
 }
 
+static void read_body(struct file *file, struct hl_cursor *cursor, size_t number,
+                      struct hl_record_place place, uint64_t head)
+{
+    hl_decode_body(&file->decoder, cursor, place, HL_NODE_CONTEXT, head);
+    cursor->failed = cursor->failed ||
+                     !hl_extension_read_record(&file->extension, &file->decoder, number, place);
+}
+
 static void read_record(struct file *file, struct hl_cursor *cursor)
 {
     uint64_t head = hl_cursor_uleb(cursor);
@@ -134,9 +143,8 @@ static void read_record(struct file *file, struct hl_cursor *cursor)
         context->place = hl_decode_context(&file->decoder, &frames);
         cursor->failed = frames.failed;
     }
-    hl_decode_body(&file->decoder, cursor,
-                   context ? context->place : hl_decode_function(&file->decoder, cursor, number),
-                   HL_NODE_CONTEXT, head);
+    read_body(file, cursor, number,
+              context ? context->place : hl_decode_function(&file->decoder, cursor, number), head);
 }
 
 static bool read_all_records(struct file *file, struct hl_cursor cursor)
@@ -265,16 +273,13 @@ static bool read_indexed_record(struct file *file, struct hl_cursor *entry, size
     size_t starts[] = {frames.offset, body.offset, metadata.offset};
 
     uint64_t head = hl_cursor_uleb(&body);
-    struct hl_record_place place;
-    if (file->has_contexts) {
-        hl_cursor_uleb(&body);
-        place = hl_decode_context(decoder, &frames);
-    } else {
-        place = hl_decode_function(decoder, &body, hl_decode_name_number(decoder, &body));
-    }
+    size_t number =
+        file->has_contexts ? hl_cursor_uleb(&body) : hl_decode_name_number(decoder, &body);
+    struct hl_record_place place = file->has_contexts ? hl_decode_context(decoder, &frames)
+                                                      : hl_decode_function(decoder, &body, number);
     if (!charge_bytes(unread, &frames, starts[0]))
         return false;
-    hl_decode_body(decoder, &body, place, HL_NODE_CONTEXT, head);
+    read_body(file, &body, number, place, head);
     if (!charge_bytes(unread, &body, starts[1]))
         return false;
     if (hl_cursor_more(&metadata)) {
@@ -348,12 +353,15 @@ static bool read_by_index(struct file *file, struct hl_cursor index)
 
 static bool read_sections(struct file *file, struct hl_cursor *cursor)
 {
-    if (!hl_profile_sections_read(&file->sections, cursor) || !read_kind(file))
+    if (!hl_profile_sections_read(&file->sections, cursor) || !read_kind(file) ||
+        !hl_extension_open(&file->extension, &file->decoder,
+                           section_of(file, HL_SECTION_EXTENSION).content))
         return false;
     const struct hl_profile_filter *filter = file->decoder.reader->filter;
     struct hl_profile_section index = section_of(file, HL_SECTION_INDEX);
-    return filter && filter->guids && index.type ? read_by_index(file, index.content)
-                                                 : read_by_scanning(file);
+    bool ok = filter && filter->guids && index.type ? read_by_index(file, index.content)
+                                                    : read_by_scanning(file);
+    return ok && hl_extension_read_functions(&file->extension, &file->decoder);
 }
 
 /* The plain format is a summary, names and bodies, one after the other. */
@@ -380,5 +388,6 @@ bool hl_extbinary_read(struct hl_profile_reader *reader)
     hl_decoder_free(&file.decoder);
     hl_profile_sections_free(&file.sections);
     free(file.contexts.items);
+    free(file.extension.kinds.items);
     return ok;
 }

@@ -100,8 +100,7 @@ bool hl_decoder_wants(struct hl_decoder *decoder, struct hl_cursor *cursor, size
     return decoder->wanted[name] > 0;
 }
 
-/* NULL after a failure. */
-static const char *intern_name(struct hl_decoder *decoder, struct hl_cursor *cursor, size_t number)
+const char *hl_intern_name(struct hl_decoder *decoder, struct hl_cursor *cursor, size_t number)
 {
     if (cursor->failed)
         return NULL;
@@ -123,10 +122,10 @@ static const char *intern_name(struct hl_decoder *decoder, struct hl_cursor *cur
 
 static const char *read_name(struct hl_decoder *decoder, struct hl_cursor *cursor)
 {
-    return intern_name(decoder, cursor, hl_decode_name_number(decoder, cursor));
+    return hl_intern_name(decoder, cursor, hl_decode_name_number(decoder, cursor));
 }
 
-static struct hl_location read_location(struct hl_cursor *cursor)
+struct hl_location hl_decode_location(struct hl_cursor *cursor)
 {
     uint64_t offset = hl_cursor_uleb(cursor), discriminator = hl_cursor_uleb(cursor);
     if (offset > UINT32_MAX || discriminator > UINT32_MAX)
@@ -154,7 +153,7 @@ size_t hl_decode_leaf(const struct hl_decoder *decoder, struct hl_cursor *cursor
     size_t name = 0;
     for (size_t frames = read_frame_count(cursor); frames > 0; frames--) {
         name = hl_decode_name_number(decoder, cursor);
-        read_location(cursor);
+        hl_decode_location(cursor);
     }
     return name;
 }
@@ -177,7 +176,7 @@ struct hl_record_place hl_decode_context(struct hl_decoder *decoder, struct hl_c
     struct hl_location site = {0};
     for (size_t frames = read_frame_count(cursor); frames > 0; frames--) {
         place = descend(decoder, cursor, place, site, read_name(decoder, cursor));
-        site = read_location(cursor);
+        site = hl_decode_location(cursor);
     }
     return place;
 }
@@ -186,7 +185,7 @@ struct hl_record_place hl_decode_function(struct hl_decoder *decoder, struct hl_
                                           size_t name)
 {
     return descend(decoder, cursor, (struct hl_record_place){0}, (struct hl_location){0},
-                   intern_name(decoder, cursor, name));
+                   hl_intern_name(decoder, cursor, name));
 }
 
 static void read_counts(struct hl_decoder *decoder, struct hl_cursor *cursor, struct hl_node *node,
@@ -194,7 +193,7 @@ static void read_counts(struct hl_decoder *decoder, struct hl_cursor *cursor, st
 {
     struct hl_profile_reader *reader = decoder->reader;
     for (size_t left = read_count(cursor, COUNT_SIZE); left > 0 && !cursor->failed; left--) {
-        struct hl_location location = read_location(cursor);
+        struct hl_location location = hl_decode_location(cursor);
         struct hl_count *count =
             vtables ? hl_builder_vtables(&reader->builder, node, location)
                     : hl_reader_count(reader, node, location, hl_cursor_uleb(cursor));
@@ -216,7 +215,7 @@ void hl_decode_body(struct hl_decoder *decoder, struct hl_cursor *cursor,
     hl_builder_record(&decoder->reader->builder, place.node, role, hl_cursor_uleb(cursor), head);
     read_counts(decoder, cursor, place.node, false);
     for (size_t left = read_count(cursor, INLINEE_SIZE); left > 0 && !cursor->failed; left--) {
-        struct hl_location site = read_location(cursor);
+        struct hl_location site = hl_decode_location(cursor);
         const char *name = read_name(decoder, cursor);
         hl_decode_body(decoder, cursor, descend(decoder, cursor, place, site, name),
                        HL_NODE_INLINEE, 0);
@@ -240,7 +239,7 @@ void hl_decode_metadata(struct hl_decoder *decoder, struct hl_cursor *cursor,
 
     size_t left = with_inlinees ? read_count(cursor, INLINEE_SIZE) : 0;
     for (; left > 0 && !cursor->failed && check_depth(cursor, place.depth + 1); left--) {
-        struct hl_location site = read_location(cursor);
+        struct hl_location site = hl_decode_location(cursor);
         size_t name = hl_decode_name_number(decoder, cursor);
         struct hl_record_place inlinee = {NULL, place.depth + 1};
         if (place.node && !cursor->failed && decoder->interned[name])
@@ -261,7 +260,7 @@ void hl_decode_shapes(struct hl_decoder *decoder, struct hl_cursor *cursor)
     shapes.items = HL_NEW(hl_shape, shapes.count);
     HL_EACH(shape, shapes)
         *shape = (hl_shape)hl_cursor_fixed(cursor, sizeof *shape);
-    const char *name = intern_name(decoder, cursor, number);
+    const char *name = hl_intern_name(decoder, cursor, number);
     if (name)
         hl_builder_shapes(&decoder->reader->builder, name, shapes);
     free(shapes.items);

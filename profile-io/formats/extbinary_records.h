@@ -35,6 +35,11 @@ void hl_decoder_free(struct hl_decoder *decoder);
 size_t hl_decode_name_number(const struct hl_decoder *decoder, struct hl_cursor *cursor);
 bool hl_decoder_wants(struct hl_decoder *decoder, struct hl_cursor *cursor, size_t name);
 
+/* The profile's copy of a name; NULL after a failure. */
+const char *hl_intern_name(struct hl_decoder *decoder, struct hl_cursor *cursor, size_t number);
+
+struct hl_location hl_decode_location(struct hl_cursor *cursor);
+
 /* Steps over a context, and gives the number of its leaf's name. */
 size_t hl_decode_leaf(const struct hl_decoder *decoder, struct hl_cursor *cursor);
 

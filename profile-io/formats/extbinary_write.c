@@ -7,7 +7,7 @@
    are sorted, so equal profiles give equal bytes. */
 #include "formats/extbinary.h"
 
-#include "model/profile_order.h"
+#include "formats/extbinary_extension.h"
 #include "support/output.h"
 
 #include <stdlib.h>
@@ -26,6 +26,7 @@ enum part {
     SHAPES,
     INLINEES,
     INDEX,
+    EXTENSION,
     PARTS
 };
 
@@ -87,6 +88,10 @@ static void survey(struct writer *writer, const char *const *shaped)
     }
     while (*shaped)
         use_name(writer, *shaped++);
+    const char **with_entries = hl_names_with_entries(writer->profile);
+    for (const char **name = with_entries; *name; name++)
+        use_name(writer, *name);
+    free(with_entries);
     HL_SORT(writer->names, hl_name_pointer_compare);
     for (size_t i = 0; i < writer->names.count; i++)
         writer->numbers[hl_name_number(writer->names.items[i])] = i;
@@ -229,6 +234,18 @@ static void write_record(struct writer *writer, const struct hl_node *record, si
     }
 }
 
+static void write_extension(struct writer *writer, struct hl_nodes records)
+{
+    struct hl_extbinary_layout layout = {writer->names.items, writer->names.count, writer->numbers,
+                                         records};
+    FILE *stream = start(writer, EXTENSION, HL_SECTION_EXTENSION, HL_OWN_SECTION_VERSION);
+    if (hl_extension_write(writer->profile, &layout, stream))
+        return;
+    fclose(stream);
+    free(writer->parts[EXTENSION].data);
+    writer->parts[EXTENSION] = (struct hl_section_draft){0};
+}
+
 static void write_records(struct writer *writer)
 {
     bool contexts = writer->profile->context_sensitive;
@@ -245,6 +262,7 @@ static void write_records(struct writer *writer)
         start(writer, INLINEES, HL_SECTION_INLINEES, HL_OWN_SECTION_VERSION);
     for (size_t i = 0; i < records.count; i++)
         write_record(writer, records.items[i], i);
+    write_extension(writer, records);
     free(records.items);
 }
 

@@ -1,6 +1,7 @@
 /* LLVM's text format for sample profiles.  What Hotline adds travels in comments, which LLVM skips:
 
        # hotline 1: exact
+       # hotline 1: total-samples 700
        [main:3 @ util.c;step]:90:2
         1: 20
         2.1: 40 leaf:30 other:10
@@ -8,7 +9,12 @@
          1: 30
          !CFGChecksum: 77
         !CFGChecksum: 88
-       # hotline 1: shapes 1a2b80f3 util.c;step */
+        # hotline 1: samples 3
+       # hotline 1: function-samples 5 util.c;step
+       # hotline 1: shapes 1a2b80f3 util.c;step
+
+   Besides "exact" and "shapes", the comments are the entries of model/extension.h.  That of a
+   record is indented like the record's other lines, and that of a function ends with its name. */
 #ifndef HOTLINE_FORMATS_PROFILE_TEXT_H
 #define HOTLINE_FORMATS_PROFILE_TEXT_H
 

@@ -3,6 +3,7 @@
    skips is checked and tallied like any other, but has no node. */
 #include "formats/profile_text.h"
 
+#include "model/extension.h"
 #include "support/lines.h"
 
 #include <inttypes.h>
@@ -266,6 +267,12 @@ static bool read_body_line(struct parser *parser, struct hl_text line, size_t de
     return read_located_line(parser, line, node);
 }
 
+static bool wants_function(const struct parser *parser, struct hl_text name)
+{
+    return hl_filter_wants(parser->reader->filter, name) ||
+           hl_names_find(&parser->builder->profile->names, name);
+}
+
 static bool read_shapes(struct parser *parser, struct hl_text name)
 {
     struct hl_text digits;
@@ -273,8 +280,7 @@ static bool read_shapes(struct parser *parser, struct hl_text name)
         return FAIL(parser, "expected 'shapes HEX FUNCTION', with four digits for each probe");
     if (!check_name(parser, name))
         return false;
-    if (!hl_filter_wants(parser->reader->filter, name) &&
-        !hl_names_find(&parser->builder->profile->names, name))
+    if (!wants_function(parser, name))
         return true;
 
     struct hl_shapes shapes = {.count = digits.length / HL_DIGITS_PER_SHAPE};
@@ -292,7 +298,51 @@ static bool read_shapes(struct parser *parser, struct hl_text name)
     return ok || FAIL(parser, "a shape is not hexadecimal");
 }
 
-static bool read_comment(struct parser *parser, struct hl_text line)
+/* What follows the numbers, be it the entry's text or a function's name, goes into `text`. */
+static bool parse_operands(struct hl_text line, struct hl_entry *entry)
+{
+    const struct hl_entry_kind *kind = entry->kind;
+    for (size_t i = 0; i < kind->numbers; i++)
+        if (!hl_text_take_decimal(&line, &entry->numbers[i]) ||
+            (line.length && !take_spaces(&line)))
+            return false;
+    entry->text = line;
+    return kind->has_text ? hl_is_entry_text(line) : !line.length || kind->owner == HL_OF_FUNCTION;
+}
+
+static bool read_entry(struct parser *parser, struct hl_text line, size_t depth)
+{
+    struct hl_builder *builder = parser->builder;
+    struct hl_text name = line, operands = line;
+    if (!hl_text_take_until(&operands, " ", &name))
+        operands.length = 0;
+    struct hl_entry entry = {.kind = hl_entry_kind_named(name)};
+    if (!entry.kind) {
+        builder->profile->unknown_entries++;
+        return true;
+    }
+    if (!parse_operands(operands, &entry))
+        return FAIL(parser, "expected '%s%s'", entry.kind->name, entry.kind->operands);
+
+    void *owner = builder->profile;
+    if (entry.kind->owner == HL_OF_RECORD) {
+        if (depth == 0 || parser->open.count == 0)
+            return FAIL(parser, "'%s' belongs in a record, indented like its counts",
+                        entry.kind->name);
+        owner = parser->open.items[(depth < parser->open.count ? depth : parser->open.count) - 1];
+    } else if (entry.kind->owner == HL_OF_FUNCTION) {
+        if (!check_name(parser, entry.text))
+            return false;
+        owner = wants_function(parser, entry.text)
+                    ? hl_profile_metadata(builder->profile, hl_builder_name(builder, entry.text))
+                    : NULL;
+    }
+    if (owner)
+        entry.kind->add(builder, owner, &entry);
+    return true;
+}
+
+static bool read_comment(struct parser *parser, struct hl_text line, size_t depth)
 {
     uint64_t version;
     if (!hl_text_take_prefix(&line, HL_TEXT_PROFILE_COMMENT) ||
@@ -301,8 +351,12 @@ static bool read_comment(struct parser *parser, struct hl_text line)
     if (version != HL_TEXT_PROFILE_VERSION)
         return FAIL(parser, "written in version %" PRIu64 " of the format; this Hotline reads %d",
                     version, HL_TEXT_PROFILE_VERSION);
-    parser->builder->exact |= hl_text_is(line, "exact");
-    return !hl_text_take_prefix(&line, "shapes ") || read_shapes(parser, line);
+    if (hl_text_is(line, "exact")) {
+        parser->builder->exact = true;
+        return true;
+    }
+    return hl_text_take_prefix(&line, "shapes ") ? read_shapes(parser, line)
+                                                 : read_entry(parser, line, depth);
 }
 
 static bool read_lines(struct parser *parser)
@@ -315,7 +369,7 @@ static bool read_lines(struct parser *parser)
         size_t depth = take_spaces(&line);
         if (line.start[0] == '\t')
             return FAIL(parser, "a line is indented with a tab; each level is one space");
-        if (!(line.start[0] == '#' ? read_comment(parser, line)
+        if (!(line.start[0] == '#' ? read_comment(parser, line, depth)
               : depth              ? read_body_line(parser, line, depth)
                                    : read_header(parser, line)))
             return false;

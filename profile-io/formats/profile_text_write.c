@@ -2,12 +2,13 @@
    against the place where it is about to stand. */
 #include "formats/profile_text.h"
 
+#include "model/extension.h"
 #include "model/profile_order.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum place { AS_FUNCTION = 1, AS_FRAME = 2, AS_INLINEE = 4, AS_TARGET = 8 };
+enum place { AS_FUNCTION = 1, AS_FRAME = 2, AS_INLINEE = 4, AS_TARGET = 8, AS_LAST_WORD = 16 };
 
 struct writer {
     const struct hl_profile *profile;
@@ -35,6 +36,8 @@ static bool can_spell(const char *name, enum place place)
         return !strstr(name, " @ ") && strncmp(name, "@ ", 2) != 0;
     case AS_INLINEE:
         return !starts_with_count(name) && !hl_text_take_prefix(&text, "vtables ");
+    case AS_LAST_WORD:
+        return hl_text_trim(text).length == text.length;
     case AS_TARGET:
         for (const char *colon = name; (colon = strchr(colon, ':')); colon++)
             if (starts_with_count(colon + 1))
@@ -144,6 +147,28 @@ static void write_metadata(struct writer *writer, size_t depth, const char *key,
     put(writer, "\n");
 }
 
+/* `function` is the owner's name, or NULL if the owner is not a function. */
+static void write_entries(struct writer *writer, size_t depth, struct hl_entries entries,
+                          const char *function)
+{
+    HL_EACH(entry, entries) {
+        indent(writer, depth);
+        put_number(writer, HL_TEXT_PROFILE_COMMENT, HL_TEXT_PROFILE_VERSION);
+        put(writer, ": ");
+        put(writer, entry->kind->name);
+        for (size_t i = 0; i < entry->kind->numbers; i++)
+            put_number(writer, " ", entry->numbers[i]);
+        if (entry->kind->has_text)
+            fprintf(writer->stream, " %.*s", HL_TEXT_ARGUMENTS(entry->text));
+        if (function) {
+            put(writer, " ");
+            put_name(writer, function, AS_LAST_WORD);
+        }
+        put(writer, "\n");
+    }
+    free(entries.items);
+}
+
 static void write_body(struct writer *writer, size_t depth, const struct hl_node *node)
 {
     write_counts(writer, depth, node);
@@ -164,6 +189,7 @@ static void write_body(struct writer *writer, size_t depth, const struct hl_node
         write_metadata(writer, depth, "!CFGChecksum: ", node->checksum);
     if (node->attributes)
         write_metadata(writer, depth, "!Attributes: ", node->attributes);
+    write_entries(writer, depth, hl_entries_of(HL_OF_RECORD, node), NULL);
 }
 
 static void write_context(struct writer *writer, const struct hl_node *node)
@@ -203,8 +229,18 @@ static void write_shapes(struct writer *writer)
         HL_EACH(shape, shapes)
             fprintf(writer->stream, "%0*x", HL_DIGITS_PER_SHAPE, *shape);
         put(writer, " ");
-        put_name(writer, *name, AS_FRAME);
+        put_name(writer, *name, AS_LAST_WORD);
         put(writer, "\n");
+    }
+    free(names);
+}
+
+static void write_functions(struct writer *writer)
+{
+    const char **names = hl_names_with_entries(writer->profile);
+    for (const char **name = names; *name; name++) {
+        const void *function = &writer->profile->metadata.items[hl_name_number(*name)];
+        write_entries(writer, 0, hl_entries_of(HL_OF_FUNCTION, function), *name);
     }
     free(names);
 }
@@ -214,9 +250,11 @@ bool hl_profile_text_write(const struct hl_profile *profile, FILE *stream, struc
     struct writer writer = {profile, stream, HL_NEW(unsigned char, profile->names.count), NULL};
     if (profile->exact)
         fprintf(stream, HL_TEXT_PROFILE_COMMENT "%d: exact\n", HL_TEXT_PROFILE_VERSION);
+    write_entries(&writer, 0, hl_entries_of(HL_OF_PROFILE, profile), NULL);
     struct hl_nodes records = hl_profile_hottest_records(profile);
     HL_EACH(record, records)
         write_record(&writer, *record);
+    write_functions(&writer);
     write_shapes(&writer);
     free(records.items);
     free(writer.checked);

@@ -212,6 +212,7 @@ static bool merge_kinds(const struct hl_builder *builder, const char *input_name
     profile->probe_based = builder->probe_based;
     profile->hashed_names = hashed;
     profile->context_sensitive |= builder->context_sensitive;
+    profile->effort.has_unknown_samples |= !builder->has_samples;
     profile->exact = builder->exact && (builder->first || profile->exact);
     return true;
 }

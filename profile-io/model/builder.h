@@ -16,7 +16,7 @@ struct hl_builder {
     bool hash_names; /* turn the input's names into GUIDs */
 
     /* The kind of the input, which its reader sets before the end. */
-    bool probe_based, context_sensitive, exact, hashed_names;
+    bool probe_based, context_sensitive, exact, hashed_names, has_samples;
 
     bool first;
     HL_ARRAY(struct hl_node *) unsorted;
@@ -51,11 +51,12 @@ bool hl_builder_checksum(struct hl_builder *builder, struct hl_node *node, uint6
 
 void hl_builder_shapes(struct hl_builder *builder, const char *name, struct hl_shapes shapes);
 
-/* Adds the counts, targets and types of a node of another profile. */
+/* Adds the counts, targets, types and entries of a node of another profile. */
 void hl_builder_copy_counts(struct hl_builder *builder, struct hl_node *node,
                             const struct hl_node *from);
 
-/* Takes on the kind of another profile, and adds its shapes and symbols. */
+/* Takes on the kind of another profile, and adds its shapes, symbols and origin, and what holds
+   for its functions. */
 void hl_builder_copy_metadata(struct hl_builder *builder, const struct hl_profile *from);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { UNINDEXED_CALLEES = 16 };
 
@@ -65,6 +66,8 @@ void hl_profile_free(struct hl_profile *profile)
     HL_EACH(metadata, profile->metadata)
         free(metadata->shapes.items);
     free(profile->metadata.items);
+    free(profile->binary_samples.items);
+    hl_names_free(&profile->binaries);
     hl_names_free(&profile->symbols);
     hl_names_free(&profile->names);
     free(profile);
@@ -200,12 +203,47 @@ void hl_profile_set_shapes(struct hl_profile *profile, struct hl_text name, stru
     metadata->shapes = (struct hl_shapes){copy, shapes.count};
 }
 
-struct hl_shapes hl_profile_shapes(const struct hl_profile *profile, const char *name)
+static struct hl_function_metadata metadata_of(const struct hl_profile *profile, const char *name)
 {
     const char *known = hl_names_find(&profile->names, hl_text_of(name));
     if (!known || hl_name_number(known) >= profile->metadata.count)
-        return (struct hl_shapes){0};
-    return profile->metadata.items[hl_name_number(known)].shapes;
+        return (struct hl_function_metadata){0};
+    return profile->metadata.items[hl_name_number(known)];
+}
+
+struct hl_shapes hl_profile_shapes(const struct hl_profile *profile, const char *name)
+{
+    return metadata_of(profile, name).shapes;
+}
+
+uint64_t hl_profile_samples(const struct hl_profile *profile, const char *name)
+{
+    return metadata_of(profile, name).samples;
+}
+
+void hl_profile_add_binary(struct hl_profile *profile, struct hl_text binary, uint64_t samples)
+{
+    size_t number = hl_name_number(hl_names_add(&profile->binaries, binary));
+    if (number == profile->binary_samples.count)
+        (void)HL_PUSH(profile->binary_samples);
+    hl_profile_increase(profile, &profile->binary_samples.items[number], samples);
+}
+
+void hl_profile_limit_samples(struct hl_profile *profile)
+{
+    uint64_t *sums = HL_NEW(uint64_t, profile->names.count);
+    const struct hl_node *root = &profile->root;
+    for (struct hl_node *node = hl_node_next(root, root); node; node = hl_node_next(node, root)) {
+        uint32_t number = hl_name_number(node->name);
+        if (node->role == HL_NODE_PATH)
+            node->samples = 0;
+        if (number < profile->metadata.count && profile->metadata.items[number].samples)
+            node->samples = MIN(node->samples, profile->metadata.items[number].samples);
+        sums[number] = hl_saturating_add(sums[number], node->samples);
+    }
+    for (size_t i = 0; i < profile->metadata.count; i++)
+        profile->metadata.items[i].samples = MIN(profile->metadata.items[i].samples, sums[i]);
+    free(sums);
 }
 
 struct hl_node *hl_node_skip(const struct hl_node *node, const struct hl_node *top)

@@ -6,6 +6,7 @@
 #ifndef HOTLINE_MODEL_PROFILE_H
 #define HOTLINE_MODEL_PROFILE_H
 
+#include "model/effort.h"
 #include "model/identity.h"
 #include "support/names.h"
 
@@ -46,6 +47,7 @@ struct hl_node {
     uint32_t attributes;
     uint64_t total, head; /* `head` is how often the function was entered */
     uint64_t checksum;    /* of the function's flow graph, in a probe-based profile */
+    uint64_t samples;     /* that touched it or code inlined into it; 0 if unknown */
     struct hl_node *parent;
     struct hl_counts counts;            /* sorted by location */
     HL_ARRAY(struct hl_node *) callees; /* in order of arrival; sort a copy, never this */
@@ -65,6 +67,7 @@ struct hl_shapes {
 /* What holds for a function in all its contexts. */
 struct hl_function_metadata {
     struct hl_shapes shapes;
+    uint64_t samples;       /* that touched any context; one may touch several */
     uint64_t checksum;      /* the first that an input gave */
     uint32_t checksum_from; /* which input that was, from 1 */
     bool homonyms;          /* that input gave several, so several functions share the name */
@@ -85,6 +88,13 @@ struct hl_profile {
     bool hashed_names;         /* names are GUIDs, in decimal */
     bool saturated;            /* some sum was too large, and stopped at UINT64_MAX */
     struct hl_summary summary; /* set by hl_profile_load: of the whole file, whatever the filter */
+
+    /* Where it came from.  A binary is "BUILD-ID COMPILER", with "-" for a missing build id. */
+    struct hl_effort effort;
+    struct hl_names binaries;
+    HL_ARRAY(uint64_t) binary_samples; /* by the binary's number */
+
+    uint64_t unknown_entries; /* skipped in reading, as only a later Hotline knows their kinds */
 
     /* What LLVM's binary format says beyond the counts.  Hotline only passes it on. */
     bool partial, flow_sensitive, unique_suffixes;
@@ -129,6 +139,16 @@ void hl_profile_set_shapes(struct hl_profile *profile, struct hl_text name,
                            struct hl_shapes shapes);
 struct hl_shapes hl_profile_shapes(const struct hl_profile *profile, const char *name);
 
+/* The samples behind the function that has this identity; 0 if unknown. */
+uint64_t hl_profile_samples(const struct hl_profile *profile, const char *name);
+
+/* Adds the binary if it is new, and adds to its samples. */
+void hl_profile_add_binary(struct hl_profile *profile, struct hl_text binary, uint64_t samples);
+
+/* For use after records were added up that may share samples, or were dropped.  Lowers each
+   record's samples to those of its function, and a function's to the sum over its records. */
+void hl_profile_limit_samples(struct hl_profile *profile);
+
 /* Valid until the next call.  `name` is from the profile's table. */
 struct hl_function_metadata *hl_profile_metadata(struct hl_profile *profile, const char *name);
 
@@ -155,11 +175,6 @@ static inline int hl_location_compare(struct hl_location a, struct hl_location b
 {
     return HL_COMPARE((uint64_t)a.offset << 32 | a.discriminator,
                       (uint64_t)b.offset << 32 | b.discriminator);
-}
-
-static inline uint64_t hl_saturating_add(uint64_t a, uint64_t b)
-{
-    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
 }
 
 /* Adds to one of the profile's numbers, and notes if it saturates. */

@@ -1,5 +1,7 @@
 /* Adding one profile in memory to another. */
-#include "model/builder.h"
+#include "model/extension.h"
+
+#include <stdlib.h>
 
 static void copy_targets(struct hl_builder *builder, struct hl_node *node, struct hl_count *count,
                          const struct hl_count *from)
@@ -18,6 +20,7 @@ void hl_builder_copy_counts(struct hl_builder *builder, struct hl_node *node,
                      count);
     HL_EACH(types, from->vtables)
         copy_targets(builder, node, hl_builder_vtables(builder, node, types->location), types);
+    hl_builder_copy_entries(builder, HL_OF_RECORD, node, from);
 }
 
 void hl_builder_copy_metadata(struct hl_builder *builder, const struct hl_profile *from)
@@ -37,6 +40,14 @@ void hl_builder_copy_metadata(struct hl_builder *builder, const struct hl_profil
         if (from->metadata.items[i].shapes.count)
             hl_builder_shapes(builder, hl_builder_name(builder, hl_text_of(from->names.items[i])),
                               from->metadata.items[i].shapes);
+    hl_builder_copy_entries(builder, HL_OF_PROFILE, profile, from);
+    const char **names = hl_names_with_entries(from);
+    for (const char **name = names; *name; name++)
+        hl_builder_copy_entries(
+            builder, HL_OF_FUNCTION,
+            hl_profile_metadata(profile, hl_builder_name(builder, hl_text_of(*name))),
+            &from->metadata.items[hl_name_number(*name)]);
+    free(names);
 }
 
 static bool copy_callees(struct hl_builder *builder, struct hl_node *caller,

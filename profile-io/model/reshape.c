@@ -16,7 +16,11 @@
    Every function here walks the old tree and adds each record, at its new place, to a fresh
    profile.  The builder adds up the records that land on one node, as in any merge.  Only trimming
    drops records.  A call is never counted twice: where an inlinee replaces a call, or the reverse,
-   the counts and the total of the caller are adjusted. */
+   the counts and the total of the caller are adjusted.
+
+   Records that land on one node may share samples, and which they share is no longer known.  Their
+   sum is therefore cut to the samples of the whole function.  That is exact for a flat profile, and
+   otherwise an upper bound. */
 #include "model/reshape.h"
 
 #include "model/builder.h"
@@ -42,6 +46,7 @@ static struct hl_profile *finish(struct copy *copy, bool context_sensitive)
     hl_builder_copy_metadata(&copy->builder, copy->from);
     for (size_t unused = used_names; unused < profile->metadata.count; unused++)
         profile->metadata.items[unused].shapes.count = 0;
+    hl_profile_limit_samples(profile);
     copy->builder.context_sensitive = context_sensitive;
     profile->summary = copy->from->summary;
     if (hl_builder_finish(&copy->builder, copy->ok, "", copy->error))
@@ -185,7 +190,9 @@ static uint64_t copy_remaining_calls(struct copy *copy, struct hl_node *node,
 static uint64_t nest_record(struct copy *copy, struct hl_node *node, const struct hl_node *from)
 {
     uint64_t total = from->total;
-    copy_body(copy, node, &(struct hl_node){.vtables = from->vtables, .checksum = from->checksum});
+    struct hl_node without_counts = *from;
+    without_counts.counts.count = 0;
+    copy_body(copy, node, &without_counts);
     HL_EACH(count, from->counts)
         total = saturating_subtract(total, copy_remaining_calls(copy, node, from, count));
     HL_EACH(each, from->callees) {

@@ -1,0 +1,175 @@
+#include "model/extension.h"
+
+#include "model/profile_order.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- Samples ----
+
+   A weight makes an input's counts larger, but adds no evidence.  So it leaves samples alone. */
+
+static void list_number(struct hl_entries *entries, uint64_t number)
+{
+    if (number)
+        HL_PUSH(*entries)->numbers[0] = number;
+}
+
+static void list_record_samples(const void *owner, struct hl_entries *entries)
+{
+    list_number(entries, ((const struct hl_node *)owner)->samples);
+}
+
+static void add_record_samples(struct hl_builder *builder, void *owner,
+                               const struct hl_entry *entry)
+{
+    hl_profile_increase(builder->profile, &((struct hl_node *)owner)->samples, entry->numbers[0]);
+}
+
+static void list_function_samples(const void *owner, struct hl_entries *entries)
+{
+    list_number(entries, ((const struct hl_function_metadata *)owner)->samples);
+}
+
+static void add_function_samples(struct hl_builder *builder, void *owner,
+                                 const struct hl_entry *entry)
+{
+    struct hl_function_metadata *function = owner;
+    hl_profile_increase(builder->profile, &function->samples, entry->numbers[0]);
+}
+
+static void list_total_samples(const void *owner, struct hl_entries *entries)
+{
+    list_number(entries, ((const struct hl_profile *)owner)->effort.samples);
+}
+
+static void add_total_samples(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    struct hl_profile *profile = owner;
+    hl_profile_increase(profile, &profile->effort.samples, entry->numbers[0]);
+    builder->has_samples |= entry->numbers[0] != 0;
+}
+
+/* A profile without any samples says as much by its silence. */
+static void list_unknown_samples(const void *owner, struct hl_entries *entries)
+{
+    const struct hl_profile *profile = owner;
+    if (profile->effort.samples && profile->effort.has_unknown_samples)
+        (void)HL_PUSH(*entries);
+}
+
+static void add_unknown_samples(struct hl_builder *builder, void *owner,
+                                const struct hl_entry *entry)
+{
+    (void)builder, (void)entry;
+    ((struct hl_profile *)owner)->effort.has_unknown_samples = true;
+}
+
+/* ---- Origin ---- */
+
+static void list_duration(const void *owner, struct hl_entries *entries)
+{
+    const struct hl_effort *effort = &((const struct hl_profile *)owner)->effort;
+    if (effort->wall_microseconds || effort->cpu_microseconds)
+        *HL_PUSH(*entries) =
+            (struct hl_entry){.numbers = {effort->wall_microseconds, effort->cpu_microseconds}};
+}
+
+static void add_duration(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    struct hl_effort *effort = &((struct hl_profile *)owner)->effort;
+    hl_profile_increase(builder->profile, &effort->wall_microseconds, entry->numbers[0]);
+    hl_profile_increase(builder->profile, &effort->cpu_microseconds, entry->numbers[1]);
+}
+
+static int by_text(const void *left, const void *right)
+{
+    const struct hl_entry *a = left, *b = right;
+    return strcmp(a->text.start, b->text.start);
+}
+
+static void list_binaries(const void *owner, struct hl_entries *entries)
+{
+    const struct hl_profile *profile = owner;
+    size_t count = profile->binaries.count;
+    for (size_t i = 0; i < count; i++)
+        *HL_PUSH(*entries) = (struct hl_entry){.numbers = {profile->binary_samples.items[i]},
+                                               .text = hl_text_of(profile->binaries.items[i])};
+    if (count)
+        hl_sort(entries->items + entries->count - count, count, sizeof *entries->items, by_text);
+}
+
+static void add_binary(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    (void)builder;
+    hl_profile_add_binary(owner, entry->text, entry->numbers[0]);
+}
+
+/* ---- The table ---- */
+
+static const struct hl_entry_kind kinds[] = {
+    {"total-samples", " SAMPLES", HL_OF_PROFILE, 1, false, list_total_samples, add_total_samples},
+    {"unknown-samples", "", HL_OF_PROFILE, 0, false, list_unknown_samples, add_unknown_samples},
+    {"microseconds", " WALL CPU", HL_OF_PROFILE, 2, false, list_duration, add_duration},
+    {"binary", " SAMPLES BUILD-ID [COMPILER]", HL_OF_PROFILE, 1, true, list_binaries, add_binary},
+    {"function-samples", " SAMPLES FUNCTION", HL_OF_FUNCTION, 1, false, list_function_samples,
+     add_function_samples},
+    {"samples", " SAMPLES", HL_OF_RECORD, 1, false, list_record_samples, add_record_samples},
+};
+
+struct hl_entry_kinds hl_entry_kinds(void)
+{
+    return (struct hl_entry_kinds){kinds, HL_LENGTH(kinds)};
+}
+
+const struct hl_entry_kind *hl_entry_kind_named(struct hl_text name)
+{
+    for (size_t i = 0; i < HL_LENGTH(kinds); i++)
+        if (hl_text_is(name, kinds[i].name))
+            return &kinds[i];
+    return NULL;
+}
+
+struct hl_entries hl_entries_of(enum hl_owner type, const void *owner)
+{
+    struct hl_entries entries = {0};
+    for (size_t i = 0, done = 0; i < HL_LENGTH(kinds); i++) {
+        if (kinds[i].owner == type)
+            kinds[i].list(owner, &entries);
+        while (done < entries.count)
+            entries.items[done++].kind = &kinds[i];
+    }
+    return entries;
+}
+
+bool hl_is_entry_text(struct hl_text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if ((unsigned char)text.start[i] < ' ')
+            return false;
+    return text.length && text.length <= HL_MAX_ENTRY_TEXT &&
+           hl_text_trim(text).length == text.length;
+}
+
+void hl_builder_copy_entries(struct hl_builder *builder, enum hl_owner type, void *owner,
+                             const void *from)
+{
+    struct hl_entries entries = hl_entries_of(type, from);
+    HL_EACH(entry, entries)
+        entry->kind->add(builder, owner, entry);
+    free(entries.items);
+}
+
+const char **hl_names_with_entries(const struct hl_profile *profile)
+{
+    HL_ARRAY(const char *) names = {0};
+    for (size_t i = 0; i < profile->metadata.count; i++) {
+        struct hl_entries entries = hl_entries_of(HL_OF_FUNCTION, &profile->metadata.items[i]);
+        if (entries.count)
+            *HL_PUSH(names) = profile->names.items[i];
+        free(entries.items);
+    }
+    HL_SORT(names, hl_name_pointer_compare);
+    *HL_PUSH(names) = NULL;
+    return names.items;
+}
