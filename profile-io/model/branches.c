@@ -1,7 +1,5 @@
 #include "model/branches.h"
 
-#include "support/numbering.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +17,10 @@ struct hl_object *hl_recording_object(struct hl_recording *recording, const char
 
 static void free_object(struct hl_object *object)
 {
-    hl_numbering_free(object->branch_numbers);
-    hl_numbering_free(object->sample_numbers);
-    hl_numbering_free(object->frame_numbers);
+    hl_sample_log_free(&object->log);
+    free(object->branch_index.slots);
+    free(object->sample_index.slots);
+    free(object->frame_index.slots);
     hl_names_free(&object->events);
     free(object->branches.items);
     free(object->samples.items);
@@ -39,13 +38,19 @@ void hl_recording_free(struct hl_recording *recording)
     *recording = (struct hl_recording){0};
 }
 
+static uint64_t hash_of(const struct hl_object *object, hl_stack stack)
+{
+    return stack == HL_NO_STACK ? 0 : object->frames.items[stack - 1].hash;
+}
+
 hl_stack hl_object_push(struct hl_object *object, hl_stack callers, uint64_t return_address)
 {
     if (return_address == HL_OUTSIDE)
         return HL_NO_STACK;
-    size_t number = hl_number(&object->frame_numbers, (struct hl_key){{return_address, callers}});
+    uint64_t hash = hl_stack_hash(hash_of(object, callers), return_address);
+    size_t number = hl_hash_number(&object->frame_index, hash);
     if (number == object->frames.count)
-        *HL_PUSH(object->frames) = (struct hl_frame){return_address, callers};
+        *HL_PUSH(object->frames) = (struct hl_frame){return_address, callers, hash};
     return number + 1;
 }
 
@@ -56,26 +61,26 @@ hl_stack hl_object_pop(const struct hl_object *object, hl_stack stack)
 
 static void add_to(uint64_t *sum, uint64_t count)
 {
-    if (__builtin_add_overflow(*sum, count, sum))
-        *sum = UINT64_MAX;
+    *sum = hl_saturating_add(*sum, count);
 }
 
-void hl_object_add_branch(struct hl_object *object, struct hl_branch branch)
+uint32_t hl_object_add_branch(struct hl_object *object, struct hl_branch branch)
 {
-    struct hl_key key = {{branch.source, branch.target, branch.end, branch.stack}};
-    size_t number = hl_number(&object->branch_numbers, key);
+    size_t number = hl_hash_number(&object->branch_index,
+                                   hl_branch_hash(&branch, hash_of(object, branch.stack)));
     if (number == object->branches.count) {
         *HL_PUSH(object->branches) = branch;
-        return;
+    } else {
+        add_to(&object->branches.items[number].count, branch.count);
+        add_to(&object->branches.items[number].mispredictions, branch.mispredictions);
     }
-    add_to(&object->branches.items[number].count, branch.count);
-    add_to(&object->branches.items[number].mispredictions, branch.mispredictions);
+    return number;
 }
 
 void hl_object_add_sample(struct hl_object *object, struct hl_sample sample)
 {
-    struct hl_key key = {{sample.address, sample.stack}};
-    size_t number = hl_number(&object->sample_numbers, key);
+    size_t number = hl_hash_number(&object->sample_index,
+                                   hl_hash_word(hl_hash_word(0, sample.address), sample.stack));
     if (number == object->samples.count)
         *HL_PUSH(object->samples) = sample;
     else

@@ -4,6 +4,9 @@
 #ifndef HOTLINE_MODEL_BRANCHES_H
 #define HOTLINE_MODEL_BRANCHES_H
 
+#include "model/effort.h"
+#include "model/sample_log.h"
+#include "support/hash_index.h"
 #include "support/names.h"
 
 #include <stdint.h>
@@ -23,6 +26,7 @@ enum { HL_MAX_CALLERS = 4 };
 struct hl_frame {
     uint64_t return_address;
     hl_stack callers; /* always a lower number than the frame's own */
+    uint64_t hash;    /* of the stack */
 };
 
 /* A taken branch, and the range after it: the instructions that ran from its target up to the next
@@ -60,13 +64,15 @@ struct hl_object {
     HL_ARRAY(struct hl_sample) samples;
     HL_ARRAY(struct hl_frame) frames; /* stack N is frames.items[N - 1] */
     struct hl_names events;           /* what the samples count, such as "cycles", if known */
-    struct hl_numbering *branch_numbers, *sample_numbers, *frame_numbers;
+    struct hl_sample_log log;         /* its records are the branches; empty if that is unknown */
+    struct hl_hash_index branch_index, sample_index, frame_index;
 };
 
 /* All zeros is the empty recording. */
 struct hl_recording {
     struct hl_object **items;
     size_t count;
+    struct hl_effort effort; /* set by whoever takes the samples */
 };
 
 /* Finds the object by its build id, or by its path if `build_id` is "", or else adds it.  The
@@ -82,8 +88,21 @@ hl_stack hl_object_push(struct hl_object *object, hl_stack callers, uint64_t ret
 /* The stack after a return.  HL_NO_STACK stays as it is. */
 hl_stack hl_object_pop(const struct hl_object *object, hl_stack stack);
 
-/* These cost one hash lookup, and saturate. */
-void hl_object_add_branch(struct hl_object *object, struct hl_branch branch);
+/* These cost one hash lookup, and saturate.  The first returns the record's number. */
+uint32_t hl_object_add_branch(struct hl_object *object, struct hl_branch branch);
 void hl_object_add_sample(struct hl_object *object, struct hl_sample sample);
+
+/* The keys of `frame_index` and `branch_index`.  They depend only on addresses, so a caller can
+   look up a record without looking up its stack first.  The hash of HL_NO_STACK is 0. */
+static inline uint64_t hl_stack_hash(uint64_t callers_hash, uint64_t return_address)
+{
+    return hl_hash_word(callers_hash, return_address);
+}
+
+static inline uint64_t hl_branch_hash(const struct hl_branch *branch, uint64_t stack_hash)
+{
+    return hl_hash_word(hl_hash_word(hl_hash_word(0, branch->source) + stack_hash, branch->target),
+                        branch->end);
+}
 
 #endif

@@ -12,7 +12,8 @@ struct hl_sampled_image {
     uint64_t ranges;
 };
 
-/* `images` is indexed by the images' numbers. */
+/* Adds one sample to each object that the burst touches.  `images` is indexed by the images'
+   numbers.  Only one thread may call this. */
 void hl_add_burst(struct hl_sampled_image *images, const struct hl_burst *burst);
 
 #endif

@@ -1,5 +1,5 @@
-/* An open-addressed hash table.  The recorder looks up every branch here, with cold caches.  In a
-   flat table a key costs one cache miss, where it would cost three in uthash. */
+/* An open-addressed hash table.  In a flat table a key costs one cache miss, where it would cost
+   three in uthash. */
 #include "support/numbering.h"
 
 #include "support/memory.h"
