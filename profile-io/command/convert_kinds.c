@@ -8,19 +8,33 @@
 
 /* ---- Inputs ---- */
 
-static bool is_perf_data(const struct hl_input *input)
+typedef bool perf_reader(struct hl_import *import, const struct hl_input *input,
+                         struct hl_error *error);
+
+/* Each input draws its samples' priorities afresh, so that their order does not matter. */
+static bool read_perf(struct conversion *conversion, perf_reader *read,
+                      const struct hl_input *input, struct hl_error *error)
 {
-    return hl_file_kind_of(input) == HL_FILE_PERF_DATA;
+    struct hl_import *import = &conversion->import;
+    struct hl_effort *effort = &conversion->recording.effort;
+    HL_EACH(target, import->targets)
+        target->object->log.random = 0;
+    uint64_t before = import->samples;
+    bool ok = read(import, input, error);
+    effort->samples = hl_saturating_add(effort->samples, import->samples - before);
+    return ok;
 }
 
-static bool is_other_text(const struct hl_input *input)
+static bool read_perf_data(struct conversion *conversion, const struct hl_input *input,
+                           struct hl_error *error)
 {
-    return hl_file_kind_of(input) == HL_FILE_OTHER_TEXT;
+    return read_perf(conversion, hl_perf_data_read, input, error);
 }
 
-static bool is_preagg(const struct hl_input *input)
+static bool read_perf_script(struct conversion *conversion, const struct hl_input *input,
+                             struct hl_error *error)
 {
-    return hl_file_kind_of(input) == HL_FILE_BOLT_PREAGG;
+    return read_perf(conversion, hl_perf_script_read, input, error);
 }
 
 /* Adds the object's records to the counts of samples, or takes them away. */
@@ -36,28 +50,31 @@ static void count_records(struct hl_import *import, const struct hl_object *obje
 }
 
 /* The samples behind the records are not known, so each distinct record counts as one. */
-static bool read_preagg(struct hl_import *import, const struct hl_input *input,
+static bool read_preagg(struct conversion *conversion, const struct hl_input *input,
                         struct hl_error *error)
 {
+    struct hl_import *import = &conversion->import;
     if (import->targets.count > 1)
         return hl_fail(error, "%s: pre-aggregated records are converted for one --binary at a time",
                        input->name);
     struct hl_object *object = import->targets.items[0].object;
     import->saw_mappings = true;
+    conversion->recording.effort.has_unknown_samples = true;
     count_records(import, object, -1);
     bool ok = hl_preagg_read(object, input, error);
     count_records(import, object, 1);
     return ok;
 }
 
-/* perf script's text has no mark of its own, so it comes last. */
+/* perf script's text has no mark of its own. */
 static const struct {
-    bool (*detect)(const struct hl_input *input);
-    bool (*read)(struct hl_import *import, const struct hl_input *input, struct hl_error *error);
+    enum hl_file_kind kind;
+    bool (*read)(struct conversion *conversion, const struct hl_input *input,
+                 struct hl_error *error);
 } input_kinds[] = {
-    {is_perf_data, hl_perf_data_read},
-    {is_preagg, read_preagg},
-    {is_other_text, hl_perf_script_read},
+    {HL_FILE_PERF_DATA, read_perf_data},
+    {HL_FILE_BOLT_PREAGG, read_preagg},
+    {HL_FILE_OTHER_TEXT, read_perf_script},
 };
 
 bool read_convert_input(struct conversion *conversion, const char *path, struct hl_error *error)
@@ -65,12 +82,13 @@ bool read_convert_input(struct conversion *conversion, const char *path, struct 
     struct hl_input input;
     if (!hl_input_open(&input, path, error))
         return false;
-    size_t kind = 0;
-    while (kind < HL_LENGTH(input_kinds) && !input_kinds[kind].detect(&input))
-        kind++;
-    bool ok = kind < HL_LENGTH(input_kinds)
-                  ? input_kinds[kind].read(&conversion->import, &input, error)
-                  : hl_refuse_file(&input, hl_file_kind_of(&input), "samples of addresses", error);
+    enum hl_file_kind kind = hl_file_kind_of(&input);
+    size_t row = 0;
+    while (row < HL_LENGTH(input_kinds) && input_kinds[row].kind != kind)
+        row++;
+    bool ok = row < HL_LENGTH(input_kinds)
+                  ? input_kinds[row].read(conversion, &input, error)
+                  : hl_refuse_file(&input, kind, "samples of addresses", error);
     hl_input_close(&input);
     return ok;
 }
@@ -126,6 +144,7 @@ static bool write_profile(struct conversion *conversion, struct hl_error *error)
             map == HL_MAP_PROBES ? "the code that ran has no probes"
                                  : "the code that ran has no debug info");
     hl_convert_finish(profile);
+    profile->effort = conversion->recording.effort;
     enum hl_profile_format format;
     ok = ok && hl_profile_format_named(conversion->format, &format) &&
          hl_profile_save(profile, conversion->output, format, error);

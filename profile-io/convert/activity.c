@@ -24,6 +24,7 @@ struct finder {
     const struct hl_binary *binary;
     const struct hl_symbols *symbols;
     struct hl_activity activity;
+    uint32_t branch; /* the record at hand */
 };
 
 /* Adds a call event if the branch is a call or a tail call.  `stack` is the stack before it. */
@@ -32,8 +33,9 @@ static void add_call(struct finder *finder, const struct hl_instruction *source,
 {
     const struct hl_symbol *caller = hl_symbols_find(finder->symbols, source->address);
     if (caller != callee || source->kind == HL_INSTRUCTION_CALL)
-        *HL_PUSH(finder->activity) = (struct hl_event){
-            source->address, source->address, caller, callee, count, .stack = stack};
+        *HL_PUSH(finder->activity) =
+            (struct hl_event){source->address, source->address,         caller, callee, count,
+                              .stack = stack,  .branch = finder->branch};
 }
 
 static const struct hl_symbol *symbol_starting_at(const struct finder *finder, uint64_t address)
@@ -53,9 +55,9 @@ static void add_branch(struct finder *finder, const struct hl_branch *branch)
     if (has_range(branch)) {
         finder->activity.records = hl_saturating_add(finder->activity.records, branch->count);
         if (symbol && branch->target <= branch->end && branch->end - symbol->address < symbol->size)
-            *HL_PUSH(finder->activity) =
-                (struct hl_event){branch->target, branch->end,   symbol,        NULL,
-                                  branch->count,  branch->count, branch->stack, 0};
+            *HL_PUSH(finder->activity) = (struct hl_event){
+                branch->target, branch->end,   symbol, NULL,          branch->count,
+                branch->count,  branch->stack, 0,      finder->branch};
     }
     if (symbol && symbol->address == branch->target && !hl_is_range_alone(branch)) {
         struct hl_instruction source = hl_instruction_at(finder->binary, branch->source);
@@ -106,7 +108,7 @@ static void add_block(struct finder *finder, const struct hl_symbol *symbol,
     uint64_t count = MAX((weight + length / 2) / length, 1);
     uint64_t first = block.items[0].address, last = block.items[block.count - 1].address;
     *HL_PUSH(finder->activity) =
-        (struct hl_event){first, last, symbol, NULL, count, samples, stack, 0};
+        (struct hl_event){first, last, symbol, NULL, count, samples, stack, 0, HL_NO_BRANCH};
 
     HL_EACH(instruction, block) {
         const struct hl_symbol *callee = symbol_starting_at(finder, instruction->target);
@@ -172,10 +174,11 @@ static void add_samples(struct finder *finder)
 struct hl_activity hl_activity_of(const struct hl_object *object, const struct hl_binary *binary,
                                   const struct hl_symbols *symbols)
 {
-    struct finder finder = {object, binary, symbols, {0}};
-    HL_EACH(branch, object->branches)
-        if (branch->count)
-            add_branch(&finder, branch);
+    struct finder finder = {object, binary, symbols, {0}, 0};
+    for (; finder.branch < object->branches.count; finder.branch++)
+        if (object->branches.items[finder.branch].count)
+            add_branch(&finder, &object->branches.items[finder.branch]);
+    finder.branch = HL_NO_BRANCH;
     if (!finder.activity.records) {
         finder.activity.count = 0;
         add_samples(&finder);

@@ -12,6 +12,8 @@
    gets proportionally less. */
 enum { HL_SAMPLE_WEIGHT = 16 };
 
+#define HL_NO_BRANCH UINT32_MAX
+
 struct hl_event {
     /* the range's first and last instruction; for a call, the call */
     uint64_t first, last;
@@ -22,6 +24,7 @@ struct hl_event {
     uint64_t records; /* how many branch records or plain samples a range stands for */
     hl_stack stack;
     uint32_t context; /* see contexts.h */
+    uint32_t branch;  /* the number of its branch record; HL_NO_BRANCH if from plain samples */
 };
 
 struct hl_activity {

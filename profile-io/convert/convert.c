@@ -7,6 +7,7 @@
       that it covers, and a call adds a call target.  Each scope that was touched then becomes a
       record, with a count for every one of its points, including the zeros.
    5. infer_counts.c fills in the probes that have no address.
+   6. node_samples.c counts the distinct samples behind the events that touched each record.
 
    For example, let f have probe 1 at 0x10, probe 2 at 0x18 and probe 3 at 0x30.  If the range from
    0x10 to 0x14 ran 30 times and that from 0x10 to 0x20 ran 70 times, step 4 gives the three probes
@@ -17,9 +18,12 @@
    instructions that all run in one execution, so it gets the largest of their counts. */
 #include "convert/convert.h"
 
+#include "binary/compiler.h"
 #include "binary/instructions.h"
 #include "convert/contexts.h"
 #include "convert/infer_counts.h"
+#include "convert/node_samples.h"
+#include "model/extension.h"
 #include "support/addresses.h"
 
 #include <stdlib.h>
@@ -29,6 +33,8 @@
 struct scope_state {
     struct hl_node *node; /* NULL until it is touched */
     size_t first_point;   /* in `by_scope` */
+    struct hl_node_sets sets;
+    bool conflicts; /* the node is another function's, from an earlier binary */
 };
 
 struct converter {
@@ -41,6 +47,7 @@ struct converter {
     uint64_t *point_counts;
     struct scope_state *scopes;
     HL_ARRAY(uint32_t) touched;
+    struct hl_node_samples samples;
 };
 
 enum hl_source_map hl_best_source_map(const struct hl_binary *binary)
@@ -131,9 +138,25 @@ static struct hl_node *touch(struct converter *converter, uint32_t number)
         state->node = scope->parent == HL_NO_SCOPE
                           ? node_at(converter, call_site_of_context(converter), number)
                           : add_inlinee(converter, touch(converter, scope->parent), scope);
+        state->sets = hl_sets_of_node(&converter->samples, state->node);
+        state->conflicts =
+            converter->profile->probe_based && !register_function(converter, scope->function);
         *HL_PUSH(converter->touched) = number;
     }
     return state->node;
+}
+
+/* The same, and counts the event's samples for the scope and those that enclose it. */
+static struct hl_node *touch_by(struct converter *converter, uint32_t number,
+                                const struct hl_event *event)
+{
+    struct hl_node *node = touch(converter, number);
+    for (; number != HL_NO_SCOPE; number = converter->map.scopes.items[number].parent) {
+        const struct scope_state *state = &converter->scopes[number];
+        if (!state->conflicts && !hl_note_event(&converter->samples, state->sets, event))
+            break;
+    }
+    return node;
 }
 
 static void add_range(struct converter *converter, const struct hl_event *range)
@@ -141,7 +164,7 @@ static void add_range(struct converter *converter, const struct hl_event *range)
     const struct hl_code_map *map = &converter->map;
     for (size_t i = HL_COUNT_BELOW(map->points, range->first);
          i < map->points.count && map->points.items[i].address <= range->last; i++) {
-        touch(converter, map->points.items[i].scope);
+        touch_by(converter, map->points.items[i].scope, range);
         hl_profile_increase(converter->profile, &converter->point_counts[i], range->count);
     }
     converter->counts->mapped = hl_saturating_add(converter->counts->mapped, range->records);
@@ -159,9 +182,10 @@ static void add_call(struct converter *converter, const struct hl_event *call)
         if (point->may_call &&
             (!profile->probe_based ||
              register_function(converter, map->scopes.items[point->scope].function)))
-            hl_profile_add_target(
-                profile, touch(converter, point->scope), (struct hl_location){point->offset, 0},
-                hl_text_of(callee ? callee : call->callee->identity), call->count);
+            hl_profile_add_target(profile, touch_by(converter, point->scope, call),
+                                  (struct hl_location){point->offset, 0},
+                                  hl_text_of(callee ? callee : call->callee->identity),
+                                  call->count);
 }
 
 /* Moves the counts of a scope's points into its record. */
@@ -170,8 +194,7 @@ static void flush_scope(struct converter *converter, uint32_t number)
     struct hl_profile *profile = converter->profile;
     struct scope_state *state = &converter->scopes[number];
     const char *function = converter->map.scopes.items[number].function;
-    bool probes = profile->probe_based,
-         same_function = !probes || register_function(converter, function);
+    bool probes = profile->probe_based, same_function = !state->conflicts;
     if (probes && same_function)
         state->node->checksum = description_of(converter, function)->checksum;
     converter->counts->conflicts += !same_function;
@@ -281,6 +304,16 @@ static bool read_lines(struct hl_code_map *map, const struct hl_activity *activi
     return ok;
 }
 
+static void add_binary(struct hl_profile *profile, const struct hl_binary *binary, uint64_t samples)
+{
+    char *compiler = hl_binary_compiler(binary);
+    char *text = hl_format("%.*s %s", HL_MAX_ENTRY_TEXT / 2,
+                           *binary->build_id ? binary->build_id : "-", compiler);
+    hl_profile_add_binary(profile, hl_text_trim(hl_text_of(text)), samples);
+    free(text);
+    free(compiler);
+}
+
 static bool convert(struct converter *converter, const struct hl_object *object,
                     struct hl_error *error)
 {
@@ -292,6 +325,8 @@ static bool convert(struct converter *converter, const struct hl_object *object,
         converter->contexts = hl_assign_contexts(&activity, object, map, probes);
         index_points(converter);
         add_events(converter, &activity);
+        hl_store_node_samples(&converter->samples, &object->log, converter->profile);
+        add_binary(converter->profile, map->binary, object->log.samples);
         if (probes) {
             hl_infer_counts(converter->profile, map);
             list_unsampled(converter);
@@ -328,4 +363,5 @@ bool hl_convert_object(struct hl_profile *profile, const struct hl_object *objec
 void hl_convert_finish(struct hl_profile *profile)
 {
     hl_profile_compute_totals(profile);
+    hl_profile_limit_samples(profile);
 }

@@ -31,7 +31,7 @@ bool hl_convert_object(struct hl_profile *profile, const struct hl_object *objec
                        const struct hl_binary *binary, enum hl_source_map map,
                        struct hl_conversion_counts *counts, struct hl_error *error);
 
-/* Call after the last object. */
+/* Call after the last object.  The profile's `effort` is for the caller to set. */
 void hl_convert_finish(struct hl_profile *profile);
 
 #endif

@@ -63,12 +63,12 @@ static uint64_t address_in(struct hl_located place, const struct hl_import_targe
     return place.target == target ? place.address : HL_OUTSIDE;
 }
 
-static void add_branch(const struct hl_perf_sample *sample, const struct hl_perf_branch *branch,
+static void add_branch(struct hl_perf_sample *sample, const struct hl_perf_branch *branch,
                        const struct hl_import_target *target)
 {
     bool has_range = branch > sample->branches.items && branch->target.target == target &&
                      branch[-1].source.target == target;
-    hl_object_add_branch(
+    uint32_t record = hl_object_add_branch(
         target->object,
         (struct hl_branch){.source = address_in(branch->source, target),
                            .target = address_in(branch->target, target),
@@ -76,6 +76,7 @@ static void add_branch(const struct hl_perf_sample *sample, const struct hl_perf
                            .stack = stack_in(sample, target),
                            .count = sample->count,
                            .mispredictions = branch->mispredicted * sample->count});
+    *HL_PUSH(sample->touched) = (struct hl_perf_touch){target->object, record};
 }
 
 /* Returns false if no branch starts or ends in one of the wanted binaries. */
@@ -93,6 +94,21 @@ static bool add_branches(struct hl_perf_sample *sample)
             rewind_branch(sample, branch);
     }
     return inside;
+}
+
+/* The priority is drawn from the addresses so far, so that the same input gives the same profile.
+ */
+static void log_sample(struct hl_perf_sample *sample, struct hl_object *object)
+{
+    sample->touches.count = 0;
+    HL_EACH(touch, sample->touched)
+        if (touch->object == object) {
+            *HL_PUSH(sample->touches) = (struct hl_touch){touch->record, sample->count};
+            object->log.random =
+                hl_hash_word(object->log.random, object->branches.items[touch->record].source);
+        }
+    if (sample->touches.count)
+        hl_log_sample(&object->log, sample->touches.items, sample->touches.count, sample->count);
 }
 
 void hl_perf_sample_commit(struct hl_perf_sample *sample, struct hl_processes *processes)
@@ -114,16 +130,21 @@ void hl_perf_sample_commit(struct hl_perf_sample *sample, struct hl_processes *p
         ip = sample->branches.items[0].target;
     }
     bool inside = sample->branches.count ? add_branches(sample) : ip.target != NULL;
-    if (inside && !sample->branches.count)
+    if (inside && !sample->branches.count) {
         hl_object_add_sample(
             ip.target->object,
             (struct hl_sample){ip.address, stack_in(sample, ip.target), sample->count});
+        hl_log_sample(&ip.target->object->log, NULL, 0, sample->count);
+    }
     struct hl_import *import = processes->import;
+    HL_EACH(target, import->targets)
+        log_sample(sample, target->object);
     ip.file->samples = hl_saturating_add(ip.file->samples, sample->count);
     import->samples = hl_saturating_add(import->samples, sample->count);
     import->samples_inside = hl_saturating_add(import->samples_inside, inside * sample->count);
 
-    sample->places.count = sample->branches.count = sample->callers.count = 0;
+    sample->places.count = sample->branches.count = sample->callers.count = sample->touched.count =
+        0;
     sample->has_stack = false;
     sample->id = HL_PERF_NO_ID;
     sample->count = 1;
@@ -134,5 +155,7 @@ void hl_perf_sample_free(struct hl_perf_sample *sample)
     free(sample->places.items);
     free(sample->branches.items);
     free(sample->callers.items);
+    free(sample->touched.items);
+    free(sample->touches.items);
     hl_frames_free(&sample->frames);
 }

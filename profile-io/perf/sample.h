@@ -15,6 +15,12 @@ struct hl_perf_caller {
     hl_stack stack;
 };
 
+/* A branch record that the sample has added to. */
+struct hl_perf_touch {
+    const struct hl_object *object;
+    uint32_t record;
+};
+
 /* The arrays are kept from one sample to the next. */
 struct hl_perf_sample {
     uint64_t id, count;
@@ -22,6 +28,8 @@ struct hl_perf_sample {
     hl_perf_places places;                    /* the ip, then return addresses */
     HL_ARRAY(struct hl_perf_branch) branches; /* newest first */
     HL_ARRAY(struct hl_perf_caller) callers;  /* outermost first; scratch */
+    HL_ARRAY(struct hl_perf_touch) touched;   /* scratch */
+    HL_ARRAY(struct hl_touch) touches;        /* those of one object; scratch */
     struct hl_frames frames;
 };
 

@@ -83,4 +83,5 @@ compare_with_addr2line LTO whole
 "$GCC" -O2 -fPIC -shared -g -DUNIT=2 unit2.c -o joined
 "$GCC" -O2 -fPIC -shared -g -gsplit-dwarf -DUNIT=2 unit2.c -o apart
 each_instruction joined | as_runs >joined.txt
-expect_same_file "split DWARF" <(profile_of joined) <(profile_of apart joined.txt)
+expect_same_file "split DWARF" <(profile_of joined | grep -v ': binary ') \
+    <(profile_of apart joined.txt | grep -v ': binary ')

@@ -18,7 +18,8 @@ expect_as_perf() {
     local count
     count=$(perf script -G -i "$3" -F ip,sym | grep -cE ' (spin|step|main)$')
     expect_match "$1" " $count mapped" "$(hotline convert --binary "$2" -o "$2.prof" "$3" 2>&1)"
-    expect_match "$1: the loop is the hottest" '^\[(main:[0-9]+ @ )?spin\]' "$(head -n 1 "$2.prof")"
+    expect_match "$1: the loop is the hottest" '^\[(main:[0-9]+ @ )?spin\]' \
+        "$(grep -m 1 -v '^#' "$2.prof")"
 }
 
 ln -s spin link
