@@ -12,17 +12,18 @@
 
 static const char help[] =
     "Usage: hotline convert --binary BINARY [OPTION...] -o FILE INPUT...\n"
-    "Turn samples of addresses into a profile.  An input is a perf.data file or the text of\n"
-    "'perf script --show-mmap-events', with branch stacks, call stacks or neither, or BOLT's\n"
-    "pre-aggregated records; '-' is standard input or output.  The binary needs probes, or else\n"
-    "debug info, unless the output is for BOLT.\n\n"
+    "Turn samples of addresses into a profile.  An input is a file from 'hotline record --to\n"
+    "addresses'; a perf.data file or the text of 'perf script --show-mmap-events', with branch\n"
+    "stacks, call stacks or neither; or BOLT's pre-aggregated records.  '-' is standard input or\n"
+    "output.  The binary needs probes, or else debug info, unless the output is for BOLT.\n\n"
     "  --binary BINARY       the program that was sampled; give it again for each library\n"
     "  --debug-file FILE     the last binary's symbols and debug info, if they are not found\n"
     "                        by build id or debug link (see also $HOTLINE_DEBUG_PATH)\n"
     "  --recorded-as NAME    take the file with this path or name for the last binary,\n"
     "                        whatever its build id\n"
     "  --lines               write a line-based profile even if there are probes\n"
-    "  --to FORMAT           " CONVERT_FORMAT_NAMES " (default: text)\n"
+    "  --to FORMAT           " CONVERT_FORMAT_NAMES "\n"
+    "                        (default: text)\n"
     "  -o, --output FILE     where the result goes";
 
 enum { BINARY = 256, DEBUG_FILE, RECORDED_AS, LINES, TO };
@@ -150,6 +151,11 @@ static int convert(struct conversion *conversion, char **inputs, size_t count)
     hl_progress_writing(conversion->output);
     if (!output->write(conversion, &error))
         return hl_report(&error);
+    if (!counts->read) { /* addresses were written as they are */
+        hl_note("%" PRIu64 " samples read, %" PRIu64 " in the binary", import->samples,
+                import->samples_inside);
+        return HL_EXIT_OK;
+    }
     hl_note("%" PRIu64 " samples read, %" PRIu64 " in the binary; of their %" PRIu64
             " addresses or ranges, %" PRIu64 " mapped and %" PRIu64 " dropped",
             import->samples, import->samples_inside, counts->read, counts->mapped, counts->dropped);
@@ -192,6 +198,7 @@ int convert_command(int argc, char **argv)
         hl_binary_close(target->binary);
     free(conversion.import.targets.items);
     hl_import_free(&conversion.import);
+    hl_names_free(&conversion.left_out);
     hl_recording_free(&conversion.recording);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "formats/profile_file.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* ---- Inputs ---- */
 
@@ -21,6 +22,9 @@ static bool read_perf(struct conversion *conversion, perf_reader *read,
         target->object->log.random = 0;
     uint64_t before = import->samples;
     bool ok = read(import, input, error);
+    HL_EACH(target, import->targets)
+        HL_EACH(event, import->events)
+            hl_names_add(&target->object->events, hl_text_of(*event));
     effort->samples = hl_saturating_add(effort->samples, import->samples - before);
     return ok;
 }
@@ -72,6 +76,7 @@ static const struct {
     bool (*read)(struct conversion *conversion, const struct hl_input *input,
                  struct hl_error *error);
 } input_kinds[] = {
+    {HL_FILE_ADDRESSES, read_addresses},
     {HL_FILE_PERF_DATA, read_perf_data},
     {HL_FILE_BOLT_PREAGG, read_preagg},
     {HL_FILE_OTHER_TEXT, read_perf_script},
@@ -165,17 +170,30 @@ static bool write_for_bolt(struct conversion *conversion, struct hl_error *error
         return hl_fail(error, "%s: a file for BOLT is about one binary; give --binary once",
                        conversion->output);
     const struct hl_import_target *target = import->targets.items;
-    HL_EACH(event, import->events)
-        hl_names_add(&target->object->events, hl_text_of(*event));
     enum hl_bolt_format format;
     return hl_bolt_format_named(conversion->format, &format) &&
            hl_bolt_export(target->object, target->binary, format, conversion->output,
                           &conversion->counts, error);
 }
 
+static bool is_addresses_format(const char *name)
+{
+    return !strcmp(name, HL_ADDRESSES_FORMAT_NAME);
+}
+
+static bool write_addresses(struct conversion *conversion, struct hl_error *error)
+{
+    if (conversion->recording.effort.has_unknown_samples)
+        return hl_fail(error,
+                       "%s: a file of addresses needs samples, which pre-aggregated records lack",
+                       conversion->output);
+    return hl_addresses_save(&conversion->recording, conversion->output, error);
+}
+
 static const struct output_kind output_kinds[] = {
     {is_profile_format, write_profile},
     {is_bolt_format, write_for_bolt},
+    {is_addresses_format, write_addresses},
 };
 
 const struct output_kind *output_kind_named(const char *format)

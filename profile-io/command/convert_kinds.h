@@ -4,10 +4,12 @@
 
 #include "bolt/export.h"
 #include "convert/convert.h"
+#include "formats/addresses.h"
 #include "formats/profile_file.h"
 #include "perf/import.h"
 
-#define CONVERT_FORMAT_NAMES HL_PROFILE_FORMAT_NAMES ", " HL_BOLT_FORMAT_NAMES
+#define CONVERT_FORMAT_NAMES                                                                       \
+    HL_PROFILE_FORMAT_NAMES ", " HL_BOLT_FORMAT_NAMES ", " HL_ADDRESSES_FORMAT_NAME
 
 struct conversion {
     struct hl_import import;
@@ -15,6 +17,7 @@ struct conversion {
     const char *output, *format;
     bool lines;
     struct hl_conversion_counts counts;
+    struct hl_names left_out; /* the files in recordings that the user has been told of */
 };
 
 struct output_kind {
@@ -27,5 +30,8 @@ const struct output_kind *output_kind_named(const char *format);
 
 /* Its kind is recognised from its content. */
 bool read_convert_input(struct conversion *conversion, const char *path, struct hl_error *error);
+
+bool read_addresses(struct conversion *conversion, const struct hl_input *input,
+                    struct hl_error *error);
 
 #endif

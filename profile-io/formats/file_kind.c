@@ -3,6 +3,7 @@
    hl_file_kind_of matters. */
 #include "formats/file_kind.h"
 
+#include "formats/addresses.h"
 #include "formats/bolt_syntax.h"
 #include "formats/profile_text.h"
 #include "formats/remarks_text.h"
@@ -30,6 +31,8 @@ static const struct {
                            .advice = "llvm-bolt -data reads it"},
     [HL_FILE_BOLT_PREAGG] = {.name = "a set of BOLT's pre-aggregated records",
                              .advice = "hotline convert makes a profile of it"},
+    [HL_FILE_ADDRESSES] = {.name = "a recording of addresses",
+                           .advice = "hotline convert makes a profile of it"},
     [HL_FILE_ELF] = {.name = "an ELF file"},
     [HL_FILE_ARCHIVE] = {.name = "an archive of objects"},
     [HL_FILE_PERF_DATA] = {.name = "a perf.data file",
@@ -56,6 +59,7 @@ static const struct {
 } signatures[] = {
     {"\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8\x53", HL_FILE_PROFILE_EXTBINARY},
     {"\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8\x53", HL_FILE_PROFILE_BINARY},
+    {HL_ADDRESSES_MAGIC, HL_FILE_ADDRESSES},
     {"\177ELF", HL_FILE_ELF},
     {"!<arch>\n", HL_FILE_ARCHIVE},
     {"!<thin>\n", HL_FILE_ARCHIVE},
