@@ -156,9 +156,12 @@ static int convert(struct conversion *conversion, char **inputs, size_t count)
                 import->samples_inside);
         return HL_EXIT_OK;
     }
+    char *reasons = hl_drop_reasons(counts);
     hl_note("%" PRIu64 " samples read, %" PRIu64 " in the binary; of their %" PRIu64
-            " addresses or ranges, %" PRIu64 " mapped and %" PRIu64 " dropped",
-            import->samples, import->samples_inside, counts->read, counts->mapped, counts->dropped);
+            " addresses or ranges, %" PRIu64 " mapped and %" PRIu64 " dropped%s",
+            import->samples, import->samples_inside, counts->read, counts->mapped, counts->dropped,
+            reasons);
+    free(reasons);
     if (counts->without_blocks)
         hl_note("%" PRIu64 " functions that ran have no blocks, as BOLT left them alone; fdata "
                 "has them, and llvm-bolt -lite=0 rewrites more",

@@ -13,9 +13,10 @@
 #include "convert/activity.h"
 
 #include "binary/instructions.h"
-#include "model/profile.h"
+#include "binary/section.h"
 #include "support/addresses.h"
 
+#include <gelf.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -25,6 +26,7 @@ struct finder {
     const struct hl_symbols *symbols;
     struct hl_activity activity;
     uint32_t branch; /* the record at hand */
+    HL_ARRAY(struct hl_segment) plt;
 };
 
 /* Adds a call event if the branch is a call or a tail call.  `stack` is the stack before it. */
@@ -49,16 +51,36 @@ static bool has_range(const struct hl_branch *branch)
     return branch->target != HL_OUTSIDE && branch->end != HL_NO_ADDRESS;
 }
 
+/* Counts records at an address that no symbol holds. */
+static void count_unnamed(struct finder *finder, uint64_t address, uint64_t records)
+{
+    uint64_t *sum = &finder->activity.without_symbol;
+    HL_EACH(section, finder->plt)
+        if (address - section->address < section->size)
+            sum = &finder->activity.in_plt;
+    *sum = hl_saturating_add(*sum, records);
+}
+
+static void add_range(struct finder *finder, const struct hl_branch *branch,
+                      const struct hl_symbol *symbol)
+{
+    struct hl_activity *activity = &finder->activity;
+    activity->records = hl_saturating_add(activity->records, branch->count);
+    if (!symbol)
+        count_unnamed(finder, branch->target, branch->count);
+    else if (branch->end < branch->target || branch->end - symbol->address >= symbol->size)
+        activity->across_symbols = hl_saturating_add(activity->across_symbols, branch->count);
+    else
+        *HL_PUSH(*activity) =
+            (struct hl_event){branch->target, branch->end,   symbol, NULL,          branch->count,
+                              branch->count,  branch->stack, 0,      finder->branch};
+}
+
 static void add_branch(struct finder *finder, const struct hl_branch *branch)
 {
     const struct hl_symbol *symbol = hl_symbols_find(finder->symbols, branch->target);
-    if (has_range(branch)) {
-        finder->activity.records = hl_saturating_add(finder->activity.records, branch->count);
-        if (symbol && branch->target <= branch->end && branch->end - symbol->address < symbol->size)
-            *HL_PUSH(finder->activity) = (struct hl_event){
-                branch->target, branch->end,   symbol, NULL,          branch->count,
-                branch->count,  branch->stack, 0,      finder->branch};
-    }
+    if (has_range(branch))
+        add_range(finder, branch, symbol);
     if (symbol && symbol->address == branch->target && !hl_is_range_alone(branch)) {
         struct hl_instruction source = hl_instruction_at(finder->binary, branch->source);
         bool pushed = source.kind == HL_INSTRUCTION_CALL;
@@ -148,7 +170,9 @@ static void add_samples(struct finder *finder)
     HL_ARRAY(struct hl_sample) samples = {0};
     HL_EACH(sample, finder->object->samples) {
         finder->activity.records = hl_saturating_add(finder->activity.records, sample->count);
-        if (sample->count && hl_symbols_find(finder->symbols, sample->address))
+        if (!hl_symbols_find(finder->symbols, sample->address))
+            count_unnamed(finder, sample->address, sample->count);
+        else if (sample->count)
             *HL_PUSH(samples) = *sample;
     }
     HL_SORT(samples, hl_compare_addresses);
@@ -171,10 +195,22 @@ static void add_samples(struct finder *finder)
     free(samples.items);
 }
 
+static void find_plt(struct finder *finder)
+{
+    static const char *const names[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
+    for (size_t i = 0; i < HL_LENGTH(names); i++) {
+        Elf_Scn *section = hl_section_next(finder->binary->elf, NULL, names[i]);
+        GElf_Shdr header;
+        if (section && gelf_getshdr(section, &header))
+            *HL_PUSH(finder->plt) = (struct hl_segment){header.sh_addr, .size = header.sh_size};
+    }
+}
+
 struct hl_activity hl_activity_of(const struct hl_object *object, const struct hl_binary *binary,
                                   const struct hl_symbols *symbols)
 {
-    struct finder finder = {object, binary, symbols, {0}, 0};
+    struct finder finder = {object, binary, symbols, .branch = 0};
+    find_plt(&finder);
     for (; finder.branch < object->branches.count; finder.branch++)
         if (object->branches.items[finder.branch].count)
             add_branch(&finder, &object->branches.items[finder.branch]);
@@ -183,5 +219,6 @@ struct hl_activity hl_activity_of(const struct hl_object *object, const struct h
         finder.activity.count = 0;
         add_samples(&finder);
     }
+    free(finder.plt.items);
     return finder.activity;
 }

@@ -31,6 +31,9 @@ struct hl_activity {
     struct hl_event *items;
     size_t count;
     uint64_t records; /* all that were read, including those that gave no event */
+
+    /* Of those that gave none. */
+    uint64_t in_plt, without_symbol, across_symbols;
 };
 
 /* Uses the object's branch records if they hold any range, and otherwise its plain samples.  The

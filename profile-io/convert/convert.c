@@ -26,6 +26,8 @@
 #include "model/extension.h"
 #include "support/addresses.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -167,7 +169,6 @@ static void add_range(struct converter *converter, const struct hl_event *range)
         touch_by(converter, map->points.items[i].scope, range);
         hl_profile_increase(converter->profile, &converter->point_counts[i], range->count);
     }
-    converter->counts->mapped = hl_saturating_add(converter->counts->mapped, range->records);
 }
 
 static void add_call(struct converter *converter, const struct hl_event *call)
@@ -314,6 +315,45 @@ static void add_binary(struct hl_profile *profile, const struct hl_binary *binar
     free(compiler);
 }
 
+static void add_to(uint64_t *sum, uint64_t amount)
+{
+    *sum = hl_saturating_add(*sum, amount);
+}
+
+static void count_records(struct hl_conversion_counts *counts, const struct hl_activity *activity)
+{
+    uint64_t *reasons = counts->dropped_for;
+    HL_EACH(event, *activity)
+        add_to(event->context == HL_NO_CONTEXT ? &reasons[HL_DROPPED_UNMAPPED] : &counts->mapped,
+               event->records);
+    add_to(&reasons[HL_DROPPED_WITHOUT_SYMBOL], activity->without_symbol);
+    add_to(&reasons[HL_DROPPED_ACROSS_SYMBOLS], activity->across_symbols);
+    add_to(&counts->in_plt, activity->in_plt);
+    add_to(&counts->read, activity->records - activity->in_plt);
+    counts->dropped = counts->read - counts->mapped;
+}
+
+char *hl_drop_reasons(const struct hl_conversion_counts *counts)
+{
+    const char *const reasons[HL_DROP_REASONS] = {
+        [HL_DROPPED_UNMAPPED] = counts->map == HL_MAP_PROBES ? "in functions without probes"
+                                                             : "in functions without debug info",
+        [HL_DROPPED_WITHOUT_SYMBOL] = "outside any function",
+        [HL_DROPPED_ACROSS_SYMBOLS] = "not within one function",
+    };
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    for (size_t i = 0; i < HL_DROP_REASONS; i++)
+        if (counts->dropped_for[i])
+            fprintf(stream, "%s%" PRIu64 " %s", ftell(stream) ? ", " : " (", counts->dropped_for[i],
+                    reasons[i]);
+    if (ftell(stream))
+        putc(')', stream);
+    fclose(stream);
+    return text;
+}
+
 static bool convert(struct converter *converter, const struct hl_object *object,
                     struct hl_error *error)
 {
@@ -333,8 +373,7 @@ static bool convert(struct converter *converter, const struct hl_object *object,
         } else {
             count_entries(converter, &activity);
         }
-        converter->counts->read = hl_saturating_add(converter->counts->read, activity.records);
-        converter->counts->dropped = converter->counts->read - converter->counts->mapped;
+        count_records(converter->counts, &activity);
     }
     free(activity.items);
     return ok;
@@ -345,6 +384,7 @@ bool hl_convert_object(struct hl_profile *profile, const struct hl_object *objec
                        struct hl_conversion_counts *counts, struct hl_error *error)
 {
     struct converter converter = {.profile = profile, .counts = counts};
+    counts->map = map;
     profile->probe_based = profile->context_sensitive = map == HL_MAP_PROBES;
     bool ok = hl_can_decode(binary, error) && hl_code_map_init(&converter.map, binary, error);
     if (ok && !hl_binary_with_section(binary, ".symtab"))

@@ -12,16 +12,34 @@ enum hl_source_map { HL_MAP_NONE, HL_MAP_LINES, HL_MAP_PROBES };
 
 enum hl_source_map hl_best_source_map(const struct hl_binary *binary);
 
-/* Statistics of a conversion.  The first three count the ranges of an object's branch records, or
-   its plain samples if it has no ranges. */
+enum hl_drop_reason {
+    HL_DROPPED_UNMAPPED,       /* in a function that has no probes, or no lines */
+    HL_DROPPED_WITHOUT_SYMBOL, /* in code that no function's symbol covers */
+    HL_DROPPED_ACROSS_SYMBOLS, /* not within one function, as when perf has lost a branch */
+    HL_DROP_REASONS
+};
+
+/* Statistics of a conversion.  Up to `in_plt`, they count the ranges of an object's branch records,
+   or its plain samples if it has no ranges. */
 struct hl_conversion_counts {
     uint64_t read;
     uint64_t mapped;
-    uint64_t dropped; /* in code without probes or lines, or not within one function */
+    uint64_t dropped;
+    uint64_t dropped_for[HL_DROP_REASONS]; /* not told apart when writing for BOLT */
+
+    /* The linker's stubs for calls to other objects are in no source, so a profile lacks nothing
+       without them.  They are not among those read. */
+    uint64_t in_plt;
+
+    enum hl_source_map map; /* that was used */
     /* profile records left out because another object has a different function of the same name */
     uint64_t conflicts;
     uint64_t without_blocks; /* when writing BOLT's YAML: functions that BOLT had not rewritten */
 };
+
+/* Why records were dropped, such as " (7 in functions without probes, 2 outside any function)", or
+   "" if none was.  The caller frees the result. */
+char *hl_drop_reasons(const struct hl_conversion_counts *counts);
 
 /* Adds the records of `object`, whose file is `binary`, to `profile`, and adds to `counts`.  All
    objects of one profile must use the same `map`.  Returns false and sets `error` if the binary is
