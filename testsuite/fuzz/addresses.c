@@ -1,6 +1,7 @@
 /* Recordings of addresses: reads one twice into the same objects, counts samples, and writes. */
 #include "harness.h"
 
+#include "analysis/convergence.h"
 #include "formats/addresses.h"
 
 static struct hl_object *choose(void *data, const struct hl_stored_object *stored)
@@ -40,6 +41,7 @@ static void try_input(const struct hl_input *input)
         require(add_to(&recording, input), "a file cannot be read a second time");
         HL_EACH(object, recording)
             count_samples(*object);
+        hl_convergence_of(&recording);
         struct hl_input first, second;
         write_out(&recording, &first);
         require(add_to(&again, &first), "what was written cannot be read");
