@@ -125,15 +125,12 @@ static void write_names(struct writer *writer)
     hl_put_uleb(stream, writer->names.count);
     HL_EACH(name, writer->names) {
         HL_PUSH(writer->indexed_names)->name = position(writer, NAMES);
-        uint64_t guid;
         if (strstr(*name, ".__uniq."))
             writer->parts[NAMES].flags |= HL_NAMES_UNIQUE_SUFFIXES;
-        if (!profile->hashed_names)
-            hl_put_string(stream, *name);
-        else if (hl_text_to_decimal(hl_text_of(*name), &guid))
-            hl_put_fixed(stream, guid, sizeof guid);
+        if (profile->hashed_names)
+            hl_put_fixed(stream, strtoull(*name, NULL, 10), sizeof(uint64_t));
         else
-            hl_put_fixed(stream, hl_guid(hl_text_of(*name)), sizeof guid);
+            hl_put_string(stream, *name);
     }
 }
 

@@ -111,22 +111,31 @@ static bool follow_callers(struct parser *parser, struct hl_text callers, struct
     return true;
 }
 
+/* Leaves only the function of "[main:3 @ step]".  A plain name has no callers. */
+static bool take_callers(struct hl_text *name, struct hl_text *callers)
+{
+    bool is_context = take_character(name, '[');
+    *callers = (struct hl_text){name->start, 0};
+    if (!is_context)
+        return true;
+    if (name->length == 0 || name->start[--name->length] != ']')
+        return false;
+    for (struct hl_text frame; hl_text_take_until(name, " @ ", &frame);)
+        callers->length = name->start - callers->start;
+    return true;
+}
+
 static bool read_header(struct parser *parser, struct hl_text name)
 {
     struct hl_builder *builder = parser->builder;
-    uint64_t total, head, guid;
+    uint64_t total, head;
     if (!take_last_number(&name, &head) || !take_last_number(&name, &total))
         return FAIL(parser, "expected 'FUNCTION:TOTAL:ENTRIES', as in a sample profile");
 
-    struct hl_text callers = {name.start, 0}, frame;
-    if (take_character(&name, '[')) {
-        if (name.length == 0 || name.start[--name.length] != ']')
-            return FAIL(parser, "the context has no closing ']'");
-        builder->context_sensitive = true;
-        for (callers.start = name.start; hl_text_take_until(&name, " @ ", &frame);)
-            callers.length = name.start - callers.start;
-    }
-    builder->hashed_names &= hl_text_to_decimal(name, &guid);
+    struct hl_text callers;
+    builder->context_sensitive |= name.length && name.start[0] == '[';
+    if (!take_callers(&name, &callers))
+        return FAIL(parser, "the context has no closing ']'");
 
     struct hl_node *node =
         hl_filter_wants(parser->reader->filter, name) ? &builder->profile->root : NULL;
@@ -382,10 +391,26 @@ static bool read_lines(struct parser *parser)
     return true;
 }
 
+/* Whether the function of every record is a number.  Any other name in such a file has to be hashed
+   as it is read, so this must be known beforehand.  Most files are told by their first record. */
+static bool has_hashed_names(const struct hl_input *input)
+{
+    struct hl_lines lines = hl_lines_of(input);
+    for (struct hl_text line, callers; hl_lines_next(&lines, &line);) {
+        uint64_t number;
+        if (line.start[0] == ' ' || line.start[0] == '#')
+            continue;
+        if (!take_last_number(&line, &number) || !take_last_number(&line, &(uint64_t){0}) ||
+            !take_callers(&line, &callers) || !hl_text_to_decimal(line, &number))
+            return false;
+    }
+    return true;
+}
+
 bool hl_profile_text_read(struct hl_profile_reader *reader)
 {
     struct parser parser = {reader, &reader->builder, .lines = hl_lines_of(reader->input)};
-    reader->builder.hashed_names = true;
+    reader->builder.hash_names |= has_hashed_names(reader->input);
     bool ok = read_lines(&parser);
     free(parser.open.items);
     free(parser.targets.items);

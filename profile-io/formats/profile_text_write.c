@@ -15,6 +15,7 @@ struct writer {
     FILE *stream;
     unsigned char *checked; /* by name number: the places that it is known to fit */
     const char *unspellable;
+    bool reads_as_hashed; /* every record's function is a number */
 };
 
 /* Whether `text` starts with digits and then a space. */
@@ -46,6 +47,13 @@ static bool can_spell(const char *name, enum place place)
     return true;
 }
 
+/* Whether a reader of MD5 names would leave the name as it is. */
+static bool is_guid(const char *name)
+{
+    uint64_t guid;
+    return hl_text_to_decimal(hl_text_of(name), &guid) && (name[0] != '0' || !name[1]);
+}
+
 static void put(struct writer *writer, const char *text)
 {
     while (*text)
@@ -68,7 +76,8 @@ static void put_number(struct writer *writer, const char *prefix, uint64_t numbe
 static void put_name(struct writer *writer, const char *name, enum place place)
 {
     unsigned char *checked = &writer->checked[hl_name_number(name)];
-    if (!(*checked & place) && !can_spell(name, place) && !writer->unspellable)
+    if (!(*checked & place) && !writer->unspellable &&
+        (!can_spell(name, place) || (writer->reads_as_hashed && !is_guid(name))))
         writer->unspellable = name;
     *checked |= place;
     fputs_unlocked(name, writer->stream);
@@ -247,11 +256,14 @@ static void write_functions(struct writer *writer)
 
 bool hl_profile_text_write(const struct hl_profile *profile, FILE *stream, struct hl_error *error)
 {
-    struct writer writer = {profile, stream, HL_NEW(unsigned char, profile->names.count), NULL};
+    struct writer writer = {profile, stream, HL_NEW(unsigned char, profile->names.count), NULL,
+                            true};
     if (profile->exact)
         fprintf(stream, HL_TEXT_PROFILE_COMMENT "%d: exact\n", HL_TEXT_PROFILE_VERSION);
     write_entries(&writer, 0, hl_entries_of(HL_OF_PROFILE, profile), NULL);
     struct hl_nodes records = hl_profile_hottest_records(profile);
+    HL_EACH(record, records)
+        writer.reads_as_hashed &= hl_text_to_decimal(hl_text_of((*record)->name), &(uint64_t){0});
     HL_EACH(record, records)
         write_record(&writer, *record);
     write_functions(&writer);

@@ -27,8 +27,11 @@ const char *hl_builder_name(struct hl_builder *builder, struct hl_text name)
 {
     uint64_t guid;
     char digits[sizeof "18446744073709551615"];
-    if (builder->hash_names && !hl_text_to_decimal(name, &guid))
-        name = (struct hl_text){digits, snprintf(digits, sizeof digits, "%" PRIu64, hl_guid(name))};
+    if (builder->hash_names) {
+        if (!hl_text_to_decimal(name, &guid))
+            guid = hl_guid(name);
+        name = (struct hl_text){digits, snprintf(digits, sizeof digits, "%" PRIu64, guid)};
+    }
     return hl_names_add(&builder->profile->names, name);
 }
 

@@ -44,7 +44,16 @@ expect_match "--max-callers" '^\[u.c;step:3 @ leaf\]:9000' "$(hotline merge -o -
 printf 'main:1:1\n' >main.prof
 hotline merge --md5 -o hashed.prof main.prof
 expect_equal "--md5 gives LLVM's GUID" 15822663052811949562:1:1 "$(<hashed.prof)"
-gives "and leaves hashes as they are" 15822663052811949562:2:2 --md5 hashed.prof main.prof
+printf '9:10:0\n 1: 5 main:3 a:2 007:1\n' >mixed.prof
+gives "other names among MD5 names are hashed" \
+    '9:10:0\n 1: 5 15822663052811949562:3 12157170054180749580:2 7:1' mixed.prof
+hotline merge --to extbinary -o mixed.bin mixed.prof
+check "so their extbinary form is stable" \
+    cmp mixed.bin <(hotline merge --to extbinary -o - mixed.bin)
+printf '9:10:0\n 1: 5 a:2\ncold:1:0\n' >numbered.prof
+expect_failure "text that would read back as MD5 is refused" 1 "cannot hold the name 'a'" \
+    hotline merge --trim-cold=2 -o trimmed.prof numbered.prof
+gives "--md5 leaves hashes as they are" 15822663052811949562:2:2 --md5 hashed.prof main.prof
 
 printf 'leaf:1:1\n !CFGChecksum: 78\n' >edited.prof
 printf ':ir\n:temporal_prof_traces\n1\n1\n3\nmain\n\nmain\n1\n1\n1\n' >run.traces
