@@ -4,6 +4,7 @@
 #include "command/record_sampled.h"
 #include "command/record_shares.h"
 #include "command/record_watch.h"
+#include "formats/addresses.h"
 #include "formats/file_kind.h"
 #include "formats/profile_file.h"
 #include "record/exact.h"
@@ -13,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FORMAT_NAMES HL_PROFILE_FORMAT_NAMES ", " HL_BOLT_FORMAT_NAMES
+#define FORMAT_NAMES HL_PROFILE_FORMAT_NAMES ", " HL_BOLT_FORMAT_NAMES ", " HL_ADDRESSES_FORMAT_NAME
 
 enum {
     OPTION_TO = FIRST_OWN_OPTION,
@@ -171,6 +172,8 @@ static bool save_samples(struct recorder *recorder)
         running->output = recorder->window_path = next_window_path(running->output);
     if (recorder->sampled.for_bolt)
         return write_samples_for_bolt(&recorder->sampled, recorder->bolt_format);
+    if (recorder->sampled.by_address)
+        return write_addresses(&recorder->sampled);
     recorder->profile = hl_profile_new();
     return add_samples_to_profile(&recorder->sampled, recorder->profile) && save(recorder);
 }
@@ -205,7 +208,7 @@ static bool save_result(struct recorder *recorder)
     }
     if (!running_collect(running))
         return false;
-    if (running->modules && !sampled->for_bolt) {
+    if (running->modules && !sampled->by_address) {
         leave_out_samples(&recorder->sampled);
         return running_check_selection(running) && take_exact_profile(recorder) && save(recorder);
     }
@@ -271,8 +274,10 @@ static int take_option(struct recorder *recorder, int option)
     switch (option) {
     case OPTION_TO:
         recorder->has_format = true;
-        sampled->for_bolt = hl_bolt_format_named(optarg, &recorder->bolt_format);
-        if (sampled->for_bolt || hl_profile_format_named(optarg, &recorder->format))
+        recorder->sampled.for_bolt = hl_bolt_format_named(optarg, &recorder->bolt_format);
+        sampled->by_address =
+            recorder->sampled.for_bolt || !strcmp(optarg, HL_ADDRESSES_FORMAT_NAME);
+        if (sampled->by_address || hl_profile_format_named(optarg, &recorder->format))
             return HL_EXIT_OK;
         return hl_usage_error("unknown format '%s'; try " FORMAT_NAMES, optarg);
     case OPTION_OVERHEAD:
@@ -309,6 +314,9 @@ static int check_options(const struct recorder *recorder)
     if (recorder->sampled.for_bolt && (running->append || running->from))
         return hl_usage_error("a file for BOLT holds the samples of one run; "
                               "hotline merge adds such files up");
+    if (recorder->sampled.by_address && (running->append || running->from))
+        return hl_usage_error("a file of addresses holds the samples of one run; "
+                              "hotline convert takes several");
     if (running->from && (running->joins || watch->follows || watch->every || watch->repeats))
         return hl_usage_error("--from reads an earlier run, and waits for nothing");
     if (running->joins && watch->repeats)

@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 #include "command/record_shares.h"
 #include "command/record_summary.h"
+#include "formats/addresses.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,11 +20,14 @@ static bool is_named(struct sampled_run *run, const struct hl_binary *binary)
 }
 
 /* The system's libraries stay out of a profile, even if their debug packages happen to be
-   installed. */
+   installed.  A file of addresses keeps its programs, since the user's may be installed among them.
+ */
 static bool is_part_of_system(const struct sampled_run *run, const struct hl_binary *binary)
 {
     static const char *const folders[] = {"/usr/lib", "/usr/bin/", "/usr/sbin/", "/lib", "/bin/"};
     if (run->running->selection.count || hl_best_source_map(binary) == HL_MAP_PROBES)
+        return false;
+    if (run->by_address && !run->for_bolt && !strstr(basename(binary->path), ".so"))
         return false;
     for (size_t i = 0; i < HL_LENGTH(folders); i++)
         if (!strncmp(binary->path, folders[i], strlen(folders[i])))
@@ -46,11 +50,12 @@ static enum hl_interest interest_in(void *data, struct hl_binary *binary)
     hl_selection_find_debug_file(&run->running->selection, binary);
     if (is_part_of_system(run, binary))
         return HL_WANT_NOTHING;
-    if (!run->for_bolt && hl_binary_with_section(binary, HOTLINE_UNIT_SECTION)) {
+    if (!run->by_address && hl_binary_with_section(binary, HOTLINE_UNIT_SECTION)) {
         run->saw_instrumented_code = true;
         return HL_WANT_NO_SAMPLING;
     }
-    return run->for_bolt || map_of(run, binary) != HL_MAP_NONE ? HL_WANT_RECORDS : HL_WANT_NOTHING;
+    return run->by_address || map_of(run, binary) != HL_MAP_NONE ? HL_WANT_RECORDS
+                                                                 : HL_WANT_NOTHING;
 }
 
 bool start_sampling(struct sampled_run *run, hl_ids roots)
@@ -117,7 +122,8 @@ static const char *why_unwanted(struct sampled_run *run, const struct hl_binary 
     if (is_part_of_system(run, binary))
         return "part of the system; see --binary";
     if (!hl_binary_with_section(binary, ".symtab"))
-        return "stripped, and no debug file was found; name the unstripped file with --binary";
+        return "stripped, and no debug file was found; name the unstripped file with --binary, "
+               "or record --to addresses";
     return run->lines ? "no debug info" IF_STRIPPED : "neither probes nor debug info" IF_STRIPPED;
 }
 
@@ -169,6 +175,7 @@ bool add_samples_to_profile(struct sampled_run *run, struct hl_profile *profile)
             add_share(&shares, binary->path, counts.mapped - mapped_before);
     }
     hl_convert_finish(profile);
+    profile->effort = run->sampling.recording.effort;
     list_shares(&shares);
     summarise(run, &counts, best == HL_MAP_PROBES ? "files with probes" : "files with debug info");
     return counts.mapped ||
@@ -191,4 +198,17 @@ bool write_samples_for_bolt(struct sampled_run *run, enum hl_bolt_format format)
         return false;
     summarise(run, &counts, binary->path);
     return true;
+}
+
+bool write_addresses(struct sampled_run *run)
+{
+    if (!leave_out_unwanted(run))
+        return explain_no_records(run);
+    struct shares shares = {0};
+    HL_EACH(file, run->sampling.sampled)
+        if (file->object)
+            add_share(&shares, file->image->binary->path, file->ranges);
+    list_shares(&shares);
+    summarise(run, NULL, NULL);
+    return hl_addresses_save(&run->sampling.recording, run->running->output, &run->running->error);
 }

@@ -7,12 +7,13 @@
 #include "command/running.h"
 #include "record/sampler.h"
 
-/* Set the first five and zero the rest. */
+/* Set the first six and zero the rest. */
 struct sampled_run {
     struct running *running;
     const char *subject; /* what messages call the command, or the processes */
     double percent;
     bool lines, for_bolt;
+    bool by_address; /* for BOLT, or for a later conversion: no symbols are needed now */
 
     struct hl_sampling sampling;
     struct hl_error why_not_sampled; /* why nothing could be sampled; else empty */
@@ -28,6 +29,7 @@ bool start_sampling(struct sampled_run *run, hl_ids roots);
    `run->running`. */
 bool add_samples_to_profile(struct sampled_run *run, struct hl_profile *profile);
 bool write_samples_for_bolt(struct sampled_run *run, enum hl_bolt_format format);
+bool write_addresses(struct sampled_run *run);
 
 /* Names the files whose samples give way to an exact profile. */
 void leave_out_samples(struct sampled_run *run);

@@ -1,9 +1,11 @@
 #include "command/record_summary.h"
 
+#include "analysis/convergence.h"
 #include "cli/cli.h"
 #include "command/running_losses.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define USE_INSTRUMENT "a build with $(hotline flags instrument) needs no sampling"
@@ -53,21 +55,45 @@ static void report_cost(const struct sampled_run *run)
                 percent(missed, ticks));
 }
 
-/* This is the last line, where scripts look for the number of samples. */
+/* Below some dozens of samples, the estimate is itself mostly noise. */
+static void report_length(const struct hl_recording *recording, uint64_t samples)
+{
+    enum { FEW_SAMPLES = 50 };
+    struct hl_convergence convergence = hl_convergence_of(recording);
+    if (samples < FEW_SAMPLES)
+        hl_note("the recording is far too short: record for longer, or use --repeat or --append");
+    else if (convergence.factor > 1)
+        hl_note("the recording is too short: it agrees with an endless one by about %.0f%%; for "
+                "%.0f%%, make it %.*f times as long",
+                floor(100 * convergence.overlap), 100 * HL_GOOD_OVERLAP, convergence.factor < 10,
+                ceil(10 * convergence.factor) / 10);
+    else
+        hl_note("the recording is long enough: it agrees with an endless one by about %.0f%%",
+                floor(100 * convergence.overlap));
+}
+
+/* Scripts look for the number of samples in the last line. */
 void summarise(const struct sampled_run *run, const struct hl_conversion_counts *counts,
                const char *kind)
 {
     const struct hl_sampling *sampling = &run->sampling;
-    if (counts->conflicts)
+    uint64_t samples = sampling->counts.samples;
+    if (counts && counts->conflicts)
         hl_note("%" PRIu64 " records left out: a busier file has other functions of their names",
                 counts->conflicts);
     report_losses(&sampling->follower.losses);
     report_threads(&sampling->counts.agents);
     report_cost(run);
+    report_length(&sampling->recording, samples);
+    if (!counts) {
+        hl_note("%" PRIu64 " sample%s, for hotline convert", samples, plural(samples));
+        return;
+    }
+    char *reasons = hl_drop_reasons(counts);
     hl_note("%" PRIu64 " sample%s; of their %" PRIu64 " branches in %s, %" PRIu64
-            " mapped and %" PRIu64 " dropped",
-            sampling->counts.samples, plural(sampling->counts.samples), counts->read, kind,
-            counts->mapped, counts->dropped);
+            " mapped and %" PRIu64 " dropped%s",
+            samples, plural(samples), counts->read, kind, counts->mapped, counts->dropped, reasons);
+    free(reasons);
 }
 
 /* ---- No samples ---- */

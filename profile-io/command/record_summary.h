@@ -5,7 +5,7 @@
 #include "command/record_sampled.h"
 
 /* Prints the cost, what was lost, and whether that was enough.  `kind` names the files whose
-   branches `counts` is about. */
+   branches `counts` is about.  Both are NULL if nothing was converted. */
 void summarise(const struct sampled_run *run, const struct hl_conversion_counts *counts,
                const char *kind);
 

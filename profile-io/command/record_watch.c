@@ -28,7 +28,7 @@ static uint64_t cpu_time_in(const struct rusage *usage)
 static void measure(struct watch *watch)
 {
     struct sampled_run *run = watch->run;
-    const struct hl_sampling *sampling = &run->sampling;
+    struct hl_sampling *sampling = &run->sampling;
     struct rusage children;
     getrusage(RUSAGE_CHILDREN, &children);
     bool is_whole =
@@ -37,6 +37,10 @@ static void measure(struct watch *watch)
     run->program_time =
         (double)(is_whole ? cpu_time_in(&children)
                           : MAX(sampling->counts.agents.cpu_time, sampling->surveyed_time));
+    sampling->recording.effort = (struct hl_effort){
+        .samples = sampling->counts.samples,
+        .wall_microseconds = (hl_time_by(CLOCK_MONOTONIC) - sampling->counts.began) / 1000,
+        .cpu_microseconds = (uint64_t)run->program_time / 1000};
 }
 
 /* ---- Windows ---- */

@@ -205,7 +205,7 @@ static bool try_member(struct hl_channel *channel, pid_t process, uint32_t seria
         memory = hl_channel_open_member(channel, process, &card);
     }
     if (memory >= 0 && card.serial == serial) {
-        *HL_PUSH(channel->members) = (struct hl_member){serial, process, memory};
+        *HL_PUSH(channel->members) = (struct hl_sender){serial, process, memory};
         return true;
     }
     if (memory >= 0)
@@ -220,7 +220,7 @@ static bool may_be_member(const struct hl_channel *channel, pid_t process)
            (!channel->is_nested && hl_start_time_of(process) >= hl_start_time_of(getpid()));
 }
 
-const struct hl_member *hl_channel_sender(struct hl_channel *channel, struct hl_request *request,
+const struct hl_sender *hl_channel_sender(struct hl_channel *channel, struct hl_request *request,
                                           hl_ids roots)
 {
     HL_EACH(member, channel->members)
@@ -256,7 +256,7 @@ static pid_t find_inner_id(hl_ids ids, pid_t inner_id)
     return found;
 }
 
-pid_t hl_sending_thread(const struct hl_member *sender, const struct hl_request *request)
+pid_t hl_sending_thread(const struct hl_sender *sender, const struct hl_request *request)
 {
     pid_t process = sender->process;
     if (request->thread == request->process)

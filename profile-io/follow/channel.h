@@ -12,7 +12,7 @@
 
 #include <linux/futex.h>
 
-struct hl_member {
+struct hl_sender {
     uint32_t serial;
     pid_t process; /* as we know it */
     int memory;    /* its /proc/PID/mem, which stays usable if it changes its user */
@@ -28,7 +28,7 @@ struct hl_channel {
     const struct hl_logged_call *log;
     size_t log_room;
     struct hl_address_space space;
-    HL_ARRAY(struct hl_member) members; /* those that have asked for something */
+    HL_ARRAY(struct hl_sender) members; /* those that have asked for something */
 
     /* Private. */
     struct robust_list_head robust_list;
@@ -71,11 +71,11 @@ int hl_channel_open_member(const struct hl_channel *channel, pid_t process,
 /* The sender of a request.  One in another PID namespace is looked for among the descendants of
    `roots`.  Valid until the next call.  If its memory cannot be opened, returns NULL, sets errno,
    and puts our id for it in the request. */
-const struct hl_member *hl_channel_sender(struct hl_channel *channel, struct hl_request *request,
+const struct hl_sender *hl_channel_sender(struct hl_channel *channel, struct hl_request *request,
                                           hl_ids roots);
 
 /* Our id for the thread that sent the request, which may also be a child of vfork; 0 if unknown. */
-pid_t hl_sending_thread(const struct hl_member *sender, const struct hl_request *request);
+pid_t hl_sending_thread(const struct hl_sender *sender, const struct hl_request *request);
 
 /* Whether every member has ended, or called exec. */
 bool hl_channel_is_deserted(const struct hl_channel *channel);

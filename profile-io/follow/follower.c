@@ -73,7 +73,7 @@ static uint64_t examine_process(struct service *service, pid_t thread)
 }
 
 /* The agent's first request is about all the code, which we have just read. */
-static void take_code(struct service *service, const struct hl_member *sender,
+static void take_code(struct service *service, const struct hl_sender *sender,
                       struct hl_request *request)
 {
     struct hl_follower *follower = service->follower;
@@ -116,7 +116,7 @@ static void await_exec(struct service service)
     sem_destroy(&stopped);
 }
 
-static void take_exec(struct service *service, const struct hl_member *sender,
+static void take_exec(struct service *service, const struct hl_sender *sender,
                       const struct hl_request *request)
 {
     struct hl_follower *follower = service->follower;
@@ -135,7 +135,7 @@ static void take_exec(struct service *service, const struct hl_member *sender,
 }
 
 /* A process that logs its first calls goes on doing so in its sandbox. */
-static void take_filter(struct hl_follower *follower, const struct hl_member *sender,
+static void take_filter(struct hl_follower *follower, const struct hl_sender *sender,
                         struct hl_request *request)
 {
     request->words[0] = hl_new_filter_spares_agent(sender->memory, request->words[0]);
@@ -149,7 +149,7 @@ static void take_request(struct service *service, struct hl_question *question)
     struct hl_follower *follower = service->follower;
     struct hl_channel *channel = &service->channel;
     struct hl_request *request = &question->request;
-    const struct hl_member *sender = hl_channel_sender(channel, request, follower->roots);
+    const struct hl_sender *sender = hl_channel_sender(channel, request, follower->roots);
     int reason = errno;
     if (sender && request->kind == HL_ASK_TICK && follower->client->take_tick) {
         follower->client->take_tick(follower, channel, sender, question);

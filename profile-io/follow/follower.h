@@ -18,7 +18,7 @@ struct hl_follower;
 struct hl_follower_client {
     /* Must answer the question. */
     void (*take_tick)(struct hl_follower *follower, struct hl_channel *channel,
-                      const struct hl_member *sender, struct hl_question *question);
+                      const struct hl_sender *sender, struct hl_question *question);
 
     /* There may be new `images`.  None of their code has run, unless the process was joined. */
     void (*examine_images)(struct hl_follower *follower);

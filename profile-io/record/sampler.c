@@ -122,7 +122,7 @@ static bool lock_by(pthread_mutex_t *lock, uint64_t time)
 }
 
 static void take_tick(struct hl_follower *follower, struct hl_channel *channel,
-                      const struct hl_member *sender, struct hl_question *question)
+                      const struct hl_sender *sender, struct hl_question *question)
 {
     struct hl_sampling *sampling = follower->data;
     const uint64_t *words = question->request.words;

@@ -13,7 +13,9 @@ many=$(samples_taken)
 sample -- ./app brief 50 2>messages
 one=$(samples_taken)
 check 'short runs count like one long one' test $((2 * many)) -gt "$one" -a "$many" -lt $((2 * one))
-expect_failure 'it ends at a failure' 3 samples sample --repeat 5 -- sh -c 'echo run >>runs; ./app plain; exit 3'
+expect_match 'a second is enough for one loop' 'the recording is long enough' "$(<messages)"
+expect_failure 'a tenth of that is not' 0 'the recording is far too short' sample -- ./app brief 5
+expect_failure '--repeat ends at a failure' 3 samples sample --repeat 5 -- sh -c 'echo run >>runs; ./app plain; exit 3'
 expect_equal 'after one run, which is saved' '1 often seldom' "$(grep -c run runs) $(sampled)"
 
 expect_failure 'a daemon is not waited for' 1 'left processes running.*see --follow' sample -- ./app daemonises

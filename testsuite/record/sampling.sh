@@ -28,6 +28,11 @@ strip -o stripped app
 expect_failure 'a stripped program' 1 'left out .*/stripped .*: stripped, and no debug file' \
     sample -- ./stripped plain
 expect_sampled '--binary can stand in for it' 'often seldom' --binary app -- ./stripped plain
+sample --to addresses -- ./stripped plain
+mv profile addresses
+hotline convert --binary app -o profile addresses
+expect_equal 'or it can be converted later' 'often seldom' "$(sampled)"
+expect_match 'the profile says where it is from' "$(readelf -n app | awk '/Build ID/ { print $3 }')" "$(hotline show profile)"
 strip -g -o with-symbols app
 expect_failure 'one that kept its symbols' 1 'left out .*/with-symbols .*stripped, no debug file' \
     sample -- ./with-symbols plain
