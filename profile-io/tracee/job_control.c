@@ -1,6 +1,6 @@
 /* We never stop because a stop signal reached us.  The command may handle or ignore that signal,
    and a shell that saw the job stop too early would continue it before it has stopped.  We stop
-   when waitpid says that the command has, and by the same signal. */
+   when waitid says that the command has, and by the same signal. */
 #include "tracee/job_control.h"
 
 #include <fcntl.h>
@@ -50,11 +50,14 @@ void hl_job_reclaim_terminal(const struct hl_launch *launch)
         move_terminal(launch->process, getpgrp());
 }
 
-static bool has_gone_on(pid_t command)
+/* 0 if the command is not stopped.  The report is left in place, so that it lasts just as long as
+   the stop.  Waiting for news of the stop's end would not do: a process that is continued and at
+   once killed reports nothing until it is dead. */
+static int stop_signal_of(pid_t command)
 {
     siginfo_t info = {0};
-    return waitid(P_PID, (id_t)command, &info, WCONTINUED | WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           info.si_pid;
+    waitid(P_PID, (id_t)command, &info, WSTOPPED | WNOHANG | WNOWAIT);
+    return info.si_pid ? info.si_status : 0;
 }
 
 /* The signal is raised while it is blocked, and only then is the command checked once more.  A
@@ -66,9 +69,9 @@ static void stop_unless_gone_on(int number, pid_t command)
     sigemptyset(&just_this);
     sigaddset(&just_this, number);
     sighandler_t action = signal(number, SIG_DFL);
-    if (number != SIGSTOP || !has_gone_on(command))
+    if (number != SIGSTOP || stop_signal_of(command))
         raise(number);
-    if (command && has_gone_on(command)) {
+    if (command && !stop_signal_of(command)) {
         sigtimedwait(&just_this, NULL, &(struct timespec){0});
     } else {
         pthread_sigmask(SIG_UNBLOCK, &just_this, NULL);
@@ -91,7 +94,9 @@ static bool is_continue_pending(void)
 
 void hl_job_follow_stop(struct hl_launch *launch)
 {
-    int number = launch->stop_signal;
+    int number = stop_signal_of(launch->process);
+    if (!number)
+        return;
     if (hl_job_is_split(launch)) {
         /* In a plain run it would have been in the foreground, and would not have stopped. */
         bool needs_terminal = (number == SIGTTIN || number == SIGTTOU) && !launch->stop_was_sent;

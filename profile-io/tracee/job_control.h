@@ -8,8 +8,8 @@
    have been the leader already, so the two groups stand for one. */
 bool hl_job_is_split(const struct hl_launch *launch);
 
-/* The command has stopped, so we stop too.  Returns when either goes on.  Hold the tracing lock for
-   writing, so that no tracee is left waiting for one of our threads. */
+/* If the command is stopped, stops too, until either goes on.  Hold the tracing lock for writing,
+   so that no tracee is left waiting for one of our threads. */
 void hl_job_follow_stop(struct hl_launch *launch);
 
 /* Stops us by this signal, for when there is no command left to follow. */

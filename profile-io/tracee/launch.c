@@ -83,7 +83,7 @@ bool hl_launch_prepare(struct hl_launch *launch, char *const *command, struct hl
     launch->program = command[0];
     launch->process = process;
     launch->channel = channel[0];
-    launch->status = launch->stop_signal = 0;
+    launch->status = 0;
     launch->not_started = launch->left_others = launch->stop_was_sent = launch->had_terminal =
         false;
     launch->ended = false;
@@ -136,19 +136,12 @@ static void follow_children(struct hl_launch *launch)
     pthread_rwlock_wrlock(&launch->tracing);
     int status;
     pid_t process;
-    while ((process = waitpid(-1, &status, WNOHANG | WUNTRACED | WCONTINUED)) > 0) {
+    while ((process = waitpid(-1, &status, WNOHANG)) > 0)
         hl_launch_observe(launch, process, status);
-        if (process == launch->process) {
-            launch->stop_signal = WIFSTOPPED(status) ? WSTOPSIG(status) : 0;
-            launch->stop_followed = false;
-        }
-    }
-    if (launch->ended) {
+    if (launch->ended)
         launch->left_others = process == 0;
-    } else if (launch->stop_signal && !launch->stop_followed) {
-        launch->stop_followed = true;
+    else
         hl_job_follow_stop(launch);
-    }
     pthread_rwlock_unlock(&launch->tracing);
 }
 

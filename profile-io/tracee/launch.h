@@ -48,8 +48,6 @@ struct hl_launch {
     pid_t parent;
     int signals;        /* readable while one is pending */
     int channel;        /* releases the process, and brings back why exec failed */
-    int stop_signal;    /* why the command is stopped; 0 if it is not */
-    bool stop_followed; /* we have stopped for it, or the kernel would not let us */
     bool stop_was_sent; /* by a process to us, and so was not caused by the terminal */
     bool had_terminal;  /* the command's own process group was in the foreground at a stop */
 };

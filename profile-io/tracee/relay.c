@@ -124,8 +124,6 @@ static bool pass_on(struct hl_launch *launch, const siginfo_t *info)
 static bool handle(struct hl_launch *launch, siginfo_t *info)
 {
     int number = info->si_signo;
-    if (number == SIGCONT || asks_to_stop(number))
-        launch->stop_followed = false;
     if (is_own_business(launch, info))
         return false;
     if (number == SIGCONT || asks_to_stop(number))
