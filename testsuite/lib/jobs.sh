@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# What the tests of signals and job control share.  record/inputs/shell.c lists the steps that a user
-# can take, and job.c the actions of the command.
+# What the tests of signals and job control share.  record/inputs/shell.c lists the steps that a
+# user can take, and job.c the actions of the command.
 ulimit -Sc 0
 export TMPDIR=$PWD
 read -ra instrument < <(hotline flags --cc "$GCC" instrument)

@@ -3,7 +3,7 @@
 # shellcheck source=testsuite/lib/jobs.sh
 . "$TESTSUITE/lib/jobs.sh"
 
-# expect_inherited NAME 'SHELL COMMAND' COMMAND...: the first prepares for the second, up to an exec.
+# expect_inherited NAME 'SHELL COMMAND' COMMAND...: the first ends in an exec of the second.
 expect_inherited() {
     bash -c "$2"' "$@"' - "${@:3}" >plain
     bash -c "$2"' "$@"' - hotline record -o profile -- "${@:3}" >recorded || true
@@ -25,7 +25,8 @@ expect_job "peers see the command close its pipes" 'ready close' 'line feed' \
 expect_equal "a writer sees it close its input" 141 "$(
     { env --default-signal yes || echo $? >status; } |
         hotline record -o profile sh -c \
-            'exec <&-; for i in $(seq 100); do [ -s status ] || sleep 0.1; done; ./job exit:0; cat status'
+            'exec <&-; for i in $(seq 100); do [ -s status ] || sleep 0.1; done
+            ./job exit:0; cat status'
 )"
 
 for output in - /dev/stdout /dev/fd/5; do

@@ -31,7 +31,10 @@ expect_job "killed while stopped" ready "$ctrl_z wait worker:$SIGKILL wait" \
 expect_job "kill %1 while stopped" ready "$ctrl_z wait group:$SIGTERM bg wait" \
     "stopped by TSTP,killed by TERM"
 
-flurry=$(for _ in {1..200}; do echo -n "group:$SIGTSTP group:$SIGCONT group:$SIGSTOP group:$SIGCONT "; done)
+flurry=''
+for _ in {1..200}; do
+    flurry+="group:$SIGTSTP group:$SIGCONT group:$SIGSTOP group:$SIGCONT "
+done
 expect_job "a flurry of stops leaves it running" ready "$flurry fence running job:$SIGTERM wait" \
     "running,killed by TERM"
 

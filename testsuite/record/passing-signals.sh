@@ -27,7 +27,8 @@ expect_job "a value is kept" 'catch ready' "queue:$SIGUSR1 queue:$SIGRTMIN fence
 expect_job "the terminal's keys" 'catch ready' $'type:\003 line fence type:\034 line fence' \
     "got $SIGINT,got $SIGQUIT"
 expect_equal "to the job and at once to its group, as timeout does" "$term" \
-    "$(seen_by_shell "job:$SIGTERM group:$SIGTERM fence" hotline record -o profile ./job catch ready)"
+    "$(seen_by_shell "job:$SIGTERM group:$SIGTERM fence" \
+        hotline record -o profile ./job catch ready)"
 expect_job "from the command to its group" "catch ready group:$SIGUSR1" 'line fence' "got $SIGUSR1"
 
 expect_job "a command with its own group" 'catch own-group ready' \
@@ -46,7 +47,8 @@ done
 expect_job "an exit status that looks like a signal" 'ready exit:139' wait 'exited with 139'
 expect_equal "hotline dumps no core" "killed by SEGV" "$(
     ulimit -Sc hard
-    seen_by_shell wait hotline record -o profile sh -c "ulimit -c 0; exec ./job ready raise:$SIGSEGV"
+    seen_by_shell wait hotline record -o profile \
+        sh -c "ulimit -c 0; exec ./job ready raise:$SIGSEGV"
 )"
 
 expect_equal "the command outlives hotline, and nothing else does" \

@@ -192,7 +192,8 @@ static int write_part(struct place place)
         else
             write_step(body, &place);
 
-    if (place.kind != THREAD && !(place.ruled_out & NO_SANITIZER) && below(4) == 0) {
+    /* A change of user reaches the other threads by a queued signal. */
+    if (place.kind != THREAD && !(place.ruled_out & (NO_SANITIZER | RESOURCES)) && below(4) == 0) {
         struct choice confinement = PICK(confinements);
         fprintf(body, "    %s(%d);\n", confinement.name, below(VARIETIES));
         place.ruled_out |= confinement.needs;
