@@ -38,7 +38,7 @@ define BENCH_ORDERING
 	$(if $(ORDER_SETS),testsuite/bench/order.sh '$(ORDER_SETS)' || status=1;) exit $$status
 endef
 
-.PHONY: bench bench-order bench-sched tools
+.PHONY: bench bench-order bench-sched bench-soak tools
 tools: $(BUILD)/tools/compare-times $(BUILD)/tools/count-pages.so
 bench: all tools
 	@BUILD='$(BUILD)' GCC='$(GCC)' PROGRAMS='$(PROGRAMS)' VARIANTS='$(VARIANTS)' \
@@ -51,3 +51,6 @@ bench-order: $(BUILD)/bin/hotline $(BUILD)/bin/ldgen
 
 bench-sched: all
 	@BUILD='$(BUILD)' GCC='$(GCC)' testsuite/bench/sched
+
+bench-soak: all
+	@BUILD='$(BUILD)' GCC='$(GCC)' testsuite/bench/soak
