@@ -43,9 +43,10 @@ struct action {
     uint64_t mask;
 };
 
-/* Lies at the top of a thread's signal stack.  These are never freed, but go to new threads. */
+/* A thread's timer and signal stack.  These are never freed, but go to new threads. */
 struct timer {
     struct timer *next;
+    char *stack;
     uint64_t owner; /* the generation, and in the low half the thread */
     int id;         /* the kernel's plus one, or 0 if it is not running */
     uint64_t random;
@@ -63,8 +64,11 @@ extern struct {
     uint32_t calls_logged;
     uint32_t timer_count;
     struct timer *timers, *next_to_examine;
+    struct timer *spares;     /* that no thread has had yet */
     struct action own_action; /* for HL_TICK_SIGNAL, as the program believes it to be */
     uint64_t caught;          /* the signals for which the program has handlers */
+    uint64_t caught_on_stack; /* those that have ever had SA_ONSTACK */
+    uint64_t shielded;        /* those whose mask we have added to */
 } inherited;
 
 extern struct {
@@ -91,6 +95,7 @@ static inline long system_call(long number, long a, long b, long c, long d, long
 #define CALL_WITH(number, a, b, c, d, e, f, ...)                                                   \
     system_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
+#define BIT_OF(signal) (UINT64_C(1) << ((signal)-1))
 #define LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_SEQ_CST)
 #define ADD(variable, amount) __atomic_add_fetch(&(variable), amount, __ATOMIC_SEQ_CST)
 #define REPLACE(variable, old, new) __sync_bool_compare_and_swap(&(variable), old, new)
@@ -111,8 +116,8 @@ static inline struct timespec timespec_of(uint64_t time)
 
 /* ---- What the entry points call ---- */
 
-void start(void);
-void arm(void);
+void start(struct registers *registers);
+void arm(struct registers *registers);
 void intercept(struct registers *call);
 void map_file(struct registers *call);
 void cloned(void);
@@ -130,13 +135,13 @@ bool owns_memory(void);
 
 bool recorder_is_listening(void);
 
-/* Each waits for the answer, which replaces `words`, and returns false if there is none.  The first
-   gives up after `patience` nanoseconds. */
-bool ask_briefly(enum hl_request_kind kind, uint64_t words[HL_REQUEST_WORDS], uint64_t patience);
-bool ask(enum hl_request_kind kind, uint64_t words[HL_REQUEST_WORDS]);
+/* Each waits for the answer, which replaces `message`, and returns false if there is none.  The
+   first gives up after `patience` nanoseconds. */
+bool ask_briefly(enum hl_request_kind kind, union hl_message *message, uint64_t patience);
+bool ask(enum hl_request_kind kind, union hl_message *message);
 
 /* Tells the recorder of mapped code, and prepares it for patching if the recorder wants that. */
-void announce_code(uint64_t start, uint64_t end, long descriptor, uint64_t offset);
+void announce_code(struct hl_mapped_code code);
 
 /* ---- first_calls.c ---- */
 
@@ -154,13 +159,22 @@ void stop_timer(struct timer *timer);
 void stop_all_timers(void);
 void stop_timers_of_ended_threads(void);
 
-stack_t signal_stack_of(const struct timer *timer);
 bool is_our_stack(const stack_t *stack);
 bool has_room_for_ticks(const stack_t *stack);
+
+/* The signal stack that the thread should have, if the program has given it none. */
+stack_t stack_to_lend(const struct timer *timer);
+/* Call it when the program may have changed the thread's signal stack, or its use for one. */
+void review_stack(void);
+
+/* The lent stack that the caller is running on, as sigaltstack would report it. */
+stack_t stack_in_use(void);
+bool is_running_on(const struct timer *timer, uintptr_t stack_pointer);
 
 /* ---- ticks.c ---- */
 
 void handle_ticks(void);
+bool is_caught(const struct action *action);
 
 /* Stands in for rt_sigaction. */
 long set_action(int number, const struct action *action, struct action *old, long mask_size);

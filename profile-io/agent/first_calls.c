@@ -7,7 +7,7 @@
 
 #include <sys/mman.h>
 
-enum { CACHE_LINE = 64, JUMP = 0xe9 };
+enum { JUMP = 0xe9 };
 
 union word {
     uint64_t value;
@@ -19,7 +19,7 @@ union word {
 static bool restore(uint8_t *code, const struct hl_call_stub *stub)
 {
     const uint64_t jump = JUMP | (uint64_t)(uint32_t)(stub->enter - code - HL_JUMP_SIZE) << 8;
-    size_t room = CACHE_LINE - (uintptr_t)code % CACHE_LINE;
+    size_t room = HL_CACHE_LINE - (uintptr_t)code % HL_CACHE_LINE;
     size_t before = room < sizeof(union word) ? sizeof(union word) - room : 0;
     uint64_t *place = (uint64_t *)(code - before);
     for (;;) {
@@ -34,11 +34,26 @@ static bool restore(uint8_t *code, const struct hl_call_stub *stub)
     }
 }
 
+/* The recorder empties the log when it is half full, so that there is still room for a process that
+   cannot ask. */
 void log_entry(struct hl_logged_call entry)
 {
-    uint64_t place = ADD(channel.logged, 1) - 1;
-    if (place < inherited.log_room)
-        inherited.log[place] = entry;
+    if (LOAD(channel.logged) - LOAD(channel.emptied) >= inherited.log_room / 2 &&
+        !inherited.sandboxed)
+        ask(HL_ASK_ROOM, &(union hl_message){0});
+    for (;;) {
+        uint64_t emptied = LOAD(channel.emptied), place = LOAD(channel.logged);
+        struct hl_logged_call *slot = &inherited.log[place % inherited.log_room];
+        if (place - emptied >= inherited.log_room) {
+            ADD(channel.lost, 1);
+            return;
+        }
+        if (REPLACE(channel.logged, place, place + 1)) {
+            *slot = (struct hl_logged_call){0, entry.function, entry.parent, entry.inherited};
+            __atomic_store_n(&slot->serial, entry.serial, __ATOMIC_SEQ_CST);
+            return;
+        }
+    }
 }
 
 void first_call(const struct registers *registers)

@@ -8,9 +8,10 @@
 #include <linux/futex.h>
 #include <sys/mman.h>
 
-/* A recorder that takes no request for this long has been stopped.  One that has taken it may have
-   to read a large file. */
-enum { NAP = NANOSECONDS / 50, NAPS_UNHEARD = 100, NAPS_UNANSWERED = 3000 };
+/* In seconds.  A recorder that takes no request for the first of these has been stopped.  One that
+   has taken it may have a large file to read.  Patches must not come once the code runs, so they
+   are worth a longer wait. */
+enum { UNHEARD = 2, UNANSWERED = 5, UNPATCHED = 60, NAP = NANOSECONDS / 50 };
 
 bool recorder_is_listening(void)
 {
@@ -18,7 +19,8 @@ bool recorder_is_listening(void)
 }
 
 /* Returns NULL if all slots are in use. */
-static struct hl_request *post(enum hl_request_kind kind, const uint64_t *words, uint32_t *state)
+static struct hl_request *post(enum hl_request_kind kind, const union hl_message *message,
+                               uint32_t *state)
 {
     register_process();
     for (struct hl_request *slot = channel.requests; slot < channel.requests + HL_REQUESTS;
@@ -30,8 +32,7 @@ static struct hl_request *post(enum hl_request_kind kind, const uint64_t *words,
         slot->serial = process.card.serial;
         slot->process = process.card.process;
         slot->thread = kind == HL_ASK_TICK ? 0 : (int)CALL(gettid, 0);
-        for (size_t i = 0; i < HL_REQUEST_WORDS; i++)
-            slot->words[i] = words[i];
+        slot->message = *message;
         if (!hl_request_step(slot, state, HL_POSTED))
             continue;
         ADD(channel.bell, 1);
@@ -57,69 +58,75 @@ static bool sleep_on(struct hl_request *slot, uint32_t posted, uint64_t time)
 }
 
 /* Frees the slot, unless the recorder has.  Returns whether it held an answer. */
-static bool collect(struct hl_request *slot, uint32_t posted, uint64_t *words)
+static bool collect(struct hl_request *slot, uint32_t posted, union hl_message *message)
 {
     for (uint32_t state; (state = LOAD(slot->state)) / HL_STEPS == posted / HL_STEPS;) {
         bool is_answered = state % HL_STEPS == HL_ANSWERED;
-        for (size_t i = 0; i < HL_REQUEST_WORDS; i++)
-            words[i] = slot->words[i];
+        *message = slot->message;
         if (hl_request_step(slot, &state, HL_FREE))
             return is_answered;
     }
     return false;
 }
 
-bool ask_briefly(enum hl_request_kind kind, uint64_t words[HL_REQUEST_WORDS], uint64_t patience)
+bool ask_briefly(enum hl_request_kind kind, union hl_message *message, uint64_t patience)
 {
     uint32_t posted;
-    struct hl_request *slot = post(kind, words, &posted);
+    struct hl_request *slot = post(kind, message, &posted);
     if (slot)
         sleep_on(slot, posted, patience);
-    return slot && collect(slot, posted, words);
+    return slot && collect(slot, posted, message);
 }
 
-bool ask(enum hl_request_kind kind, uint64_t words[HL_REQUEST_WORDS])
+/* Time in which this process was stopped, perhaps together with the recorder, does not count. */
+bool ask(enum hl_request_kind kind, union hl_message *message)
 {
     uint32_t posted = 0, never = 0;
     struct hl_request *slot = NULL;
     struct timespec nap = timespec_of(NAP);
-    for (unsigned naps = 0;
-         naps < NAPS_UNANSWERED && recorder_is_listening() && !LOAD(channel.stalled); naps++) {
+    uint64_t waited = 0;
+    while (recorder_is_listening() && !LOAD(channel.stalled)) {
+        uint64_t began = time_by(CLOCK_MONOTONIC);
         if (!slot)
-            slot = post(kind, words, &posted);
+            slot = post(kind, message, &posted);
         if (!slot)
             CALL(futex, &never, FUTEX_WAIT_PRIVATE, 0, &nap);
         else if (!sleep_on(slot, posted, NAP))
             break;
-        if (naps >= NAPS_UNHEARD && (!slot || LOAD(slot->state) == posted) && !LOAD(channel.busy))
+        uint64_t slept = time_by(CLOCK_MONOTONIC) - began;
+        waited += slept && slept < NAP ? slept : NAP;
+        unsigned patience = !LOAD(channel.busy) ? UNHEARD : inherited.log ? UNPATCHED : UNANSWERED;
+        if (waited / NANOSECONDS >= patience)
             channel.stalled = true;
     }
-    return slot && collect(slot, posted, words);
+    bool is_answered = slot && collect(slot, posted, message);
+    if (!is_answered)
+        ADD(channel.unheard, 1);
+    return is_answered;
 }
 
 /* Returns the table's address, or minus an error number. */
-static long prepare_for_patch(const uint64_t *answer)
+static long prepare(struct hl_preparation wanted)
 {
-    long table = CALL(mmap, answer[HL_TABLE_ADDRESS], answer[HL_TABLE_SIZE], PROT_READ | PROT_EXEC,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1);
+    long table = wanted.table_size
+                     ? CALL(mmap, wanted.table, wanted.table_size, PROT_READ | PROT_EXEC,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1)
+                     : (long)wanted.table;
     if (table < 0)
         return table;
     long failure =
-        CALL(mprotect, answer[HL_CODE_START], answer[HL_CODE_END] - answer[HL_CODE_START],
-             PROT_READ | PROT_WRITE | PROT_EXEC);
+        CALL(mprotect, wanted.start, wanted.end - wanted.start, PROT_READ | PROT_WRITE | PROT_EXEC);
     return failure ? failure : table;
 }
 
 /* A process that is sampled never makes its code writable, whatever is in the shared page. */
-void announce_code(uint64_t start, uint64_t end, long descriptor, uint64_t offset)
+void announce_code(struct hl_mapped_code code)
 {
-    uint64_t words[HL_REQUEST_WORDS] = {start, end, descriptor, offset};
+    union hl_message message = {.code = code};
     for (enum hl_request_kind kind = HL_ASK_CODE;
-         ask(kind, words) && words[HL_TABLE_ADDRESS] && !inherited.handles_ticks;
-         kind = HL_ASK_PATCH) {
-        long table = prepare_for_patch(words);
-        words[0] = words[HL_CODE_START];
-        words[1] = end;
-        words[2] = table;
+         ask(kind, &message) && message.preparation.table && inherited.log; kind = HL_ASK_PATCH) {
+        code.start = message.preparation.start;
+        code.table = prepare(message.preparation);
+        message.code = code;
     }
 }

@@ -3,6 +3,7 @@
    How the agent comes to life in a process, in a forked child, and in a thread. */
 #include "agent/agent.h"
 
+#include <errno.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -27,7 +28,7 @@ static bool map_log(long file, long size)
     return true;
 }
 
-/* The recorder watches for the first call here, opens the file through /proc, and fills it.  If it
+/* The recorder watches for memfd_create, opens the file through /proc, and fills it.  If it
    dies before that, the file stays empty.  The lock lasts as long as any process has the mapping,
    which tells the recorder when the last one has gone. */
 static bool map_channel(void)
@@ -68,34 +69,73 @@ bool owns_memory(void)
 
 /* The thread may be about to restart a system call, which a signal handler would spoil.  It spends
    far less than a whole kernel tick here, so two of them are a safe delay. */
-void arm(void)
+static void arm_thread(uint64_t blocked)
 {
-    uint64_t blocked = 0;
-    if (inherited.sandboxed || !inherited.handles_ticks)
+    if (!inherited.handles_ticks || !recorder_is_listening())
         return;
     register_process();
-    CALL(rt_sigprocmask, SIG_BLOCK, NULL, &blocked, sizeof blocked);
-    if (blocked >> (HL_TICK_SIGNAL - 1) & 1)
+    if (blocked & BIT_OF(HL_TICK_SIGNAL))
         ADD(channel.totals.unwilling, 1);
     else
         start_timer(find_timer(), 2);
 }
 
-void start(void)
+/* A thread that was taken out of a system call must not lose a signal that would have ended that
+   call. So no handler runs during the detour.  The recorder stays until the mask is set.  Returns
+   the old. */
+static uint64_t begin_detour(const struct registers *registers)
 {
-    if (inherited.sandboxed || !map_channel())
+    uint64_t all = UINT64_MAX, blocked = 0;
+    bool is_in_call =
+        registers->rcx == HL_CALL_IS_INTERRUPTIBLE || registers->rcx == HL_CALL_IS_RESTARTABLE;
+    CALL(rt_sigprocmask, SIG_BLOCK, is_in_call ? &all : NULL, &blocked, sizeof blocked);
+    return blocked;
+}
+
+static void end_detour(struct registers *registers, uint64_t blocked)
+{
+    enum { SYSCALL_LENGTH = 2 };
+    if (registers->rcx != HL_CALL_IS_INTERRUPTIBLE && registers->rcx != HL_CALL_IS_RESTARTABLE)
         return;
-    if (process.card.serial) { /* It is from an earlier recording. */
-        process.card.token = channel.token;
-        process.card.serial = inherited.serial = ADD(channel.serials, 1);
-        process.has_tidied = false;
+    uint64_t pending = 0;
+    CALL(rt_sigpending, &pending, sizeof pending);
+    for (pending &= ~blocked; pending; pending &= pending - 1) {
+        struct action action = {0};
+        CALL(rt_sigaction, __builtin_ctzl(pending) + 1, NULL, &action, sizeof action.mask);
+        if (is_caught(&action) &&
+            (registers->rcx == HL_CALL_IS_INTERRUPTIBLE || !(action.flags & SA_RESTART))) {
+            registers->rax = -EINTR;
+            registers->return_address += SYSCALL_LENGTH;
+            break;
+        }
     }
-    register_process();
-    announce_code(0, UINT64_MAX, -1, 0);
-    if (channel.settings.kernel_tick)
-        handle_ticks();
-    if (!channel.settings.spares_first)
-        arm();
+    CALL(rt_sigprocmask, SIG_SETMASK, &blocked, NULL, sizeof blocked);
+}
+
+void arm(struct registers *registers)
+{
+    uint64_t blocked = begin_detour(registers);
+    arm_thread(blocked);
+    end_detour(registers, blocked);
+}
+
+void start(struct registers *registers)
+{
+    uint64_t blocked = begin_detour(registers);
+    if (map_channel()) {
+        if (process.card.serial) { /* It is from an earlier recording. */
+            process.card.token = channel.token;
+            process.card.serial = inherited.serial = ADD(channel.serials, 1);
+            process.has_tidied = false;
+        }
+        register_process();
+        announce_code((struct hl_mapped_code){.end = UINT64_MAX});
+        if (channel.settings.kernel_tick)
+            handle_ticks();
+        if (!channel.settings.spares_first)
+            arm_thread(blocked);
+    }
+    end_detour(registers, blocked);
 }
 
 void cloned(void)

@@ -21,40 +21,39 @@ static void finish(struct registers *call, long result)
     call->rcx = true;
 }
 
-static void tell(enum hl_request_kind kind, uint64_t first, uint64_t second)
+static void tell(enum hl_request_kind kind, union hl_message message)
 {
-    ask(kind, (uint64_t[HL_REQUEST_WORDS]){first, second});
+    ask(kind, &message);
 }
 
 void map_file(struct registers *call)
 {
     long size = call->rsi, protection = call->rdx, flags = call->r10;
     call->rcx = false;
-    if (inherited.sandboxed || !(protection & PROT_EXEC) || flags & (MAP_ANONYMOUS | MAP_SHARED))
+    if (call->rax != SYS_mmap || inherited.sandboxed || !(protection & PROT_EXEC) ||
+        flags & (MAP_ANONYMOUS | MAP_SHARED))
         return;
     finish(call, make_call(call));
     if (call->rax > 0)
-        announce_code(call->rax, call->rax + size, (int)call->r8, call->r9);
+        announce_code(
+            (struct hl_mapped_code){call->rax, call->rax + size, {call->r9}, (int)call->r8});
 }
 
 /* The program is told that it has no signal stack while it has ours, and gets ours back when it
-   gives up its own. */
+   gives up its own.  Only a handler that is running on ours hears the truth: glibc asks before it
+   lets longjmp go from one stack to another. */
 static void set_signal_stack(struct registers *call)
 {
-    stack_t *old = (stack_t *)call->rsi, current = {0};
+    stack_t *old = (stack_t *)call->rsi;
     finish(call, make_call(call));
-    if (call->rax == 0 && old && is_our_stack(old))
-        *old = (stack_t){.ss_flags = SS_DISABLE};
-    struct timer *timer = call->rdi && !inherited.sandboxed ? find_timer() : NULL;
-    if (!timer || !timer->id || CALL(sigaltstack, NULL, &current) != 0)
+    if (call->rax != 0)
         return;
-    if (current.ss_flags & SS_DISABLE) {
-        current = signal_stack_of(timer);
-        CALL(sigaltstack, &current, NULL);
-    } else if (!has_room_for_ticks(&current)) {
-        stop_timer(timer);
-        ADD(channel.totals.unwilling, 1);
-    }
+    if (old && is_our_stack(old))
+        *old = (stack_t){.ss_flags = SS_DISABLE};
+    else if (old && old->ss_flags == SS_DISABLE)
+        *old = stack_in_use();
+    if (call->rdi && !inherited.sandboxed)
+        review_stack();
 }
 
 /* Only a program that goes round its C library's sigprocmask gets here.  It may mean to wait for
@@ -64,7 +63,7 @@ static void set_mask(struct registers *call)
     uint64_t blocked = 0;
     finish(call, make_call(call));
     CALL(rt_sigprocmask, SIG_BLOCK, NULL, &blocked, sizeof blocked);
-    struct timer *timer = blocked >> (HL_TICK_SIGNAL - 1) & 1 ? find_timer() : NULL;
+    struct timer *timer = blocked & BIT_OF(HL_TICK_SIGNAL) ? find_timer() : NULL;
     if (timer && timer->id) {
         stop_timer(timer);
         ADD(channel.totals.unwilling, 1);
@@ -75,8 +74,8 @@ static void set_mask(struct registers *call)
 static void enter_sandbox(uint64_t filter)
 {
     enum { NAPS = 1000 };
-    uint64_t words[HL_REQUEST_WORDS] = {filter};
-    if (ask(HL_ASK_FILTER, words) && words[0])
+    union hl_message message = {.filter = filter};
+    if (ask(HL_ASK_FILTER, &message) && message.is_spared)
         return;
     __atomic_store_n(&inherited.sandboxed, true, __ATOMIC_SEQ_CST);
     if (!owns_memory())
@@ -93,7 +92,7 @@ static void control(const struct registers *call)
     bool is_prctl = call->rax == SYS_prctl;
     int what = (int)call->rdi;
     if (is_prctl && what == PR_SET_DUMPABLE && !call->rsi)
-        tell(HL_ASK_CREDENTIALS, 0, 0);
+        tell(HL_ASK_CREDENTIALS, (union hl_message){0});
     else if (is_prctl ? what == PR_SET_SECCOMP && call->rsi == SECCOMP_MODE_STRICT
                       : what == SECCOMP_SET_MODE_STRICT && !(int)call->rsi && !call->rdx)
         enter_sandbox(0);
@@ -109,10 +108,10 @@ void intercept(struct registers *call)
     else if (!LOAD(inherited.sandboxed))
         switch (call->rax) {
         case SYS_execve:
-            tell(HL_ASK_EXEC, AT_FDCWD, call->rdi);
+            tell(HL_ASK_EXEC, (union hl_message){.exec = {AT_FDCWD, call->rdi}});
             break;
         case SYS_execveat:
-            tell(HL_ASK_EXEC, (int)call->rdi, call->rsi);
+            tell(HL_ASK_EXEC, (union hl_message){.exec = {(int)call->rdi, call->rsi}});
             break;
         case SYS_rt_sigaction:
             if (inherited.handles_ticks)
@@ -133,7 +132,7 @@ void intercept(struct registers *call)
         case SYS_setregid:
         case SYS_setresgid:
             if (inherited.handles_ticks)
-                tell(HL_ASK_CREDENTIALS, 0, 0);
+                tell(HL_ASK_CREDENTIALS, (union hl_message){0});
             break;
         default:
             break;

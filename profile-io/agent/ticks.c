@@ -8,7 +8,10 @@
 
    The program's handlers must not run on top of this one, so their signals wait for it to end.  No
    other signal is blocked.  The kernel drops an ignored signal only if it is not blocked, and would
-   otherwise wake another thread for it. */
+   otherwise wake another thread for it.
+
+   Nor may a tick run on top of a handler that is on the program's own signal stack, which may have
+   no room for both.  So such handlers block our signal, though the program is not told. */
 #include "agent/agent.h"
 
 #include <asm/prctl.h>
@@ -17,9 +20,12 @@
 
 enum { HAS_RESTORER = 0x04000000, SIGNALS = 64 };
 
+/* glibc installs its handler for pthread_cancel directly before it sends this. */
+enum { CANCEL_SIGNAL = 32 };
+
 __attribute__((visibility("hidden"))) void return_from_signal(void);
 
-static bool is_caught(const struct action *action)
+bool is_caught(const struct action *action)
 {
     return (uintptr_t)action->handler > (uintptr_t)SIG_IGN;
 }
@@ -51,14 +57,13 @@ static void take_tick(struct timer *timer, ucontext_t *context)
         return;
     }
     uint64_t began = time_by(CLOCK_MONOTONIC), cpu_time = time_by(CLOCK_THREAD_CPUTIME_ID);
-    uint64_t words[HL_REQUEST_WORDS] = {(uintptr_t)context, 0, began};
-    CALL(arch_prctl, ARCH_GET_FS, &words[1]);
+    union hl_message message = {.tick = {.context = (uintptr_t)context, .time = began}};
+    CALL(arch_prctl, ARCH_GET_FS, &message.tick.fs_base);
     if (!LOAD(channel.busy))
-        ask_briefly(HL_ASK_TICK, words, channel.settings.longest_wait);
-    bool is_on_our_stack =
-        (uintptr_t)timer - context->uc_mcontext.gregs[REG_RSP] <= signal_stack_of(timer).ss_size;
-    if (context->uc_stack.ss_flags == SS_DISABLE && !is_on_our_stack)
-        context->uc_stack = signal_stack_of(timer);
+        ask_briefly(HL_ASK_TICK, &message, channel.settings.longest_wait);
+    if ((context->uc_stack.ss_flags == SS_DISABLE || is_our_stack(&context->uc_stack)) &&
+        !is_running_on(timer, context->uc_mcontext.gregs[REG_RSP]))
+        context->uc_stack = stack_to_lend(timer);
     count_tick(timer, cpu_time, time_by(CLOCK_MONOTONIC) - began);
 }
 
@@ -80,24 +85,43 @@ static void on_signal(int number, siginfo_t *info, void *context)
 static void install_handler(void)
 {
     struct action action = {on_signal, SA_SIGINFO | SA_ONSTACK | SA_RESTART | HAS_RESTORER,
-                            return_from_signal, LOAD(inherited.caught)};
+                            return_from_signal, LOAD(inherited.caught) | BIT_OF(CANCEL_SIGNAL)};
     if (is_caught(&inherited.own_action))
         action.mask |= inherited.own_action.mask;
     inherited.handles_ticks =
         CALL(rt_sigaction, HL_TICK_SIGNAL, &action, NULL, sizeof action.mask) == 0;
 }
 
+/* A handler with SA_NODEFER may leave by a longjmp that restores no mask, and is left as it is.
+   Returns whether the set of caught signals has changed. */
+static bool note_action(int number, struct action action)
+{
+    uint64_t bit = BIT_OF(number), before;
+    bool is_on_stack = is_caught(&action) && action.flags & SA_ONSTACK;
+    if (is_on_stack)
+        __atomic_fetch_or(&inherited.caught_on_stack, bit, __ATOMIC_SEQ_CST);
+    if (is_on_stack && !(action.flags & SA_NODEFER) && !(action.mask & BIT_OF(HL_TICK_SIGNAL))) {
+        action.mask |= BIT_OF(HL_TICK_SIGNAL);
+        __atomic_fetch_or(&inherited.shielded, bit, __ATOMIC_SEQ_CST);
+        CALL(rt_sigaction, number, &action, NULL, sizeof action.mask);
+    }
+    if (is_caught(&action))
+        before = __atomic_fetch_or(&inherited.caught, bit, __ATOMIC_SEQ_CST);
+    else
+        before = __atomic_fetch_and(&inherited.caught, ~bit, __ATOMIC_SEQ_CST);
+    return !!(before & bit) != is_caught(&action);
+}
+
 void handle_ticks(void)
 {
-    uint64_t caught = 0;
     for (int number = 1; number <= SIGNALS; number++) {
         struct action action = {0};
         CALL(rt_sigaction, number, NULL, &action, sizeof action.mask);
-        caught |= (uint64_t)is_caught(&action) << (number - 1);
-        if (number == HL_TICK_SIGNAL && action.handler != on_signal)
+        if (number != HL_TICK_SIGNAL)
+            note_action(number, action);
+        else if (action.handler != on_signal)
             inherited.own_action = action;
     }
-    inherited.caught = caught;
     install_handler();
 }
 
@@ -113,19 +137,23 @@ static long set_own_action(const struct action *action, struct action *old)
     return 0;
 }
 
-/* `action` is read only after the kernel has accepted it, except for our own signal, which only the
-   C library sets. */
+/* The kernel checks the pointers, except for our own signal, which only the C library sets. */
 long set_action(int number, const struct action *action, struct action *old, long mask_size)
 {
     if (number == HL_TICK_SIGNAL && mask_size == sizeof action->mask && owns_memory())
         return set_own_action(action, old);
     long result = CALL(rt_sigaction, number, action, old, mask_size);
-    if (result != 0 || !action)
+    if (result != 0)
         return result;
-    uint64_t bit = UINT64_C(1) << (number - 1);
-    if (is_caught(action) != !!(LOAD(inherited.caught) & bit) && owns_memory()) {
-        __atomic_xor_fetch(&inherited.caught, bit, __ATOMIC_SEQ_CST);
+    if (old && LOAD(inherited.shielded) & BIT_OF(number))
+        old->mask &= ~BIT_OF(HL_TICK_SIGNAL);
+    struct action actual = {0};
+    if (!action || !owns_memory() || CALL(rt_sigaction, number, NULL, &actual, mask_size) != 0)
+        return 0;
+    __atomic_fetch_and(&inherited.shielded, ~BIT_OF(number), __ATOMIC_SEQ_CST);
+    if (note_action(number, actual))
         install_handler();
-    }
-    return result;
+    if (actual.flags & SA_ONSTACK)
+        review_stack();
+    return 0;
 }

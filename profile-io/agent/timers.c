@@ -10,7 +10,11 @@
    cannot fall into step with a loop of the program, and it treats a thread's first moments like any
    others: a hundred threads that live for 20 ms get as many ticks as one that lives for 2 s.
 
-   The signal has a stack of its own, because a fiber's may have no room for the kernel's frame.
+   The agent lends the thread a signal stack, because a fiber's stack may have no room for the
+   kernel's frame.  The program's handlers with SA_ONSTACK would run there too.  That does for the
+   handler of a crash.  But a program that takes ordinary signals in that way has room for their
+   frames wherever it is, and gets no loan.
+
    Nothing tells the agent that a thread has ended.  Instead, each new thread examines a few of the
    old timers, and takes over the first whose thread is gone. */
 #include "agent/agent.h"
@@ -18,13 +22,12 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-/* The program's own handlers run on this stack too, if they ask for a signal stack and the thread
-   has no other.  So it is roomy.  Only the pages that are used take memory. */
-enum { MAPPING_SIZE = 256 << 10, STACK_SIZE = MAPPING_SIZE - 64 };
-_Static_assert(STACK_SIZE + sizeof(struct timer) <= MAPPING_SIZE, "a timer follows its stack");
+/* Stacks are mapped in batches, above one guard page and below the page with their timers.  Only
+   the pages that are used take memory. */
+enum { STACK_SIZE = 64 << 10, LARGEST_BATCH = 64 };
+_Static_assert(LARGEST_BATCH * sizeof(struct timer) <= HL_PAGE_SIZE, "the timers fit a page");
 
-/* A stack of the program's must hold two of the kernel's frames: its own handler's, and a tick's.
- */
+/* A signal stack of the program's must hold the kernel's frame, and ours. */
 enum { SMALLEST_STACK = 8192 };
 
 enum { TIMERS_EXAMINED = 4, GENERATION_SHIFT = 32 };
@@ -32,9 +35,18 @@ enum { TIMERS_EXAMINED = 4, GENERATION_SHIFT = 32 };
 /* The kernel's SS_AUTODISARM.  A handler that runs on such a stack is told that there is none. */
 #define DISARMED_IN_HANDLERS ((int)(1U << 31))
 
-stack_t signal_stack_of(const struct timer *timer)
+stack_t stack_to_lend(const struct timer *timer)
 {
-    return (stack_t){(char *)timer - STACK_SIZE, DISARMED_IN_HANDLERS, STACK_SIZE};
+    const uint64_t faults = BIT_OF(SIGSEGV) | BIT_OF(SIGBUS) | BIT_OF(SIGFPE) | BIT_OF(SIGILL) |
+                            BIT_OF(SIGTRAP) | BIT_OF(SIGABRT) | BIT_OF(SIGSYS);
+    return LOAD(inherited.caught_on_stack) & ~(faults | BIT_OF(HL_TICK_SIGNAL))
+               ? (stack_t){.ss_flags = SS_DISABLE}
+               : (stack_t){timer->stack, DISARMED_IN_HANDLERS, STACK_SIZE};
+}
+
+bool is_running_on(const struct timer *timer, uintptr_t stack_pointer)
+{
+    return stack_pointer - (uintptr_t)timer->stack < STACK_SIZE;
 }
 
 bool is_our_stack(const stack_t *stack)
@@ -62,8 +74,10 @@ static uint64_t own_name(void)
 void stop_timer(struct timer *timer)
 {
     int id = __atomic_exchange_n(&timer->id, 0, __ATOMIC_SEQ_CST);
-    if (id && LOAD(timer->owner) >> GENERATION_SHIFT == inherited.generation)
+    if (id && LOAD(timer->owner) >> GENERATION_SHIFT == inherited.generation) {
         CALL(timer_delete, id - 1);
+        ADD(process.card.timers, -1);
+    }
 }
 
 /* After a fork, the parent's timers are still listed but do not exist. */
@@ -82,6 +96,40 @@ static bool take_over(struct timer *timer, uint64_t name)
     return true;
 }
 
+/* Returns a list of new timers, which is as long as the process has had threads. */
+static struct timer *map_batch(void)
+{
+    uint32_t count = LOAD(inherited.timer_count);
+    if (count >= channel.settings.most_timers)
+        return NULL;
+    count = count < 1 ? 1 : count > LARGEST_BATCH ? LARGEST_BATCH : count;
+    long guard = CALL(mmap, NULL, count * STACK_SIZE + 2 * HL_PAGE_SIZE, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1);
+    if (guard < 0)
+        return NULL;
+    CALL(mprotect, guard, HL_PAGE_SIZE, PROT_NONE);
+    char *stacks = (char *)guard + HL_PAGE_SIZE;
+    struct timer *timers = (struct timer *)(stacks + (size_t)count * STACK_SIZE);
+    for (size_t i = 0; i < count; i++) {
+        timers[i].stack = stacks + i * STACK_SIZE;
+        timers[i].next = i + 1 < count ? &timers[i + 1] : NULL;
+    }
+    return timers;
+}
+
+/* If two threads map a batch at once, the rest of one goes unused. */
+static struct timer *take_spare(void)
+{
+    struct timer *timer;
+    while ((timer = LOAD(inherited.spares)))
+        if (REPLACE(inherited.spares, timer, LOAD(timer->next)))
+            return timer;
+    timer = map_batch();
+    if (timer)
+        REPLACE(inherited.spares, NULL, timer->next);
+    return timer;
+}
+
 static struct timer *take_timer(uint64_t name)
 {
     for (unsigned i = 0; i < TIMERS_EXAMINED && i < LOAD(inherited.timer_count); i++) {
@@ -91,13 +139,9 @@ static struct timer *take_timer(uint64_t name)
         if (take_over(timer, name))
             return timer;
     }
-    long stack = inherited.timer_count >= channel.settings.most_timers
-                     ? -EAGAIN
-                     : CALL(mmap, NULL, MAPPING_SIZE, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1);
-    if (stack < 0)
+    struct timer *timer = take_spare();
+    if (!timer)
         return NULL;
-    struct timer *timer = (struct timer *)(stack + STACK_SIZE);
     timer->owner = name;
     do
         timer->next = LOAD(inherited.timers);
@@ -115,15 +159,28 @@ struct timer *find_timer(void)
     return timer;
 }
 
+static struct timer *timer_with(uintptr_t stack_pointer)
+{
+    struct timer *timer = LOAD(inherited.timers);
+    while (timer && !is_running_on(timer, stack_pointer))
+        timer = timer->next;
+    return timer;
+}
+
+stack_t stack_in_use(void)
+{
+    const struct timer *timer = timer_with((uintptr_t)__builtin_frame_address(0));
+    return timer ? (stack_t){timer->stack, SS_ONSTACK, STACK_SIZE}
+                 : (stack_t){.ss_flags = SS_DISABLE};
+}
+
 /* A forked child has the signal stack of the thread that forked, and may even be running on it. */
 struct timer *inherit_timer(void)
 {
     stack_t current = {0};
     CALL(sigaltstack, NULL, &current);
-    uintptr_t inside = is_our_stack(&current) ? (uintptr_t)current.ss_sp : (uintptr_t)&current;
-    struct timer *timer = inherited.timers;
-    while (timer && (uintptr_t)timer - inside > STACK_SIZE)
-        timer = timer->next;
+    struct timer *timer =
+        timer_with((uintptr_t)(is_our_stack(&current) ? current.ss_sp : &current));
     return timer && take_over(timer, own_name()) ? timer : NULL;
 }
 
@@ -153,11 +210,20 @@ void restart_timer(struct timer *timer)
 
 static bool provide_stack(const struct timer *timer)
 {
-    stack_t current = {0}, ours = signal_stack_of(timer);
+    stack_t current = {0}, ours = stack_to_lend(timer);
     CALL(sigaltstack, NULL, &current);
     return current.ss_flags & SS_DISABLE || is_our_stack(&current)
                ? CALL(sigaltstack, &ours, NULL) == 0
                : has_room_for_ticks(&current);
+}
+
+void review_stack(void)
+{
+    struct timer *timer = find_timer();
+    if (timer && timer->id && !is_running_on(timer, (uintptr_t)&timer) && !provide_stack(timer)) {
+        stop_timer(timer);
+        ADD(channel.totals.unwilling, 1);
+    }
 }
 
 void start_timer(struct timer *timer, unsigned least_ticks)
@@ -179,6 +245,7 @@ void start_timer(struct timer *timer, unsigned least_ticks)
         ADD(channel.totals.without_timer, 1);
         return;
     }
+    ADD(process.card.timers, 1);
     timer->id = id + 1;
     timer->cpu_time = 0;
     timer->random = channel.token + ((uint64_t)process.card.serial << GENERATION_SHIFT) + name;

@@ -47,7 +47,7 @@ static void report_cost(const struct sampled_run *run)
     hl_note("sampling cost %.2f%% of the program's %.2f s of CPU time; 99%% of the ticks held a "
             "thread for %s %zu microseconds",
             100 * run->cost / run->program_time, run->program_time / 1e9,
-            steps < HL_HOLD_STEPS ? "under" : "up to more than",
+            steps < HL_HOLD_STEPS ? "under" : "a time that may exceed",
             (steps - (steps == HL_HOLD_STEPS)) * HL_HOLD_STEP / 1000);
     uint64_t missed = ticks > counts->samples ? ticks - counts->samples : 0;
     if (percent(missed, ticks) >= 10 * notable_percent)
@@ -81,7 +81,7 @@ void summarise(const struct sampled_run *run, const struct hl_conversion_counts 
     if (counts && counts->conflicts)
         hl_note("%" PRIu64 " records left out: a busier file has other functions of their names",
                 counts->conflicts);
-    report_losses(&sampling->follower.losses);
+    report_losses(&sampling->follower);
     report_threads(&sampling->counts.agents);
     report_cost(run);
     report_length(&sampling->recording, samples);
@@ -145,7 +145,7 @@ bool explain_no_records(struct sampled_run *run)
                               : first_cause_among(&sampling->follower.losses);
     if (refusal)
         return hl_fail(error, "%s: cannot sample: %s; " USE_INSTRUMENT, run->subject, refusal);
-    report_losses(&sampling->follower.losses);
+    report_losses(&sampling->follower);
     report_threads(&sampling->counts.agents);
     char *reason = why_no_records(run);
     hl_fail(error, "%s: %" PRIu64 " sample%s taken, 0 mapped: %s", run->subject,

@@ -185,11 +185,11 @@ static bool wait_for_processes(struct watch *watch, int milliseconds)
 static bool check_process(pid_t *id, struct hl_error *error)
 {
     struct hl_task_status status = hl_task_status(*id);
-    if (!status.state || (status.state == 'Z' && status.threads <= 1))
+    if (hl_has_ended(*id))
         return hl_fail(error, "there is no process %d", *id);
     if (status.process == getpid())
         return hl_fail(error, "process %d is hotline itself", *id);
-    int memory = hl_proc_descriptor(*id, "mem", O_RDWR);
+    int memory = hl_proc_descriptor(hl_live_thread_of(*id), "mem", O_RDWR);
     if (memory < 0 && errno != ESRCH) {
         char *cause = hl_explain_loss(HL_LOSS_HIDDEN, *id);
         hl_fail(error, "cannot join process %d (%s): %s", *id, status.name, cause);

@@ -3,8 +3,12 @@
 #include "cli/cli.h"
 #include "command/running.h"
 
-void report_losses(const struct hl_losses *losses)
+void report_losses(const struct hl_follower *follower)
 {
+    const struct hl_losses *losses = &follower->losses;
+    if (follower->unheard)
+        hl_note("some programs or libraries may be missing: they started while hotline was stopped "
+                "or too busy to answer");
     for (const struct hl_loss_tally *tally = losses->kinds; tally < losses->kinds + HL_LOSS_KINDS;
          tally++)
         if (tally->processes == 1)

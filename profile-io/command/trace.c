@@ -77,7 +77,7 @@ static bool check_patched_traces(struct tracing *tracing)
 {
     struct running *running = &tracing->running;
     const struct hl_first_calls *calls = &tracing->first_calls;
-    report_losses(&calls->follower.losses);
+    report_losses(&calls->follower);
     for (enum hl_file_use use = HL_FILE_UNWANTED; use < HL_FILE_USE_COUNT; use++)
         report_left_out(calls, use);
     size_t traced = 0;
@@ -86,8 +86,8 @@ static bool check_patched_traces(struct tracing *tracing)
         report_gaps(file);
     }
     if (calls->lost)
-        hl_note("%" PRIu64 " first call%s lost: one program's children made too many", calls->lost,
-                plural(calls->lost));
+        hl_note("%" PRIu64 " first call%s lost, in processes that could not reach hotline",
+                calls->lost, plural(calls->lost));
     if (!running_check_selection(running))
         return false;
     if (!traced)

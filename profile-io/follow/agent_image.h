@@ -16,6 +16,11 @@ uint64_t hl_find_agent(struct hl_text maps);
 /* Whether that agent is from this build of Hotline.  `memory` is the process's. */
 bool hl_is_our_agent(int memory, uint64_t agent);
 
+static inline bool hl_jump_crosses_line(uint64_t address)
+{
+    return address % HL_CACHE_LINE > HL_CACHE_LINE - HL_JUMP_SIZE;
+}
+
 /* Writes a call or jump with a 32-bit distance into `code`, which will be at address `from`. */
 enum hl_transfer { HL_OPCODE_CALL = 0xe8, HL_OPCODE_JUMP = 0xe9 };
 uint8_t *hl_emit_transfer(uint8_t *code, enum hl_transfer opcode, uint64_t from, uint64_t to);

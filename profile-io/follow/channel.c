@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -59,7 +60,7 @@ bool hl_channel_open(struct hl_channel *channel, pid_t thread, int descriptor,
     channel->is_nested = founder.inner_id != thread;
     channel->file = file;
     channel->page = page;
-    channel->log = (const void *)((char *)page + HL_PAGE_SIZE);
+    channel->log = (void *)((char *)page + HL_PAGE_SIZE);
     channel->page->token = channel->token;
     channel->page->settings = settings;
     sign_in(channel);
@@ -87,11 +88,15 @@ void hl_channel_close(struct hl_channel *channel)
     HL_EACH(member, channel->members)
         close(member->memory);
     free(channel->members.items);
+    free(channel->calls.items);
     hl_address_space_free(&channel->space);
 }
 
+/* The agent takes its lock before it takes a serial. */
 bool hl_channel_is_deserted(const struct hl_channel *channel)
 {
+    if (!__atomic_load_n(&channel->page->serials, __ATOMIC_SEQ_CST))
+        return hl_has_ended(channel->founder);
     return flock(channel->file, LOCK_EX | LOCK_NB) == 0;
 }
 
@@ -152,22 +157,41 @@ void hl_channel_ring(struct hl_channel *channel)
     wake(&channel->page->bell);
 }
 
-/* A tick's sender gives up soon, and its slot may be another's by now.  So a tick gets no words. */
+/* A tick's sender gives up soon, and its slot may be another's by now.  So a tick gets no message.
+ */
 bool hl_channel_answer(struct hl_question *question)
 {
     struct hl_request *request = &question->request, *slot = question->slot;
     if (request->kind != HL_ASK_TICK &&
         __atomic_load_n(&slot->state, __ATOMIC_SEQ_CST) == request->state)
-        memcpy(slot->words, request->words, sizeof slot->words);
+        slot->message = request->message;
     if (!hl_request_step(slot, &request->state, HL_ANSWERED))
         return false;
     wake(&slot->state);
     return true;
 }
 
+/* An entry is whole once it has a serial.  Its writer may have been killed before that. */
+void hl_channel_empty_log(struct hl_channel *channel)
+{
+    enum { NAPS = 100, MICROSECONDS = 1000 };
+    uint64_t waiting = __atomic_load_n(&channel->page->logged, __ATOMIC_SEQ_CST) - channel->emptied;
+    unsigned naps = 0;
+    for (uint64_t left = MIN(waiting, channel->log_room); left; left--) {
+        struct hl_logged_call *entry = &channel->log[channel->emptied++ % channel->log_room];
+        while (!__atomic_load_n(&entry->serial, __ATOMIC_SEQ_CST) && naps++ < NAPS)
+            usleep(MICROSECONDS);
+        if (entry->serial)
+            *HL_PUSH(channel->calls) = *entry;
+        entry->serial = 0;
+    }
+    __atomic_store_n(&channel->page->emptied, channel->emptied, __ATOMIC_SEQ_CST);
+}
+
 /* ---- Members ---- */
 
-static bool read_card(const struct hl_channel *channel, int memory, struct hl_identity_card *card)
+bool hl_channel_read_card(const struct hl_channel *channel, int memory,
+                          struct hl_identity_card *card)
 {
     return hl_read_memory(memory, channel->agent + HL_AGENT_PROCESS, card, sizeof *card) &&
            card->token == channel->token;
@@ -176,8 +200,8 @@ static bool read_card(const struct hl_channel *channel, int memory, struct hl_id
 int hl_channel_open_member(const struct hl_channel *channel, pid_t process,
                            struct hl_identity_card *card)
 {
-    int memory = hl_proc_descriptor(process, "mem", O_RDWR);
-    if (memory < 0 || read_card(channel, memory, card))
+    int memory = hl_proc_descriptor(hl_live_thread_of(process), "mem", O_RDWR);
+    if (memory < 0 || hl_channel_read_card(channel, memory, card))
         return memory;
     close(memory);
     errno = 0;
@@ -189,7 +213,7 @@ static void forget_departed(struct hl_channel *channel)
     struct hl_identity_card card;
     size_t kept = 0;
     HL_EACH(member, channel->members)
-        if (read_card(channel, member->memory, &card))
+        if (hl_channel_read_card(channel, member->memory, &card))
             channel->members.items[kept++] = *member;
         else
             close(member->memory);

@@ -25,8 +25,10 @@ struct hl_channel {
     bool is_nested; /* that is in another PID namespace */
     int file;
     struct hl_channel_page *page; /* NULL unless the channel is open */
-    const struct hl_logged_call *log;
+    struct hl_logged_call *log;
     size_t log_room;
+    HL_ARRAY(struct hl_logged_call) calls; /* that have been taken from the log */
+    bool sees_threads;                     /* its members' hooks announce them */
     struct hl_address_space space;
     HL_ARRAY(struct hl_sender) members; /* those that have asked for something */
 
@@ -36,6 +38,7 @@ struct hl_channel {
     uint32_t last_states[HL_REQUESTS];
     uint64_t last_sweep;
     size_t next_slot;
+    uint64_t emptied;
 };
 
 /* A request that we have taken. */
@@ -60,8 +63,15 @@ bool hl_channel_take(struct hl_channel *channel, struct hl_question *question, u
                      const bool *is_closing);
 void hl_channel_ring(struct hl_channel *channel);
 
-/* Sends the request's words back.  False if the sender has not waited for them. */
+/* Sends the request's message back.  False if the sender has not waited for it. */
 bool hl_channel_answer(struct hl_question *question);
+
+/* Moves the log's entries to `calls`. */
+void hl_channel_empty_log(struct hl_channel *channel);
+
+/* False if the process that has this memory is no member, or no longer. */
+bool hl_channel_read_card(const struct hl_channel *channel, int memory,
+                          struct hl_identity_card *card);
 
 /* Opens the memory of `process`, if that is a member, and reads its card.  Otherwise returns -1,
    with errno 0 if it is no member. */

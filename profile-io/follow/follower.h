@@ -23,9 +23,10 @@ struct hl_follower_client {
     /* There may be new `images`.  None of their code has run, unless the process was joined. */
     void (*examine_images)(struct hl_follower *follower);
 
-    /* For HL_ASK_CODE and HL_ASK_PATCH.  Returns whether it has put an answer in the words. */
-    bool (*patch)(struct hl_follower *follower, struct hl_channel *channel,
-                  struct hl_request *request);
+    /* For HL_ASK_CODE and HL_ASK_PATCH.  Returns what the agent is to prepare next, or all zeros.
+     */
+    struct hl_preparation (*patch)(struct hl_follower *follower, struct hl_channel *channel,
+                                   const struct hl_request *request);
 
     /* Returns whether its processes had any code of interest. */
     bool (*end_channel)(struct hl_follower *follower, struct hl_channel *channel);
@@ -42,7 +43,8 @@ struct hl_follower {
     pthread_mutex_t lock; /* of the fields below, and of the client's data */
     struct hl_images images;
     struct hl_losses losses;
-    size_t channels; /* how many there have been */
+    uint64_t unheard; /* requests that their senders gave up, since we were stopped or slow */
+    size_t channels;  /* how many there have been */
     bool is_leaving;
     bool is_thrifty; /* the client sets this to have bystanders left alone (programs.h) */
 
@@ -78,8 +80,9 @@ struct hl_attempt {
 };
 bool hl_follow_thread(struct hl_follower *follower, struct hl_attempt attempt);
 
-/* Whether the token is that of an open channel.  Takes the lock. */
-bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token);
+/* Whether the token is that of an open channel, and if so, whether its agents see new threads.
+   Takes the lock. */
+bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token, bool *sees_threads);
 
 /* Starts to let go of all processes.  Call it with the lock held. */
 void hl_follower_leave(struct hl_follower *follower);

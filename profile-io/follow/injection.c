@@ -4,7 +4,7 @@
       the vDSO, which hold no instructions.  It ends by restoring the registers and jumping back,
    but the thread gets that far only if we have died.
    2. We copy the agent into those pages, and make the thread call it, as if from where it stopped.
-   3. The agent's first system call makes the channel's file.  We open that, and detach.
+   3. The agent makes the channel's file.  We open that, and detach.
 
    If the thread was stopped in a system call, the agent returns to that call's instruction. */
 #include "follow/injection.h"
@@ -36,7 +36,7 @@ enum { LONG_MODE_SEGMENT = 0x33, SYSCALL_LENGTH = 2, BORROWED_BYTES = 128 };
 enum { CALLS_BEFORE_EXEC = 100 };
 
 /* The kernel's own results for a call that is to be made again. */
-enum { ERESTARTSYS = 512, ERESTARTNOHAND = 514, ERESTART_RESTARTBLOCK = 516 };
+enum { ERESTARTSYS = 512, ERESTARTNOINTR, ERESTARTNOHAND, ERESTART_RESTARTBLOCK = 516 };
 
 struct hl_stopped {
     struct user_regs_struct registers; /* as the thread was found */
@@ -87,15 +87,14 @@ static bool step(struct hl_injection *injection, bool passes_signals,
     }
 }
 
-/* Runs the thread through its next system call.  A new program has no handlers yet, so that a
-   signal cannot lead it elsewhere. */
-static bool run_call(struct hl_injection *injection, int64_t *result)
+/* Runs the thread through its next system call, which must have that number.  A new program has no
+   handlers yet, so that a signal cannot lead it elsewhere. */
+static bool run_call(struct hl_injection *injection, uint64_t number, int64_t *result)
 {
     struct __ptrace_syscall_info call;
-    do
-        if (!step(injection, injection->has_execed, &call))
-            return false;
-    while (call.op != PTRACE_SYSCALL_INFO_EXIT);
+    if (!step(injection, injection->has_execed, &call) || call.op != PTRACE_SYSCALL_INFO_ENTRY ||
+        call.entry.nr != number || !step(injection, false, &call))
+        return false;
     *result = call.exit.rval;
     return true;
 }
@@ -135,7 +134,7 @@ bool hl_stop_waiting_thread(struct hl_injection *injection)
     }
     ptrace(PTRACE_INTERRUPT, injection->thread, NULL, NULL);
     int status = await_stop(injection);
-    return status && !is_job_control(status);
+    return status && (!is_job_control(status) || fail(injection, HL_LOSS_STOPPED));
 }
 
 static bool gains_privileges(pid_t thread, const struct __ptrace_syscall_info *call)
@@ -164,7 +163,7 @@ bool hl_run_to_new_program(struct hl_injection *injection, bool is_searching_pat
         if (is_in_exec && gains_privileges(injection->thread, &call))
             return fail(injection, HL_LOSS_PRIVILEGED);
     }
-    return false;
+    return fail(injection, HL_LOSS_NO_MOMENT);
 }
 
 /* The kernel restarts a restartable sequence only if it finds the thread inside, and it would find
@@ -225,6 +224,9 @@ static struct user_regs_struct way_back(const struct hl_stopped *stopped)
     if ((long)registers.orig_rax >= 0 && error >= ERESTARTSYS && error <= ERESTART_RESTARTBLOCK) {
         registers.rax = error == ERESTART_RESTARTBLOCK ? SYS_restart_syscall : registers.orig_rax;
         registers.rip -= SYSCALL_LENGTH;
+        if (error != ERESTARTNOINTR)
+            registers.rcx =
+                error == ERESTARTSYS ? HL_CALL_IS_RESTARTABLE : HL_CALL_IS_INTERRUPTIBLE;
     }
     registers.orig_rax = -1;
     return registers;
@@ -240,6 +242,16 @@ static bool call_agent(struct hl_injection *injection, uint64_t entry)
     registers.rip = entry;
     set_registers(injection, &registers);
     return true;
+}
+
+/* The agent's first system call keeps handlers off.  If a signal comes before that, the thread is
+   put back where it was. */
+static bool see_agent_begin(struct hl_injection *injection)
+{
+    if (run_call(injection, SYS_rt_sigprocmask, &(int64_t){0}))
+        return true;
+    set_registers(injection, &injection->stopped->registers);
+    return fail(injection, HL_LOSS_NO_MOMENT);
 }
 
 /* Makes a system call, and then goes on with `registers`. */
@@ -298,22 +310,35 @@ static uint64_t map_agent(struct hl_injection *injection, uint64_t near)
     registers.r9 = 0;
     set_registers(injection, &registers);
     int64_t agent = 0;
-    if (!run_call(injection, &agent) || agent < 0 ||
+    if (!run_call(injection, SYS_mmap, &agent) || agent < 0 ||
         !hl_write_memory(stopped->memory, agent, image.start, image.length) ||
         !call_agent(injection, agent + hl_agent_entries().start)) {
         set_registers(injection, &stopped->registers);
-        agent = fail(injection, agent ? HL_LOSS_RESOURCES : HL_LOSS_NO_MOMENT);
+        injection->loss = agent ? HL_LOSS_RESOURCES : HL_LOSS_NO_MOMENT;
+        agent = 0;
     }
     hl_write_memory(stopped->memory, place, borrowed, sizeof borrowed);
     return agent;
+}
+
+static bool can_use_agent(struct hl_injection *injection, uint64_t agent)
+{
+    int memory = injection->stopped->memory;
+    char is_sandboxed;
+    if (!hl_is_our_agent(memory, agent))
+        return fail(injection, HL_LOSS_OTHER_VERSION);
+    return (hl_read_memory(memory, agent + HL_AGENT_INHERITED, &is_sandboxed,
+                           sizeof is_sandboxed) &&
+            !is_sandboxed) ||
+           fail(injection, HL_LOSS_SANDBOXED);
 }
 
 static bool reuse_agent(struct hl_injection *injection, uint64_t agent)
 {
     int memory = injection->stopped->memory;
     uint32_t recorder;
-    if (!hl_is_our_agent(memory, agent))
-        return fail(injection, HL_LOSS_OTHER_VERSION);
+    if (!can_use_agent(injection, agent))
+        return false;
     if (!hl_read_memory(memory, agent + HL_AGENT_CHANNEL, &recorder, sizeof recorder) ||
         recorder & FUTEX_TID_MASK)
         return fail(injection, HL_LOSS_TAKEN);
@@ -329,11 +354,8 @@ bool hl_start_agent(struct hl_injection *injection, struct hl_channel *channel, 
                        : !(channel->agent = map_agent(injection, near)))
         return false;
     int64_t descriptor;
-    if (!run_call(injection, &descriptor)) {
-        if (!injection->has_execed) /* It has not begun, and is better off where it was. */
-            set_registers(injection, &injection->stopped->registers);
+    if (!see_agent_begin(injection) || !run_call(injection, SYS_memfd_create, &descriptor))
         return fail(injection, HL_LOSS_NO_MOMENT);
-    }
     return (descriptor >= 0 &&
             hl_channel_open(channel, injection->thread, (int)descriptor, settings)) ||
            fail(injection, HL_LOSS_RESOURCES);
@@ -342,9 +364,8 @@ bool hl_start_agent(struct hl_injection *injection, struct hl_channel *channel, 
 bool hl_arm_thread(struct hl_injection *injection)
 {
     uint64_t agent = hl_find_agent(maps_of(injection));
-    return agent && hl_is_our_agent(injection->stopped->memory, agent) &&
-           (call_agent(injection, agent + hl_agent_entries().arm) ||
-            fail(injection, HL_LOSS_NO_MOMENT));
+    return agent && can_use_agent(injection, agent) &&
+           call_agent(injection, agent + hl_agent_entries().arm) && see_agent_begin(injection);
 }
 
 #else /* hl_follower_start has refused, so none of these is reached. */

@@ -25,6 +25,7 @@ static const char *const causes[HL_LOSS_KINDS] = {
                           "see ulimit",
     [HL_LOSS_NO_MOMENT] = "a busy thread was never at a point where a stop would go unnoticed; "
                           "record for longer, or start it under hotline record",
+    [HL_LOSS_STOPPED] = "a signal stopped it just as it started a program",
     [HL_LOSS_PRIVILEGED] = "a set-user-ID program would lose its privileges; join it with --pid, "
                            "as root",
     [HL_LOSS_FOREIGN] = "it is not an x86-64 program",

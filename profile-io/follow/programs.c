@@ -28,27 +28,65 @@ static bool would_lose_privileges(pid_t thread, const char *route, const struct 
            (has_capabilities && its.user);
 }
 
-/* A symbolic link may lead elsewhere for the thread than for us, so a dangling one is not missing.
- */
+static bool shares_root(pid_t thread)
+{
+    struct stat its, ours;
+    char *root = hl_format("/proc/%d/root", thread);
+    bool is_same = stat(root, &its) == 0 && stat("/", &ours) == 0 && its.st_dev == ours.st_dev &&
+                   its.st_ino == ours.st_ino;
+    free(root);
+    return is_same;
+}
+
+/* How we reach the file that the thread names.  The caller frees the result. */
+static char *route_to(pid_t thread, int directory, const char *name)
+{
+    return *name == '/' ? hl_format("/proc/%d/root%s", thread, name)
+           : directory == AT_FDCWD
+               ? hl_format("/proc/%d/cwd/%s", thread, name)
+               : hl_format("/proc/%d/fd/%d%s%s", thread, directory, *name ? "/" : "", name);
+}
+
+/* A script runs with the privileges of its interpreter, which may be a script itself. */
+static bool script_would_lose_privileges(pid_t thread, const char *route, unsigned depth)
+{
+    enum { DEEPEST_SCRIPT = 5, LONGEST_LINE = 256 };
+    struct stat status;
+    if (stat(route, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    char line[LONGEST_LINE + 1] = "";
+    int file = open(route, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool is_script = read(file, line, LONGEST_LINE) > 2 && line[0] == '#' && line[1] == '!';
+    close(file);
+    if (!is_script || depth == DEEPEST_SCRIPT)
+        return would_lose_privileges(thread, route, &status);
+    char *name = line + 2 + strspn(line + 2, " \t");
+    name[strcspn(name, " \t\n")] = '\0';
+    char *interpreter = route_to(thread, AT_FDCWD, name);
+    bool would = script_would_lose_privileges(thread, interpreter, depth + 1);
+    free(interpreter);
+    return would;
+}
+
+/* A symbolic link may lead elsewhere for the thread than for us, as /proc/self does.  So a path
+   that may go through one is not taken to be missing. */
 struct hl_exec hl_foresee_exec(pid_t thread, int memory, int directory, uint64_t path)
 {
     char name[PATH_MAX + 1] = "";
     struct hl_exec exec = {0};
     if (pread(memory, name, PATH_MAX, (off_t)path) <= 0)
         return exec;
-    char *route = *name == '/' ? hl_format("/proc/%d/root%s", thread, name)
-                  : directory == AT_FDCWD
-                      ? hl_format("/proc/%d/cwd/%s", thread, name)
-                      : hl_format("/proc/%d/fd/%d%s%s", thread, directory, *name ? "/" : "", name);
+    char *route = route_to(thread, directory, name);
     struct stat status;
     if (stat(route, &status) == 0) {
-        exec.would_lose_privileges = would_lose_privileges(thread, route, &status);
+        exec.would_lose_privileges = script_would_lose_privileges(thread, route, 0);
         exec.file = (struct hl_key){
             {status.st_dev, status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec}};
     } else {
         bool is_own =
             !strncmp(name, "/proc/", strlen("/proc/")) || !strncmp(name, "/dev/", strlen("/dev/"));
-        exec.is_missing = !is_own && lstat(route, &status) != 0 && errno == ENOENT;
+        exec.is_missing =
+            !is_own && lstat(route, &status) != 0 && errno == ENOENT && shares_root(thread);
     }
     free(route);
     return exec;

@@ -7,11 +7,13 @@
       so making it again is the same as having made it a moment later.
    3. It is in user code.  No file in /proc says so, but a timer on the process's user time can.  It
       expires at a kernel tick that finds a thread in user code.  We wait for it on that thread's
-   own processor, so that by waking we push the thread aside before its next instruction.
+      own processor, so that by waking we push the thread aside before its next instruction.
 
    Each is checked once more after the thread is seized, which does not disturb it, and directly
-   before the interrupt.  That leaves it about two microseconds to wake up and get into another
-   system call. */
+   before the interrupt.  That leaves it about two microseconds to get into another system call.
+
+   Some schedulers never let us in at once, so the third moment never comes.  A thread is therefore
+   also stopped if it has only computed for as long as we have watched it. */
 #include "follow/safe_moment.h"
 
 #include "support/text.h"
@@ -169,21 +171,22 @@ static bool await_user_tick(timer_t timer)
     return sigtimedwait(&expiry, NULL, &(struct timespec){0, LONGEST_KERNEL_TICK}) == SIGRTMIN;
 }
 
-/* The thread was in user code at the tick if it had the processor all the while that we slept, and
-   no thread was charged system time.  It still is if we ran at once, and it has had no turn since.
-
-   Some schedulers never let us in at once.  For those, it has to do that the process has not been
-   seen in the kernel since `quiet_from`, when that is not NULL. */
-static bool catch_in_user_code(struct watch *watch, timer_t timer, const uint64_t *quiet_from)
+static bool move_to(int processor)
 {
-    int processor = hl_processor_from(watch->stat);
-    if (processor < 0)
-        return false;
     cpu_set_t there;
     CPU_ZERO(&there);
     CPU_SET(processor, &there);
-    sched_setaffinity(0, sizeof there, &there);
+    return sched_setaffinity(0, sizeof there, &there) == 0;
+}
 
+/* The thread was in user code at the tick if it had the processor all the while that we slept, and
+   no thread was charged system time.  It still is if we ran at once, and it has had no turn since.
+ */
+static bool catch_in_user_code(struct watch *watch, timer_t timer)
+{
+    int processor = hl_processor_from(watch->stat);
+    if (processor < 0 || !move_to(processor))
+        return false;
     uint64_t system_time = system_time_of(watch->process), began = hl_time_by(CLOCK_MONOTONIC);
     struct hl_schedule own = hl_schedule_from(watch->own_schedule);
     struct hl_schedule before = hl_schedule_from(watch->schedule);
@@ -191,24 +194,43 @@ static bool catch_in_user_code(struct watch *watch, timer_t timer, const uint64_
         return false;
     uint64_t slept = hl_time_by(CLOCK_MONOTONIC) - began;
     struct hl_schedule after = hl_schedule_from(watch->schedule);
-    bool is_pushed_aside = hl_schedule_from(watch->own_schedule).waiting - own.waiting < AT_ONCE &&
-                           after.turns == before.turns + 1 &&
-                           after.running - before.running > slept - slept / 8 &&
-                           hl_processor_from(watch->stat) == sched_getcpu();
-    uint64_t now = system_time_of(watch->process);
-    if (quiet_from && now == *quiet_from)
-        return hl_processor_from(watch->stat) >= 0 && seize(watch) && interrupt(watch);
-    return is_pushed_aside && now == system_time && seize(watch) &&
-           hl_schedule_from(watch->schedule).turns == after.turns && interrupt(watch);
+    bool had_processor = after.turns == before.turns + 1 &&
+                         after.running - before.running > slept - slept / 8 &&
+                         hl_processor_from(watch->stat) == processor;
+    bool ran_at_once = hl_schedule_from(watch->own_schedule).waiting - own.waiting < AT_ONCE;
+    return had_processor && ran_at_once && system_time_of(watch->process) == system_time &&
+           seize(watch) && hl_schedule_from(watch->schedule).turns == after.turns &&
+           interrupt(watch);
 }
 
-static bool catch (struct watch *watch, timer_t timer)
+/* ---- Only computing ---- */
+
+/* Grows whenever the thread waits, reads or writes, or its process is seen in the kernel. */
+static uint64_t signs_of_system_calls(const struct watch *watch)
 {
-    uint64_t system_time = system_time_of(watch->process), began = hl_time_by(CLOCK_MONOTONIC);
-    while (hl_time_by(CLOCK_MONOTONIC) - began < PATIENCE && !watch->seized_at && !watch->error)
-        if (catch_asleep(watch) || (!must_give_up(watch) && catch_in_user_code(watch, timer, NULL)))
+    char text[512];
+    int descriptor = hl_proc_descriptor(watch->thread, "io", O_RDONLY);
+    ssize_t length = read(descriptor, text, sizeof text);
+    close(descriptor);
+    uint64_t sum = system_time_of(watch->process) + hl_task_status(watch->thread).waits, number;
+    for (struct hl_text rest = {text, length > 0 ? length : 0}, name;
+         hl_text_take_until(&rest, ": ", &name) && hl_text_take_decimal(&rest, &number);)
+        sum += number;
+    return sum;
+}
+
+static bool catch_thread(struct watch *watch, timer_t timer)
+{
+    uint64_t began = hl_time_by(CLOCK_MONOTONIC), signs = signs_of_system_calls(watch);
+    uint64_t running = hl_schedule_from(watch->schedule).running;
+    while (hl_time_by(CLOCK_MONOTONIC) - began < PATIENCE) {
+        if (catch_asleep(watch) || (!must_give_up(watch) && catch_in_user_code(watch, timer)))
             return true;
-    return !watch->seized_at && !watch->error && catch_in_user_code(watch, timer, &system_time);
+        if (watch->seized_at || watch->error)
+            return false;
+    }
+    return hl_schedule_from(watch->schedule).running - running > PATIENCE / 5 &&
+           signs_of_system_calls(watch) == signs && seize(watch) && interrupt(watch);
 }
 
 bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options)
@@ -227,7 +249,7 @@ bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options)
     bool caught = false;
     if (sched_getaffinity(0, sizeof processors, &processors) == 0 &&
         timer_create(hl_cpu_clock_of(process, HL_USER_TICKS), &event, &timer) == 0) {
-        caught = catch (&watch, timer);
+        caught = catch_thread(&watch, timer);
         timer_delete(timer);
         sched_setaffinity(0, sizeof processors, &processors);
     }

@@ -24,14 +24,17 @@ struct task {
     pid_t id;
     uint64_t cpu_time; /* when it was last looked at */
     unsigned failures;
-    bool is_attempted, is_given_up;
+    bool is_attempted;
+    bool is_done; /* it has a timer, or can never have one */
+    bool was_busy;
 };
 
 struct process {
     struct task task;
-    HL_ARRAY(struct task) unarmed; /* threads that are older than its hooks */
+    HL_ARRAY(struct task) threads; /* those that its hooks have not announced, by id */
     uint64_t time_counted;
     bool is_heard, is_present;
+    bool is_member, sees_threads; /* as found at the last close look */
     UT_hash_handle hh;
 };
 
@@ -61,21 +64,42 @@ static uint64_t cpu_time_of(pid_t thread)
 
 static bool has_worked(struct task *task, uint64_t cpu_time)
 {
-    if (task->is_attempted || task->is_given_up ||
+    if (task->is_attempted || task->is_done ||
         cpu_time < task->cpu_time + ((uint64_t)BUSY << MIN(task->failures, MOST_DOUBLINGS)))
         return false;
     task->cpu_time = cpu_time;
+    task->was_busy = true;
     return true;
 }
 
-static void list_unarmed(struct process *process, pid_t armed)
+static int by_id(const void *left, const void *right)
 {
-    hl_ids threads = hl_threads_of(process->task.id);
-    process->unarmed.count = 0;
-    HL_EACH(thread, threads)
-        if (*thread != armed)
-            *HL_PUSH(process->unarmed) = (struct task){*thread, .cpu_time = cpu_time_of(*thread)};
-    free(threads.items);
+    const struct task *a = left, *b = right;
+    return HL_COMPARE(a->id, b->id);
+}
+
+static struct task *find_thread(const struct process *process, pid_t id)
+{
+    return process->threads.count ? bsearch(&(struct task){.id = id}, process->threads.items,
+                                            process->threads.count, sizeof(struct task), by_id)
+                                  : NULL;
+}
+
+/* Keeps what is known of those that were listed before. */
+static void list_threads(struct process *process)
+{
+    hl_ids ids = hl_threads_of(process->task.id);
+    struct process before = {.threads = process->threads};
+    process->threads.items = NULL;
+    process->threads.count = 0;
+    HL_EACH(id, ids) {
+        const struct task *known = find_thread(&before, *id);
+        *HL_PUSH(process->threads) =
+            known ? *known : (struct task){*id, .cpu_time = cpu_time_of(*id)};
+    }
+    HL_SORT(process->threads, by_id);
+    free(before.threads.items);
+    free(ids.items);
 }
 
 /* ---- Attempts ---- */
@@ -84,7 +108,7 @@ static void settle(struct task *task, enum hl_loss loss)
 {
     task->is_attempted = false;
     task->failures = loss == HL_LOSS_NO_MOMENT ? task->failures + 1 : 0;
-    task->is_given_up = loss && loss != HL_LOSS_NO_MOMENT;
+    task->is_done = loss && loss != HL_LOSS_NO_MOMENT;
 }
 
 static void take_outcome(const struct hl_attempt *attempt, enum hl_loss loss)
@@ -93,16 +117,16 @@ static void take_outcome(const struct hl_attempt *attempt, enum hl_loss loss)
     pthread_mutex_lock(&survey->lock);
     struct process *process = find(survey, attempt->process);
     survey->attempts--;
-    if (process && !attempt->has_agent) {
+    if (process && !attempt->has_agent)
         settle(&process->task, loss);
-        if (!loss)
-            list_unarmed(process, attempt->is_spared ? 0 : attempt->thread);
-    } else if (process) {
-        HL_EACH(thread, process->unarmed)
-            if (thread->id == attempt->thread) {
-                settle(thread, loss);
-                thread->is_given_up |= !loss;
-            }
+    if (process && !attempt->has_agent && !loss) {
+        process->threads.count = 0;
+        list_threads(process);
+    }
+    struct task *thread = process ? find_thread(process, attempt->thread) : NULL;
+    if (thread && (attempt->has_agent || (!loss && !attempt->is_spared))) {
+        settle(thread, loss);
+        thread->is_done |= !loss;
     }
     pthread_mutex_unlock(&survey->lock);
 }
@@ -111,7 +135,12 @@ static void attempt(struct hl_survey *survey, struct process *process, struct ta
                     pid_t thread)
 {
     bool has_agent = task != &process->task, is_spared = !has_agent && hl_sleeps_soundly(thread);
-    struct hl_attempt what = {process->task.id, thread, has_agent, is_spared, take_outcome, survey};
+    struct hl_attempt what = {.process = process->task.id,
+                              .thread = thread,
+                              .has_agent = has_agent,
+                              .is_spared = is_spared,
+                              .done = take_outcome,
+                              .data = survey};
     task->is_attempted = thread && hl_follow_thread(survey->follower, what);
     survey->attempts += task->is_attempted;
 }
@@ -127,15 +156,15 @@ static int busiest_first(const void *left, const void *right)
 static pid_t choose_thread(const struct process *process)
 {
     struct process copy = {.task = process->task};
-    list_unarmed(&copy, 0);
-    HL_SORT(copy.unarmed, busiest_first);
-    size_t count = MIN(copy.unarmed.count, THREADS_CONSIDERED), i = 0;
-    while (i < count && !hl_sleeps_soundly(copy.unarmed.items[i].id))
+    list_threads(&copy);
+    HL_SORT(copy.threads, busiest_first);
+    size_t count = MIN(copy.threads.count, THREADS_CONSIDERED), i = 0;
+    while (i < count && !hl_sleeps_soundly(copy.threads.items[i].id))
         i++;
     if (count && (i == count || process->task.failures))
         i = process->task.failures / 2 % count;
-    pid_t chosen = count ? copy.unarmed.items[i].id : 0;
-    free(copy.unarmed.items);
+    pid_t chosen = count ? hl_live_thread_of(copy.threads.items[i].id) : 0;
+    free(copy.threads.items);
     return chosen;
 }
 
@@ -143,35 +172,35 @@ static pid_t choose_thread(const struct process *process)
 
 enum standing { STRANGER, UNREGISTERED, MEMBER };
 
-static enum standing standing_of(struct hl_follower *follower, pid_t process)
+static enum standing standing_of(struct hl_follower *follower, struct process *process)
 {
     struct hl_input maps;
-    if (!hl_proc_open(&maps, process, "maps"))
+    pid_t thread = hl_live_thread_of(process->task.id);
+    if (!hl_proc_open(&maps, thread, "maps"))
         return STRANGER;
     uint64_t agent = hl_find_agent((struct hl_text){maps.data, maps.size}), token;
     hl_input_close(&maps);
-    int memory = agent ? hl_proc_descriptor(process, "mem", O_RDONLY) : -1;
+    int memory = agent ? hl_proc_descriptor(thread, "mem", O_RDONLY) : -1;
     struct hl_identity_card card;
     bool is_ours =
         hl_read_memory(memory, agent + HL_AGENT_PROCESS, &card, sizeof card) &&
         hl_read_memory(memory, agent + HL_AGENT_CHANNEL + offsetof(struct hl_channel_page, token),
                        &token, sizeof token) &&
-        hl_follower_has_channel(follower, token);
+        hl_follower_has_channel(follower, token, &process->sees_threads);
     close(memory);
     return !is_ours ? STRANGER : card.serial ? MEMBER : UNREGISTERED;
 }
 
 static void look_at_threads(struct hl_survey *survey, struct process *process)
 {
-    size_t kept = 0;
-    HL_EACH(thread, process->unarmed) {
-        uint64_t cpu_time = thread->is_given_up ? 0 : cpu_time_of(thread->id);
-        if (survey->attempts < MOST_ATTEMPTS && has_worked(thread, cpu_time))
+    HL_EACH(thread, process->threads) {
+        if (thread->is_done || survey->attempts >= MOST_ATTEMPTS)
+            continue;
+        uint64_t cpu_time = cpu_time_of(thread->id);
+        thread->is_done = !cpu_time && hl_has_ended(thread->id);
+        if (has_worked(thread, cpu_time))
             attempt(survey, process, thread, thread->id);
-        if (cpu_time)
-            process->unarmed.items[kept++] = *thread;
     }
-    process->unarmed.count = kept;
 }
 
 static void look_at(struct hl_survey *survey, pid_t id, bool is_named)
@@ -190,20 +219,24 @@ static void look_at(struct hl_survey *survey, pid_t id, bool is_named)
     process->time_counted = cpu_time;
     if (!is_due && (survey->attempts >= MOST_ATTEMPTS || !has_worked(&process->task, cpu_time)))
         return;
-    enum standing standing = process->is_heard ? MEMBER : standing_of(survey->follower, id);
+    enum standing standing = process->is_heard && process->is_member && process->sees_threads
+                                 ? MEMBER
+                                 : standing_of(survey->follower, process);
     process->is_heard = false;
-    if (standing == STRANGER)
+    process->is_member = standing == MEMBER;
+    if (standing == STRANGER) {
         attempt(survey, process, &process->task, choose_thread(process));
-    else if (standing == UNREGISTERED && !process->unarmed.count)
-        list_unarmed(process, 0);
-    else
-        look_at_threads(survey, process);
+        return;
+    }
+    if (standing == UNREGISTERED || !process->sees_threads)
+        list_threads(process);
+    look_at_threads(survey, process);
 }
 
 static void forget(struct hl_survey *survey, struct process *process)
 {
     HASH_DEL(survey->processes, process); /* NOLINT(clang-analyzer-unix.Malloc): moves the head */
-    free(process->unarmed.items);
+    free(process->threads.items);
     free(process);
 }
 
@@ -249,14 +282,19 @@ void hl_survey_hear(struct hl_survey *survey, pid_t id)
     pthread_mutex_unlock(&survey->lock);
 }
 
+static bool is_left_out(const struct task *task)
+{
+    return task->failures && task->was_busy && !hl_has_ended(task->id);
+}
+
 void hl_survey_end(struct hl_survey *survey)
 {
     struct process *process, *next;
     HASH_ITER(hh, survey->processes, process, next) {
-        unsigned failures = process->task.failures;
-        HL_EACH(thread, process->unarmed)
-            failures = MAX(failures, thread->failures);
-        if (failures)
+        bool is_missed = is_left_out(&process->task);
+        HL_EACH(thread, process->threads)
+            is_missed = is_missed || is_left_out(thread);
+        if (is_missed)
             hl_losses_add(&survey->follower->losses, HL_LOSS_NO_MOMENT, process->task.id);
         forget(survey, process);
     }

@@ -36,8 +36,14 @@ struct hl_budget hl_budget_for(double share, uint64_t kernel_tick)
 {
     unsigned scale = (unsigned)fmax(1, share / ordinary_share);
     double cost = weight_of_guess * typical_cost * scale;
-    return (struct hl_budget){share, (double)kernel_tick, scale,        weight_of_guess,
-                              cost,  cost / share,        cost / share, .surcharge = 1};
+    return (struct hl_budget){.share = share,
+                              .kernel_tick = (double)kernel_tick,
+                              .burst_scale = scale,
+                              .ticks = weight_of_guess,
+                              .cost = cost,
+                              .cpu_time = cost / share,
+                              .user_time = cost / share,
+                              .surcharge = 1};
 }
 
 void hl_budget_charge(struct hl_budget *budget, const struct hl_tick_totals *totals,

@@ -20,7 +20,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { CACHE_LINE = 64, INT3 = 0xcc };
+enum { INT3 = 0xcc };
 
 /* ---- Where ---- */
 
@@ -35,11 +35,6 @@ static uint64_t limit_of(const struct hl_binary *binary, const struct hl_symbols
 {
     uint64_t end = function->address + hl_binary_code(binary, function->address).length;
     return function + 1 < functions->items + functions->count ? MIN(end, function[1].address) : end;
-}
-
-static bool crosses_line(uint64_t address)
-{
-    return address % CACHE_LINE > CACHE_LINE - HL_JUMP_SIZE;
 }
 
 /* How the functions reach each other. */
@@ -61,7 +56,7 @@ static void note_transfer(struct transfers *transfers, const struct hl_symbols *
             instruction.target - to->address < to->size && !is_cold_part(from);
     else if (instruction.next - instruction.address >= HL_JUMP_SIZE &&
              (instruction.kind == HL_INSTRUCTION_CALL || !instruction.goes_on) &&
-             !crosses_line(instruction.address))
+             !hl_jump_crosses_line(instruction.address))
         *HL_PUSH(transfers->calls) = (struct hl_entry_patch){instruction.address, to, true};
 }
 
@@ -106,7 +101,7 @@ static uint64_t find_place(const struct hl_binary *binary, uint64_t address, uin
         struct hl_instruction instruction = hl_instruction_at(binary, address);
         if (instruction.kind == HL_INSTRUCTION_INVALID)
             break;
-        if (!crosses_line(address) &&
+        if (!hl_jump_crosses_line(address) &&
             (!has_side_entry || instruction.next - address >= HL_JUMP_SIZE))
             return address;
         if (!instruction.goes_on ||
@@ -206,4 +201,16 @@ bool hl_apply_entry_patches(int memory, uint64_t agent, uint64_t table_address, 
     free(table);
     free(code);
     return ok;
+}
+
+bool hl_is_stub_table(int memory, uint64_t table, uint64_t bias, hl_entry_patches patches,
+                      uint32_t first_number)
+{
+    uint64_t address = table + sizeof(struct table);
+    struct hl_call_stub stub;
+    uint8_t resume[HL_JUMP_SIZE];
+    hl_emit_transfer(resume, HL_OPCODE_JUMP, address + sizeof stub.enter,
+                     patches.items[0].address + bias);
+    return hl_read_memory(memory, address, &stub, sizeof stub) && stub.function == first_number &&
+           !memcmp(stub.resume, resume, sizeof resume);
 }

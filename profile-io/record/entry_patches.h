@@ -27,10 +27,13 @@ hl_entry_patches hl_patches_in(hl_entry_patches patches, const struct hl_region 
 /* A multiple of the page size. */
 uint64_t hl_stub_table_size(hl_entry_patches patches);
 
-/* Writes the stubs at `table`, and applies the patches, of which there is at least one, to code
-   that has not run yet.  The functions are
-   logged under numbers from `first_number` on. */
-bool hl_apply_entry_patches(int memory, uint64_t agent, uint64_t table, uint64_t bias,
+/* Writes the stubs at `table_address`, and applies the patches, of which there is at least one, to
+   code that has not run yet.  The functions are logged under numbers from `first_number` on. */
+bool hl_apply_entry_patches(int memory, uint64_t agent, uint64_t table_address, uint64_t bias,
                             hl_entry_patches patches, uint32_t first_number);
+
+/* Whether that has been done at `table` before, for a library that was loaded at the same place. */
+bool hl_is_stub_table(int memory, uint64_t table, uint64_t bias, hl_entry_patches patches,
+                      uint32_t first_number);
 
 #endif

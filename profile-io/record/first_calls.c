@@ -15,8 +15,14 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* For one program with its forked children.  Only the part that is used takes memory. */
-enum { LOG_ROOM = 1 << 22 };
+/* In entries.  It is small, since a program may lock all its memory. */
+enum { LOG_ROOM = 1 << 14 };
+
+/* That one program forks. */
+enum { MOST_PROCESSES = 1 << 24 };
+
+/* Neighbouring tables make one mapping, of which this many bytes are searched. */
+enum { TABLES_SEARCHED = 1 << 18 };
 
 /* ---- Patching ---- */
 
@@ -46,47 +52,66 @@ static uint64_t end_of_code(const struct hl_region *region)
     return MIN(roundup(end, HL_PAGE_SIZE), region->end);
 }
 
-static bool ask_for_table(const struct hl_channel *channel, const struct hl_region *region,
-                          hl_entry_patches patches, uint64_t *words)
+/* The patches of one region. */
+struct job {
+    const struct hl_region *region;
+    hl_entry_patches patches;
+    uint32_t first_number;
+};
+
+/* A library that is loaded again and again finds its old table. */
+static struct hl_preparation choose_table(const struct hl_channel *channel, struct job job)
 {
     struct hl_input maps;
+    uint64_t size = hl_stub_table_size(job.patches), near = job.region->start;
+    struct hl_preparation preparation = {.start = near, .end = end_of_code(job.region)};
     if (!hl_proc_open(&maps, channel->space.thread, "maps"))
-        return false;
-    words[HL_TABLE_SIZE] = hl_stub_table_size(patches);
-    words[HL_TABLE_ADDRESS] = hl_free_address_near((struct hl_text){maps.data, maps.size},
-                                                   region->start, words[HL_TABLE_SIZE]);
-    words[HL_CODE_START] = region->start;
-    words[HL_CODE_END] = end_of_code(region);
+        return preparation;
+    struct hl_text text = {maps.data, maps.size};
+    for (struct hl_maps_line line; !preparation.table && hl_take_maps_line(&text, &line);)
+        if (line.executable && !line.writable && !line.inode)
+            for (uint64_t table = line.start;
+                 table + size <= line.end && table < line.start + TABLES_SEARCHED;
+                 table += HL_PAGE_SIZE)
+                if (hl_is_stub_table(channel->space.memory, table, job.region->bias, job.patches,
+                                     job.first_number))
+                    preparation.table = table;
+    if (!preparation.table) {
+        preparation.table =
+            hl_free_address_near((struct hl_text){maps.data, maps.size}, near, size);
+        preparation.table_size = size;
+    }
     hl_input_close(&maps);
-    return words[HL_TABLE_ADDRESS];
+    return preparation;
 }
 
 /* A request covers some regions.  The agent prepares one at a time, and asks again about that and
    the rest.  Another thread may have taken the table's place meanwhile, and then we choose anew. */
-static bool patch(struct hl_follower *follower, struct hl_channel *channel,
-                  struct hl_request *request)
+static struct hl_preparation patch(struct hl_follower *follower, struct hl_channel *channel,
+                                   const struct hl_request *request)
 {
     struct hl_first_calls *calls = follower->data;
-    uint64_t start = request->words[0], end = request->words[1];
-    int64_t table = (int64_t)request->words[2];
+    struct hl_mapped_code code = request->message.code;
     HL_EACH(region, channel->space.regions) {
-        struct hl_traced_file *file =
-            region->image ? &calls->files.items[region->image->number] : NULL;
-        hl_entry_patches patches =
-            file ? hl_patches_in(file->patches, region) : (hl_entry_patches){0};
-        if (!patches.count || region->start < start || region->start >= end)
+        if (!region->image || region->start < code.start || region->start >= code.end)
             continue;
-        bool is_prepared =
-            request->kind == HL_ASK_PATCH && region->start == start && table != -EEXIST;
-        if (!is_prepared && ask_for_table(channel, region, patches, request->words))
-            return true;
-        if (!is_prepared || table < 0 ||
-            !hl_apply_entry_patches(channel->space.memory, channel->agent, table, region->bias,
-                                    patches,
-                                    file->first_number + (patches.items - file->patches.items)))
-            file->use = HL_FILE_UNWRITABLE;
+        struct hl_traced_file *file = &calls->files.items[region->image->number];
+        struct job job = {region, .patches = hl_patches_in(file->patches, region)};
+        if (!job.patches.count)
+            continue;
+        job.first_number = file->first_number + (job.patches.items - file->patches.items);
+        if (request->kind != HL_ASK_PATCH || region->start != code.start || code.table == -EEXIST) {
+            struct hl_preparation preparation = choose_table(channel, job);
+            if (preparation.table)
+                return preparation;
+        } else if (code.table > 0 &&
+                   hl_apply_entry_patches(channel->space.memory, channel->agent, code.table,
+                                          region->bias, job.patches, job.first_number)) {
+            continue;
+        }
+        file->use = HL_FILE_UNWRITABLE;
     }
-    return false;
+    return (struct hl_preparation){0};
 }
 
 /* ---- The log ---- */
@@ -134,13 +159,11 @@ static void add_trace(struct hl_first_calls *calls, const struct process *proces
 static bool read_log(struct hl_follower *follower, struct hl_channel *channel)
 {
     struct hl_first_calls *calls = follower->data;
-    uint64_t logged = channel->page->logged;
-    size_t count = MIN(logged, channel->log_room);
-    calls->lost += logged - count;
-    size_t serials = MIN(channel->page->serials, channel->log_room) + 1;
+    size_t count = channel->calls.count, serials = MIN(channel->page->serials, MOST_PROCESSES) + 1;
+    calls->lost += channel->page->lost;
     struct process *processes = HL_NEW(struct process, serials);
     for (size_t i = 0; i < count; i++) {
-        struct hl_logged_call entry = channel->log[i];
+        struct hl_logged_call entry = channel->calls.items[i];
         if (entry.serial >= serials || entry.parent >= serials)
             continue;
         struct process *process = &processes[entry.serial], *parent = &processes[entry.parent];

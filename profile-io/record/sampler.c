@@ -111,7 +111,7 @@ static uint64_t recorder_time(const struct hl_sampling *sampling)
 /* A process in another time namespace has another clock, and gets the benefit of the doubt. */
 static uint64_t time_of_tick(const struct hl_request *request)
 {
-    uint64_t now = hl_time_by(CLOCK_MONOTONIC), stated = request->words[2];
+    uint64_t now = hl_time_by(CLOCK_MONOTONIC), stated = request->message.tick.time;
     return now - stated < NANOSECONDS ? stated : now;
 }
 
@@ -125,7 +125,7 @@ static void take_tick(struct hl_follower *follower, struct hl_channel *channel,
                       const struct hl_sender *sender, struct hl_question *question)
 {
     struct hl_sampling *sampling = follower->data;
-    const uint64_t *words = question->request.words;
+    const union hl_message *message = &question->request.message;
     uint64_t tick = time_of_tick(&question->request), scale = sampling->budget.burst_scale;
     if (!lock_by(&follower->lock, tick + LATEST_START * scale)) {
         hl_channel_answer(question);
@@ -134,8 +134,8 @@ static void take_tick(struct hl_follower *follower, struct hl_channel *channel,
     struct hl_thread_state state;
     const struct hl_burst *burst = NULL;
     if (hl_time_by(CLOCK_MONOTONIC) < tick + LATEST_START * scale &&
-        hl_thread_state_read(&state, sender->memory, words[0])) {
-        state.fs_base = words[1];
+        hl_thread_state_read(&state, sender->memory, message->tick.context)) {
+        state.fs_base = message->tick.fs_base;
         hl_address_space_visit(&channel->space, sender->process, sender->memory);
         burst = hl_look_ahead(sampling->lookahead, &channel->space, &state);
     }

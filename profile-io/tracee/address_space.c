@@ -15,6 +15,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,34 +23,84 @@
 /* A few bytes may be a hook's, or a debugger's breakpoint. */
 enum { BYTES_COMPARED = 128, BYTES_CHANGED = 10 };
 
-/* `route` opens the file, and `name` is what the process calls it.  A file system may give a
-   rebuilt file its old inode, so the time is part of the key. */
+/* Returns the image that has the key, which it frees.  A new one has no binary yet. */
+static struct hl_image *image_for(struct hl_images *images, char *key, bool *is_new)
+{
+    size_t number = hl_name_number(hl_names_add(&images->keys, hl_text_of(key)));
+    free(key);
+    *is_new = number == images->count;
+    if (*is_new) {
+        *HL_PUSH(*images) = HL_NEW(struct hl_image, 1);
+        images->items[number]->number = number;
+    }
+    return images->items[number];
+}
+
+/* `route` opens the file, and `name` is what the process calls it. */
+static struct hl_binary *open_as(const char *route, struct hl_text name)
+{
+    struct hl_error ignored;
+    struct hl_binary *binary = hl_binary_open_alone(route, &ignored);
+    if (binary) {
+        free(binary->path);
+        binary->path = hl_copy_text(name.start, name.length);
+    }
+    return binary;
+}
+
+/* A file system may give a rebuilt file its old inode, so the time is part of the key. */
 static const struct hl_image *image_at(struct hl_images *images, const char *route,
                                        struct hl_text name)
 {
     struct stat status;
     if (stat(route, &status) != 0 || !S_ISREG(status.st_mode))
         return NULL;
-    char *key = hl_format("%ju %ju %jd.%ld", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
-                          (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-    size_t number = hl_name_number(hl_names_add(&images->keys, hl_text_of(key)));
-    free(key);
-    if (number == images->count) {
-        struct hl_image *image = *HL_PUSH(*images) = HL_NEW(struct hl_image, 1);
-        struct hl_error ignored;
-        *image = (struct hl_image){hl_binary_open_alone(route, &ignored), number};
-        if (image->binary) {
-            free(image->binary->path);
-            image->binary->path = hl_copy_text(name.start, name.length);
+    bool is_new;
+    struct hl_image *image =
+        image_for(images,
+                  hl_format("%ju %ju %jd.%ld", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                            (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec),
+                  &is_new);
+    if (is_new)
+        image->binary = open_as(route, name);
+    return image;
+}
+
+/* A library that has been replaced, as by an upgrade, is put together from the process's memory.
+   That gives its code, unwind tables and build id, but no section headers. */
+static const struct hl_image *image_in_memory(struct hl_address_space *space, struct hl_text maps,
+                                              const struct hl_maps_line *code)
+{
+    bool is_new;
+    struct hl_image *image = image_for(
+        space->images, hl_format("%" PRIu64 " %.*s", code->inode, HL_TEXT_ARGUMENTS(code->path)),
+        &is_new);
+    int file = is_new ? memfd_create("image", MFD_CLOEXEC) : -1;
+    if (file < 0)
+        return image;
+    for (struct hl_maps_line line; hl_take_maps_line(&maps, &line);) {
+        if (line.inode != code->inode || line.writable || line.shared)
+            continue;
+        char *bytes = HL_NEW(char, line.end - line.start);
+        ssize_t size = pread(space->memory, bytes, line.end - line.start, (off_t)line.start);
+        if (!line.offset) {
+            Elf64_Ehdr *header = (Elf64_Ehdr *)bytes;
+            header->e_shoff = header->e_shnum = header->e_shstrndx = 0;
         }
+        hl_write_memory(file, line.offset, bytes, MAX(size, 0));
+        free(bytes);
     }
-    return images->items[number];
+    char *route = hl_format("/proc/self/fd/%d", file);
+    image->binary = open_as(route, code->path);
+    free(route);
+    close(file);
+    return image;
 }
 
 /* The process may have a root directory of its own, or have changed it since it mapped the file,
    and the file may have been deleted.  So there are several routes.  On some file systems no inode
    is the one in the maps, and then the path has to do. */
-static const struct hl_image *image_of(struct hl_address_space *space,
+static const struct hl_image *image_of(struct hl_address_space *space, struct hl_text maps,
                                        const struct hl_maps_line *line)
 {
     char *routes[] = {
@@ -63,7 +114,9 @@ static const struct hl_image *image_of(struct hl_address_space *space,
         if (stat(routes[chosen], &status) == 0 && status.st_ino == line->inode)
             break;
     const struct hl_image *image =
-        image_at(space->images, routes[chosen % HL_LENGTH(routes)], line->path);
+        chosen == HL_LENGTH(routes) && line->is_deleted
+            ? image_in_memory(space, maps, line)
+            : image_at(space->images, routes[chosen % HL_LENGTH(routes)], line->path);
     for (size_t i = 0; i < HL_LENGTH(routes); i++)
         free(routes[i]);
     return image;
@@ -98,6 +151,7 @@ void hl_address_space_refresh(struct hl_address_space *space)
 {
     struct hl_input maps;
     space->is_fresh = true;
+    space->thread = hl_live_thread_of(space->thread);
     if (!hl_proc_open(&maps, space->thread, "maps"))
         return;
     if (maps.size)
@@ -107,14 +161,16 @@ void hl_address_space_refresh(struct hl_address_space *space)
         if (is_device(&line))
             *HL_PUSH(space->devices) = (struct hl_region){.start = line.start, .end = line.end};
         else if (line.executable)
-            *HL_PUSH(space->regions) = region_of(line.inode ? image_of(space, &line) : NULL,
-                                                 line.start, line.end, line.offset);
+            *HL_PUSH(space->regions) = region_of(
+                line.inode ? image_of(space, (struct hl_text){maps.data, maps.size}, &line) : NULL,
+                line.start, line.end, line.offset);
     hl_input_close(&maps);
 }
 
 void hl_address_space_add(struct hl_address_space *space, uint64_t start, uint64_t end,
                           int descriptor, uint64_t offset)
 {
+    space->thread = hl_live_thread_of(space->thread);
     char name[PATH_MAX], *route = hl_format("/proc/%d/fd/%d", space->thread, descriptor);
     ssize_t length = readlink(route, name, sizeof name);
     const struct hl_image *image =

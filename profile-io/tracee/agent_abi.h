@@ -12,7 +12,7 @@
 enum {
     HL_PAGE_SIZE = 4096,
     HL_AGENT_STUBS = 2 * HL_PAGE_SIZE,     /* after its code: the stubs of follow/hooks.c */
-    HL_AGENT_INHERITED = 3 * HL_PAGE_SIZE, /* data that a forked child gets a copy of */
+    HL_AGENT_INHERITED = 3 * HL_PAGE_SIZE, /* data that a forked child gets; `sandboxed` is first */
     HL_AGENT_PROCESS = 4 * HL_PAGE_SIZE,   /* data that is all zeros in a forked child */
     HL_AGENT_CHANNEL = 5 * HL_PAGE_SIZE,   /* shared with the recorder, and with those children */
     HL_AGENT_SIZE = 6 * HL_PAGE_SIZE,
@@ -32,7 +32,13 @@ struct hl_agent_entries {
     uint32_t first_call; /* from a struct hl_call_stub */
 };
 
-enum { HL_RED_ZONE = 128, HL_JUMP_SIZE = 5 };
+enum { HL_RED_ZONE = 128, HL_JUMP_SIZE = 5, HL_CACHE_LINE = 64 };
+
+/* In %rcx, these tell `start` and `arm` that they return to a system call that the thread was in.
+   If a handler becomes due meanwhile, that call is to fail with EINTR: always, or unless it has
+   SA_RESTART. */
+#define HL_CALL_IS_INTERRUPTIBLE 0x686f746c696e6501L
+#define HL_CALL_IS_RESTARTABLE 0x686f746c696e6502L
 
 /* The signal of a tick.  glibc and musl keep it for themselves: they let no program block it, wait
    for it or handle it. */
@@ -44,21 +50,51 @@ struct hl_identity_card {
     uint64_t token;  /* the channel's */
     uint32_t serial; /* among the channel's processes, from 1 */
     int32_t process; /* its id, in its own PID namespace */
+    uint32_t timers; /* that are running in it */
 };
 
+/* Each names its part of a union hl_message, and that of the answer. */
 enum hl_request_kind {
-    HL_ASK_TICK,        /* the address of the signal's context; %fs's base; CLOCK_MONOTONIC */
-    HL_ASK_CODE,        /* code was mapped: its start and end; the descriptor, or -1; the offset */
-    HL_ASK_PATCH,       /* after an answer with a table: start, end, the table or minus an errno */
-    HL_ASK_EXEC,        /* the descriptor of the directory; the address of the path */
-    HL_ASK_FILTER,      /* the address of a seccomp filter, or 0 for strict mode */
+    HL_ASK_TICK,        /* tick */
+    HL_ASK_CODE,        /* code, which has just been mapped; preparation */
+    HL_ASK_PATCH,       /* code, the first region of which is prepared; preparation */
+    HL_ASK_EXEC,        /* exec */
+    HL_ASK_FILTER,      /* filter; is_spared */
     HL_ASK_CREDENTIALS, /* the process is about to change its user, and may hide its memory */
+    HL_ASK_ROOM,        /* the log is filling up */
 };
 
-/* The answer to HL_ASK_CODE and HL_ASK_PATCH, unless its first word is 0.  The agent is to map a
-   table, make the code writable, and ask for the patch.  The answer to HL_ASK_FILTER is whether the
-   agent can go on under it. */
-enum { HL_TABLE_ADDRESS, HL_TABLE_SIZE, HL_CODE_START, HL_CODE_END, HL_REQUEST_WORDS };
+struct hl_mapped_code {
+    uint64_t start, end; /* 0 and UINT64_MAX for all that the process has */
+    union {
+        uint64_t offset; /* in its file */
+        int64_t table;   /* for HL_ASK_PATCH: its address, or minus an error number */
+    };
+    int descriptor;
+};
+
+/* The agent is to map a table, unless its size is 0, and to make some code writable.  All zeros
+   asks for nothing. */
+struct hl_preparation {
+    uint64_t table, table_size;
+    uint64_t start, end;
+};
+
+union hl_message {
+    struct hl_preparation preparation;
+    struct hl_mapped_code code;
+    struct {
+        uint64_t context; /* the address of the signal's ucontext_t */
+        uint64_t fs_base;
+        uint64_t time; /* by CLOCK_MONOTONIC */
+    } tick;
+    struct {
+        int directory;
+        uint64_t path;
+    } exec;
+    uint64_t filter;    /* the address of a seccomp filter, or 0 for strict mode */
+    uint64_t is_spared; /* the agent can go on under it */
+};
 
 /* A request's `state` holds one of these, and above them a number that grows with each use.  Every
    step is a compare-and-swap, so either side can give a request up, by freeing it. */
@@ -74,7 +110,7 @@ struct hl_request {
     uint32_t kind;
     uint32_t serial;
     int32_t process, thread;
-    uint64_t words[HL_REQUEST_WORDS]; /* the arguments, and then the answer */
+    union hl_message message; /* the question, and then the answer */
 };
 
 /* Moves the request from `*state` to that step, unless the other side has moved it first. */
@@ -136,7 +172,8 @@ struct hl_channel_page {
     struct hl_tick_settings settings;
     struct hl_tick_totals totals;
     struct hl_request requests[HL_REQUESTS];
-    uint64_t logged; /* entries, with those that found no room */
+    uint64_t unheard;               /* requests that were given up */
+    uint64_t logged, emptied, lost; /* entries of the log, which is a ring */
 };
 _Static_assert(sizeof(struct hl_channel_page) <= HL_PAGE_SIZE, "in the file, the log follows");
 

@@ -20,8 +20,9 @@ bool hl_take_maps_line(struct hl_text *text, struct hl_maps_line *line)
 
     static const char deleted[] = " (deleted)";
     size_t length = strlen(deleted);
-    if (line->path.length > length &&
-        !memcmp(line->path.start + line->path.length - length, deleted, length))
+    line->is_deleted = line->path.length > length &&
+                       !memcmp(line->path.start + line->path.length - length, deleted, length);
+    if (line->is_deleted)
         line->path.length -= length;
     return true;
 }

@@ -6,7 +6,7 @@
 
 struct hl_maps_line {
     uint64_t start, end, offset, inode;
-    bool writable, executable, shared;
+    bool writable, executable, shared, is_deleted;
     struct hl_text path; /* empty for anonymous memory; without " (deleted)" */
 };
 

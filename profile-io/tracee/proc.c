@@ -48,6 +48,8 @@ static void take_field(struct hl_task_status *status, struct hl_text name, struc
         status->process = (pid_t)take_number(&value);
     else if (hl_text_is(name, "TracerPid"))
         status->tracer = (pid_t)take_number(&value);
+    else if (hl_text_is(name, "voluntary_ctxt_switches"))
+        status->waits = take_number(&value);
     else if (hl_text_is(name, "Threads"))
         status->threads = take_number(&value);
     else if (hl_text_is(name, "Uid") && hl_text_take_until(&value, "\t", &real))
@@ -154,6 +156,31 @@ hl_ids hl_threads_of(pid_t process)
             *HL_PUSH(threads) = (pid_t)id;
     closedir(directory);
     return threads;
+}
+
+static bool is_alive(pid_t thread)
+{
+    char state;
+    int descriptor = hl_proc_descriptor(thread, "stat", O_RDONLY);
+    field_of_stat(descriptor, 0, &state);
+    close(descriptor);
+    return state && state != 'Z' && state != 'X';
+}
+
+pid_t hl_live_thread_of(pid_t process)
+{
+    hl_ids threads = is_alive(process) ? (hl_ids){0} : hl_threads_of(process);
+    pid_t found = process;
+    HL_EACH(thread, threads)
+        if (found == process && is_alive(*thread))
+            found = *thread;
+    free(threads.items);
+    return found;
+}
+
+bool hl_has_ended(pid_t process)
+{
+    return !is_alive(hl_live_thread_of(process));
 }
 
 static void add_once(hl_ids *ids, struct hl_numbering **seen, pid_t id)

@@ -20,6 +20,7 @@ struct hl_task_status {
     char name[16];
     pid_t process, tracer;
     uint64_t threads;
+    uint64_t waits; /* how often it has given up the processor of its own accord */
     pid_t inner_id; /* what it calls itself, in its own PID namespace */
     uid_t user;     /* effective, like the group */
     gid_t group;
@@ -42,6 +43,11 @@ struct hl_schedule hl_schedule_from(int descriptor);
 /* From a descriptor of a thread's file "stat": the processor on which it is running or waits to; -1
    if it does neither. */
 int hl_processor_from(int descriptor);
+
+/* The main thread, unless that has ended before the others: /proc has no memory or files for it
+ * then. */
+pid_t hl_live_thread_of(pid_t process);
+bool hl_has_ended(pid_t process);
 
 /* In clock ticks since the boot; 0 if it has gone. */
 uint64_t hl_start_time_of(pid_t process);

@@ -72,6 +72,12 @@ for kind in computes reads writes polls; do
         "$(mv $kind profile && sampled) $(finish)"
 done
 
+start ./service wakes
+for _ in {1..60}; do
+    hotline record --pid "$service" --duration 0.03 -o profile || :
+done
+expect_equal 'a signal that comes while a sleeper is joined ends its sleep' 0 "$(finish)"
+
 strip -o deployed service
 objcopy --only-keep-debug service service.debug
 start ./deployed computes
@@ -106,6 +112,15 @@ start setpriv --reuid 65534 --regid 65534 --clear-groups /proc/self/fd/5 sleeps 
 expect_sampled "another user's process" main --pid "$service" --duration 1
 expect_failure 'takes a capability' 1 'runs as another user, so hotline needs CAP_SYS_PTRACE' \
     setpriv --bounding-set -sys_ptrace hotline record --pid "$service" --duration 1 -o profile
+finish
+
+mkdir upgraded
+cp "$(ldd service | awk '/libc\.so/ { print $3 }')" upgraded
+start setpriv --bounding-set -all env LD_LIBRARY_PATH=upgraded ./service sleeps
+rm upgraded/*
+kill -USR1 "$service"
+UNDER='setpriv --bounding-set -all' expect_sampled 'one whose C library is gone from the disk' 'child main thread' \
+    --pid "$service" --duration 2
 finish
 
 if ! unshare --pid --fork true || grep -q '^Seccomp:.2' /proc/self/status; then

@@ -52,3 +52,10 @@ chmod u+s privileged
 expect_equal 'a set-user-ID program keeps its privileges' "$(./privileged -u)" \
     "$(sample -- sh -c './privileged -u; ./app plain' 2>messages)"
 expect_match 'and is named' 'could not follow .*set-user-ID' "$(<messages)"
+printf '#!%s\n' "$PWD/interpreter -p" >script
+# shellcheck disable=SC2016 # for the script
+echo 'echo $EUID' >>script
+install -m 4755 -o 65534 "$BASH" interpreter
+chmod +x script
+expect_equal 'so does a script that has one for its interpreter' "$(./script)" \
+    "$(sample -- sh -c './script; ./app plain')"

@@ -41,3 +41,21 @@ expect_calls 'a program that protects its code again' 'a b' ./app protects
 "$GCC" -Wa,--noexecstack "$SRCDIR/inputs/odd-entries.s" -o odd
 expect_calls 'code with side entries, and with no room' 'into tiny straddles whole' ./odd
 expect_match 'what cannot be traced is counted' 'left out [1-9] functions? of .*odd: too short' "$(<messages)"
+
+echo 'int entry(int x) { return x; }' | "$GCC" -shared -fPIC -xc - -o again.so
+# shellcheck disable=SC2016 # for the program's shell
+echo 'int entry(int x) { return system("grep VmSize /proc/$PPID/status >&2"); }' |
+    "$GCC" -shared -fPIC -include stdlib.h -xc - -o size.so
+size_after() {
+    # shellcheck disable=SC2046 # that many words
+    hotline trace -o traces ./app loads $(yes ./again.so | head -n "$1") ./size.so 2>&1 | awk '/VmSize/ { print $2 }'
+}
+check 'a library that is loaded again and again takes no more room' \
+    test "$(size_after 200)" -lt $(($(size_after 2) + 40))
+
+awk 'BEGIN { for (i = 0; i < 40000; i++) printf ".type f_%d, @function; f_%d: nopl 1(%%rax,%%rax); ret\n", i, i
+    print ".globl main; .type main, @function; main:"
+    for (i = 0; i < 40000; i++) printf "call f_%d\n", i
+    print "xor %eax, %eax; ret" }' | sed 's/^.type f/.balign 8; &/' | "$GCC" -Wa,--noexecstack -xassembler - -o large
+hotline trace -o traces ./large
+check 'more first calls than the log holds at once' test "$(called traces)" = "$(echo {0..39999})"

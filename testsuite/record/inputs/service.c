@@ -6,6 +6,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -14,13 +15,14 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { LIFETIME = 100, TURN = 300000 };
 
 static volatile long sink;
-static volatile sig_atomic_t is_ending, has_family;
+static volatile sig_atomic_t is_ending, has_family, alarms, was_in_agent;
 static char block[1 << 20];
 static int noise, poller, ends[2];
 
@@ -60,6 +62,28 @@ static void start_family(void)
     wait(NULL);
 }
 
+/* Notes whether the signal found the thread in code that is in no file, which is the agent's. */
+static void note_alarm(int number, siginfo_t *info, void *context)
+{
+    (void)number, (void)info;
+    void *address = (void *)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+    alarms++;
+    was_in_agent |= !dladdr(address, &(Dl_info){0});
+}
+
+/* The first signal has to end the sleep, unless it came before that began. */
+static bool sleep_until_alarm(void)
+{
+    sigaction(SIGALRM, &(struct sigaction){.sa_sigaction = note_alarm, .sa_flags = SA_SIGINFO},
+              NULL);
+    alarms = was_in_agent = 0;
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 20000}, {0, 1500}}, NULL);
+    struct timespec end = {.tv_sec = time(NULL) + LIFETIME};
+    clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &end, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    return alarms == 1 || !was_in_agent;
+}
+
 /* Returns whether the call ran its full course. */
 static bool wait_once(const char *kind)
 {
@@ -67,6 +91,8 @@ static bool wait_once(const char *kind)
         return read(noise, block, sizeof block / 16) == sizeof block / 16;
     if (!strcmp(kind, "writes"))
         return write(ends[0], block, sizeof block / 2) == sizeof block / 2;
+    if (!strcmp(kind, "wakes"))
+        return sleep_until_alarm();
     if (!strcmp(kind, "polls"))
         return epoll_wait(poller, &(struct epoll_event){0}, 1, 1) == 0;
     return !strcmp(kind, "computes") || usleep(500) == 0;
@@ -76,7 +102,7 @@ int main(int argc, char **argv)
 {
     const char *kind = argv[argc - 1];
     pthread_t old;
-    alarm(LIFETIME);
+    time_t end = time(NULL) + LIFETIME;
     noise = open("/dev/urandom", O_RDONLY);
     poller = epoll_create1(0);
     socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
@@ -91,11 +117,11 @@ int main(int argc, char **argv)
     signal(SIGTERM, take_signal);
     signal(SIGUSR1, take_signal);
     dprintf(STDOUT_FILENO, "%d\n", getpid());
-    while (!strcmp(kind, "idles") && !is_ending)
+    while (!strcmp(kind, "idles") && !is_ending && time(NULL) < end)
         sleep(1);
 
     long cut = 0;
-    while (!is_ending) {
+    while (!is_ending && time(NULL) < end) {
         f_main(NULL);
         bool had_family = has_family;
         cut += !wait_once(kind) && !is_ending && had_family == has_family;
