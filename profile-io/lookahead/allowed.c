@@ -30,6 +30,9 @@ static bool is_computation(ZydisInstructionCategory category)
 static bool is_data_register(const ZydisDecodedOperand *operand)
 {
     ZydisRegister name = operand->reg.value;
+    /* A signal's frame would be pushed wherever the thread's stack pointer led. */
+    if (hl_general_register(name) == HL_RSP)
+        return false;
     switch (ZydisRegisterGetClass(name)) {
     case ZYDIS_REGCLASS_XMM:
     case ZYDIS_REGCLASS_YMM:
@@ -53,16 +56,23 @@ static bool is_plain_memory(const ZydisDecodedOperand *operand)
            operand->size <= HL_VECTOR_SIZE * 8;
 }
 
+/* With a register for the bit number, bt and its kin address memory far beyond their operand. */
+bool hl_indexes_bits(const struct hl_decoded *decoded)
+{
+    return decoded->instruction.meta.category == ZYDIS_CATEGORY_BITBYTE &&
+           decoded->operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY &&
+           decoded->operands[1].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+           decoded->instruction.operand_count_visible == 2;
+}
+
 bool hl_only_computes(const struct hl_decoded *decoded)
 {
     const ZydisDecodedInstruction *instruction = &decoded->instruction;
     const ZydisDecodedOperand *operands = decoded->operands;
-    /* With a register for the bit number, bt and its kin address memory far beyond their
-       operand. */
-    bool indexes_bits = instruction->meta.category == ZYDIS_CATEGORY_BITBYTE &&
-                        operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY &&
-                        operands[1].type == ZYDIS_OPERAND_TYPE_REGISTER;
-    if (!is_computation(instruction->meta.category) || indexes_bits ||
+    if (instruction->mnemonic == ZYDIS_MNEMONIC_RDTSC ||
+        instruction->mnemonic == ZYDIS_MNEMONIC_RDTSCP)
+        return true;
+    if (!is_computation(instruction->meta.category) || hl_indexes_bits(decoded) ||
         instruction->mnemonic == ZYDIS_MNEMONIC_VZEROALL)
         return false;
     for (const ZydisDecodedOperand *each = operands; each < operands + instruction->operand_count;

@@ -9,8 +9,8 @@
 #include <stdint.h>
 
 /* The general registers, in the order of their encoding, and then three pseudo-registers for
-   forming addresses: a constant zero, the base of thread-local storage, and the amount by which the
-   running file was moved from its link-time addresses. */
+   forming addresses: a constant zero, the base of thread-local storage, and the address of the
+   block that is running. */
 enum hl_register {
     HL_RAX,
     HL_RCX,
@@ -24,7 +24,7 @@ enum hl_register {
     HL_GENERAL_REGISTERS = 16,
     HL_ZERO = HL_GENERAL_REGISTERS,
     HL_FS_BASE,
-    HL_LOAD_BIAS,
+    HL_BLOCK_START,
     HL_REGISTER_COUNT
 };
 
@@ -43,7 +43,6 @@ struct hl_machine {
     alignas(HL_VECTOR_SIZE) uint8_t operand[HL_VECTOR_SIZE]; /* stands in for any memory operand */
     uint64_t registers[HL_REGISTER_COUNT];
     uint64_t address; /* of the instruction at which the thread stopped */
-    uint64_t recorder_stack;
     uint64_t masks[HL_MASKS];
     uint32_t mxcsr;
     uint16_t flags;

@@ -1,12 +1,12 @@
 /* Generates the stubs, which are small functions of machine code.
 
    x86 has thousands of instructions, and the processor already knows what each of them does.  So
-   the look-ahead does not emulate arithmetic.  It wraps a copy of the instruction in code that
-   connects it to a struct hl_machine.  The stub for "add %rcx, 16(%rsi,%rdx,8)" is, in outline:
+   the look-ahead emulates only the commonest.  It wraps a copy of any other in code that connects
+   it to a struct hl_machine.  The stub for "adc %rcx, 16(%rsi,%rdx,8)" is, in outline:
 
        restore the flags from machine.flags
        mov  machine.registers[RCX](%rip), %rcx
-       add  %rcx, machine.operand(%rip)
+       adc  %rcx, machine.operand(%rip)
        save the flags in machine.flags
        ret
 
@@ -16,10 +16,10 @@
    What remains of the instruction without its address is its pattern, and all instructions with one
    pattern share one stub.
 
-   A stub follows the C calling convention: it saves the callee-saved registers that it loads, and
-   puts back the recorder's %rsp if the instruction names that register.  The machine and the stubs
-   are in one mapping, so that a 32-bit displacement from %rip reaches every field.  The encodings
-   are those of Intel's Software Developer's Manual, volume 2. */
+   A stub follows the C calling convention: it saves the callee-saved registers that it loads.  It
+   never loads the thread's %rsp, so a signal can be handled at any point of it.  The machine and
+   the stubs are in one mapping, so that a 32-bit displacement from %rip reaches every field.  The
+   encodings are those of Intel's Software Developer's Manual, volume 2. */
 #include "lookahead/stubs.h"
 
 #include "lookahead/allowed.h"
@@ -56,18 +56,16 @@ struct usage {
 
 bool hl_stubs_init(struct hl_stubs *stubs, struct hl_error *error)
 {
-    uint8_t *arena = mmap(NULL, ARENA_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (arena == MAP_FAILED)
-        return hl_fail_errno(error, "cannot map executable memory");
-    *stubs = (struct hl_stubs){
-        .machine = (void *)arena, .next = arena + MACHINE_ROOM, .end = arena + ARENA_SIZE};
+    *stubs = (struct hl_stubs){0};
+    if (!hl_arena_init(&stubs->arena, ARENA_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC, error))
+        return false;
+    stubs->machine = hl_arena_take(&stubs->arena, MACHINE_ROOM);
     return true;
 }
 
 void hl_stubs_free(struct hl_stubs *stubs)
 {
-    munmap(stubs->machine, ARENA_SIZE);
+    hl_arena_free(&stubs->arena);
     hl_numbering_free(stubs->numbers);
     free(stubs->known.items);
 }
@@ -139,7 +137,7 @@ static struct usage usage_of(const struct hl_decoded *decoded)
 
 static void emit(struct hl_stubs *stubs, const void *bytes, size_t count)
 {
-    stubs->next = mempcpy(stubs->next, bytes, count);
+    stubs->arena.next = mempcpy(stubs->arena.next, bytes, count);
 }
 
 #define EMIT(stubs, ...)                                                                           \
@@ -148,7 +146,7 @@ static void emit(struct hl_stubs *stubs, const void *bytes, size_t count)
 static void emit_displacement(struct hl_stubs *stubs, const void *field, size_t bytes_after)
 {
     int32_t distance =
-        (int32_t)((const uint8_t *)field - (stubs->next + sizeof distance + bytes_after));
+        (int32_t)((const uint8_t *)field - (stubs->arena.next + sizeof distance + bytes_after));
     emit(stubs, &distance, sizeof distance);
 }
 
@@ -210,14 +208,10 @@ static void emit_entry(struct hl_stubs *stubs, const struct usage *usage)
         emit_operands(stubs, HL_RAX, &stubs->machine->flags);
         EMIT(stubs, 0x04, 0x7f, 0x9e); /* add $127, %al; sahf */
     }
-    if (usage->general[LOAD] >> HL_RSP & 1)
-        move_general(stubs, STORE, HL_RSP, &stubs->machine->recorder_stack);
 }
 
 static void emit_exit(struct hl_stubs *stubs, const struct usage *usage)
 {
-    if (usage->general[LOAD] >> HL_RSP & 1)
-        move_general(stubs, LOAD, HL_RSP, &stubs->machine->recorder_stack);
     if (usage->flags) {
         EMIT(stubs, 0x9f, 0x0f, 0x90, 0xc0, 0x66, 0x89); /* lahf; seto %al; movw */
         emit_operands(stubs, HL_RAX, &stubs->machine->flags);
@@ -233,10 +227,10 @@ static void emit_exit(struct hl_stubs *stubs, const struct usage *usage)
     EMIT(stubs, 0xc3);
 }
 
-static hl_stub *emit_stub(struct hl_stubs *stubs, const struct hl_decoded *decoded,
-                          const struct pattern *pattern)
+static int32_t emit_stub(struct hl_stubs *stubs, const struct hl_decoded *decoded,
+                         const struct pattern *pattern)
 {
-    hl_stub *stub = (hl_stub *)stubs->next;
+    const uint8_t *stub = stubs->arena.next;
     struct usage usage = usage_of(decoded);
     /* An SSE instruction leaves the upper part of a wider register alone, so 16 bytes are enough.
        AVX and AVX-512 clear that part, so the whole register has to be stored. */
@@ -253,20 +247,21 @@ static hl_stub *emit_stub(struct hl_stubs *stubs, const struct hl_decoded *decod
     if (usage.vectors[LOAD] && !is_legacy)
         EMIT(stubs, 0xc5, 0xf8, 0x77); /* vzeroupper */
     emit_exit(stubs, &usage);
-    assert(stubs->next - (const uint8_t *)stub <= LONGEST_STUB);
-    return stub;
+    assert(stubs->arena.next - stub <= LONGEST_STUB);
+    return (int32_t)(stub - (const uint8_t *)stubs->machine);
 }
 
-hl_stub *hl_stub_for(struct hl_stubs *stubs, const struct hl_decoded *decoded)
+int32_t hl_stub_for(struct hl_stubs *stubs, const struct hl_decoded *decoded)
 {
     if (!hl_only_computes(decoded))
-        return NULL;
+        return 0;
     struct pattern pattern = pattern_of(decoded);
     struct hl_key key = {0};
     memcpy(&key, &pattern, sizeof pattern);
     size_t number = hl_number(&stubs->numbers, key);
     if (number == stubs->known.count)
-        *HL_PUSH(stubs->known) =
-            stubs->end - stubs->next < LONGEST_STUB ? NULL : emit_stub(stubs, decoded, &pattern);
+        *HL_PUSH(stubs->known) = stubs->arena.end - stubs->arena.next < LONGEST_STUB
+                                     ? 0
+                                     : emit_stub(stubs, decoded, &pattern);
     return stubs->known.items[number];
 }

@@ -26,7 +26,7 @@
 #include <time.h>
 
 /* A branch into another object makes two records. */
-enum { MAX_RECORDS = 2 * HL_BURST_INSTRUCTIONS, CALL_FRAMES = HL_MAX_CALLERS + 1 };
+enum { MAX_RECORDS = 2 * HL_BURST_RANGES, CALL_FRAMES = HL_MAX_CALLERS + 1 };
 
 /* One call of the burst, or one that was open at its start.  They form a tree. */
 struct caller {
@@ -49,7 +49,7 @@ struct record {
 /* Too large for the stack.  A burst uses only the start of each array. */
 struct walk {
     size_t caller_count, record_count, slot_mask;
-    struct caller callers[HL_BURST_CALLERS + HL_BURST_INSTRUCTIONS];
+    struct caller callers[HL_BURST_CALLERS + HL_BURST_RANGES];
     struct record records[MAX_RECORDS];
     uint16_t slots[2 * MAX_RECORDS]; /* a hash table of positions in `records`, from 1 */
     struct hl_touch touches[MAX_RECORDS];

@@ -39,8 +39,8 @@ static void make_burst(struct hl_burst *burst, size_t ranges, unsigned *seed)
 static void walk(struct hl_object *object, const struct hl_image *image,
                  const struct hl_burst *burst)
 {
-    static struct hl_place stack[HL_BURST_CALLERS + HL_BURST_INSTRUCTIONS];
-    static struct hl_touch touches[HL_BURST_INSTRUCTIONS];
+    static struct hl_place stack[HL_BURST_CALLERS + HL_BURST_RANGES];
+    static struct hl_touch touches[HL_BURST_RANGES];
     size_t depth = 0, count = 0;
     for (size_t i = burst->caller_count; i--;)
         stack[depth++] = burst->callers[i];
@@ -100,7 +100,7 @@ static void random_bursts_give_the_plain_walks_records(void **state)
         images[i].object = hl_recording_object(&actual, i ? "library" : "app", "");
     }
     for (unsigned number = 0, seed = 1; number <= BURSTS; number++) {
-        make_burst(&burst, number < BURSTS ? number : HL_BURST_INSTRUCTIONS, &seed);
+        make_burst(&burst, number < BURSTS ? number : HL_BURST_RANGES, &seed);
         hl_add_burst(images, &burst);
         for (size_t i = 0; i < OBJECTS; i++)
             walk(expected.items[i], &files[i], &burst);
