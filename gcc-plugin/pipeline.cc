@@ -164,6 +164,12 @@ void place_late_passes()
                                    workaround<&Workarounds::keep_constructor_impure>}));
     before("optimized", on_gimple("hotline_counters", {expand_runtime_calls}));
 
+    // Tail merging is a part of the first of these, and cross-jumping of the second.
+    before("pre", on_gimple("*hotline_unmerged", {watch_merging}));
+    after("pre", on_gimple("*hotline_merged", {find_merged_probes}));
+    before("jump2", on_rtl("*hotline_uncrossed", {watch_merging}));
+    after("jump2", on_rtl("*hotline_crossed", {find_merged_probes}));
+
     before("bbpart", on_rtl("*hotline_never_ran", {zero_blocks_that_never_ran}));
     after("bbpart", on_rtl("*hotline_partitioned", {restore_blocks_that_never_ran}));
     for (const char *scheduler : {"sched1", "sched2"}) {
@@ -171,7 +177,8 @@ void place_late_passes()
         after(scheduler, on_rtl("*hotline_markers", {turn_notes_into_markers}));
     }
 
-    before("final", on_rtl("*hotline_final", {write_probes, start_listing_instructions}));
+    before("final", on_rtl("*hotline_final",
+                           {write_probes, forget_merged_probes, start_listing_instructions}));
     after("final",
           on_rtl("*hotline_emitted", {note_emitted_function, finish_listing_instructions}));
 }

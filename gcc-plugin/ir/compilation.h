@@ -80,6 +80,7 @@ struct Compilation {
     Private<struct NumberingState> numbering;
     Private<struct InstrumentationState> instrumentation;
     Private<struct FoldingState> folding;
+    Private<struct MergedBlockState> merged_blocks;
     Private<struct ProbeSectionState> probe_section;
 
     // profile/

@@ -13,6 +13,7 @@
 // A probe that GCC has duplicated is listed several times, and one that it has deleted not at all.
 // model/identity.h names the sections, and convert/probe_map.c, which reads them, has their layout.
 #include "probes/folding.h"
+#include "probes/merged_blocks.h"
 
 extern "C" {
 #include "support/cursor.h"
@@ -228,7 +229,8 @@ private:
     {
         hl_site site = site_of_block_probe(insn);
         if (site.context) {
-            waiting.push_back(site);
+            if (!is_merged(site))
+                waiting.push_back(site);
             remove_insn(insn);
         } else {
             has_other_markers = true;

@@ -29,6 +29,11 @@ void watch_folding();
 void pair_folded_probes();
 void keep_probes_in_thunks();
 
+// merged_blocks.cc
+void watch_merging();
+void find_merged_probes();
+void forget_merged_probes();
+
 // probe_section.cc
 void write_probes();
 void write_probe_descriptions();
