@@ -108,7 +108,7 @@ static void find_records(struct walk *walk, struct hl_sampled_image *images,
         struct hl_sampled_image *image = &images[to->first.image->number];
         struct hl_object *source = images[from->first.image->number].object,
                          *target = image->object;
-        image->ranges++;
+        image->ranges += burst->weight;
         if (from->end == HL_ENDS_IN_CALL)
             caller = push(walk, caller, source, from->next);
         else if (from->end == HL_ENDS_IN_RETURN && caller)
@@ -203,8 +203,10 @@ void hl_add_burst(struct hl_sampled_image *images, const struct hl_burst *burst)
     walk.caller_count = walk.record_count = 0;
 
     find_records(&walk, images, burst);
-    for (size_t i = 0; i < walk.record_count; i++)
+    for (size_t i = 0; i < walk.record_count; i++) {
+        walk.records[i].count *= burst->weight;
         look_up(&walk.records[i]);
+    }
     for (size_t i = 0; i < walk.record_count; i++)
         if (walk.records[i].object)
             add_sample(&walk, &walk.records[i]);

@@ -27,6 +27,7 @@ static void make_burst(struct hl_burst *burst, size_t ranges, unsigned *seed)
     for (size_t i = 0; i < burst->caller_count; i++)
         burst->callers[i] = any_place(seed);
     burst->count = ranges;
+    burst->weight = 1 + rand_r(seed) % 2;
     HL_EACH(range, *burst) {
         range->first = any_place(seed);
         range->last = range->first.address + 4;
@@ -50,7 +51,7 @@ static void walk(struct hl_object *object, const struct hl_image *image,
             stack[depth++] = (struct hl_place){from->first.image, from->next};
         depth -= from->end == HL_ENDS_IN_RETURN && depth;
         struct hl_branch branch = {from->first.image == image ? from->last : HL_OUTSIDE, HL_OUTSIDE,
-                                   HL_NO_ADDRESS, .count = 1};
+                                   HL_NO_ADDRESS, .count = burst->weight};
         if (to->first.image == image) {
             branch.target = to->first.address;
             branch.end = to->last;
@@ -60,7 +61,8 @@ static void walk(struct hl_object *object, const struct hl_image *image,
                     object, branch.stack, stack[j].image == image ? stack[j].address : HL_OUTSIDE);
         }
         if (branch.source != HL_OUTSIDE || branch.target != HL_OUTSIDE)
-            touches[count++] = (struct hl_touch){hl_object_add_branch(object, branch), 1};
+            touches[count++] =
+                (struct hl_touch){hl_object_add_branch(object, branch), burst->weight};
     }
     if (count)
         hl_log_sample(&object->log, touches, count, 1);
