@@ -55,6 +55,23 @@ static void report_cost(const struct sampled_run *run)
                 percent(missed, ticks));
 }
 
+static void report_early_ends(const struct hl_sampling_counts *counts)
+{
+    char *list = NULL;
+    for (enum hl_burst_end end = HL_END_COMPLETE + 1; end < HL_BURST_ENDS; end++) {
+        if (!counts->ends[end])
+            continue;
+        char *longer = hl_format("%s%s%" PRIu64 " %s", list ? list : "", list ? ", " : "",
+                                 counts->ends[end], hl_burst_end_phrase(end));
+        free(list);
+        list = longer;
+    }
+    double early = percent(counts->samples - counts->ends[HL_END_COMPLETE], counts->samples);
+    if (early >= notable_percent)
+        hl_note("%.0f%% of the bursts ended early: %s", early, list);
+    free(list);
+}
+
 /* Below some dozens of samples, the estimate is itself mostly noise. */
 static void report_length(const struct hl_recording *recording, uint64_t samples)
 {
@@ -84,6 +101,7 @@ void summarise(const struct sampled_run *run, const struct hl_conversion_counts 
     report_losses(&sampling->follower);
     report_threads(&sampling->counts.agents);
     report_cost(run);
+    report_early_ends(&sampling->counts);
     report_length(&sampling->recording, samples);
     if (!counts) {
         hl_note("%" PRIu64 " sample%s, for hotline convert", samples, plural(samples));

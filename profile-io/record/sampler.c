@@ -22,7 +22,7 @@ enum { NANOSECONDS = 1000000000 };
 
 /* In nanoseconds from the tick, for a burst of ordinary length.  The kernel adds 50 microseconds of
    slack to the agent's wait. */
-enum { LATEST_START = 90000, DEADLINE = 150000, LONGEST_WAIT = 120000, SLACK = 50000 };
+enum { LATEST_START = 90000, DEADLINE = 130000, LONGEST_WAIT = 120000, SLACK = 50000 };
 
 /* Surveys are frequent while they find something to do, and later take this part of the budget. */
 static const uint64_t shortest_survey_period = 10e6, longest_survey_period = 5e9,
@@ -52,6 +52,22 @@ static void examine_images(struct hl_follower *follower)
             hl_follower_leave(follower);
         }
     }
+    hl_lookahead_prepare(sampling->lookahead, &follower->images);
+}
+
+/* ---- The observers that every recording has ---- */
+
+static void count_burst(void *data, const struct hl_burst *burst)
+{
+    struct hl_sampling_counts *counts = data;
+    counts->samples++;
+    counts->ends[burst->end]++;
+}
+
+static void record_branches(void *data, const struct hl_burst *burst)
+{
+    const struct hl_sampling *sampling = data;
+    hl_add_burst(sampling->sampled.items, burst);
 }
 
 /* ---- Accounts ---- */
@@ -137,13 +153,14 @@ static void take_tick(struct hl_follower *follower, struct hl_channel *channel,
         hl_thread_state_read(&state, sender->memory, message->tick.context)) {
         state.fs_base = message->tick.fs_base;
         hl_address_space_visit(&channel->space, sender->process, sender->memory);
-        burst = hl_look_ahead(sampling->lookahead, &channel->space, &state);
+        burst = hl_look_ahead(
+            sampling->lookahead, &channel->space, &state,
+            (struct hl_burst_limits){HL_DEFAULT_BURST_CYCLES * scale, tick + DEADLINE * scale});
     }
-    if (hl_channel_answer(question) && burst) {
-        examine_images(follower);
-        hl_add_burst(sampling->sampled.items, burst);
-        sampling->counts.samples++;
-    }
+    bool has_waited = hl_channel_answer(question);
+    examine_images(follower);
+    if (has_waited && burst)
+        hl_observers_show(&sampling->observers, burst);
     settle_accounts(follower, channel);
     pthread_mutex_unlock(&follower->lock);
     hl_survey_hear(sampling->survey, sender->process);
@@ -176,6 +193,8 @@ bool hl_sampling_start(struct hl_sampling *sampling, struct hl_launch *launch, h
     sampling->started = sampling->counts.began = hl_time_by(CLOCK_MONOTONIC);
     if (!hl_follower_start(&sampling->follower, roots, error))
         return false;
+    hl_observers_add(&sampling->observers, count_burst, &sampling->counts);
+    hl_observers_add(&sampling->observers, record_branches, sampling);
     sampling->lookahead = hl_lookahead_new(error);
     sampling->follower.is_leaving = !sampling->lookahead;
     sampling->survey = hl_survey_new(&sampling->follower);
@@ -242,6 +261,7 @@ void hl_sampling_stop(struct hl_sampling *sampling)
 void hl_sampling_free(struct hl_sampling *sampling)
 {
     free(sampling->sampled.items);
+    hl_observers_free(&sampling->observers);
     hl_follower_free(&sampling->follower);
     hl_recording_free(&sampling->recording);
 }

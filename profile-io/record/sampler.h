@@ -4,6 +4,8 @@
 #define HOTLINE_RECORD_SAMPLER_H
 
 #include "follow/survey.h"
+#include "lookahead/lookahead.h"
+#include "lookahead/observers.h"
 #include "record/budget.h"
 #include "record/bursts.h"
 
@@ -16,7 +18,8 @@ enum hl_interest {
 /* What has become of the ticks.  Times are in nanoseconds. */
 struct hl_sampling_counts {
     struct hl_tick_totals agents;
-    uint64_t samples;     /* the other ticks were over before the recorder was done */
+    uint64_t samples; /* the other ticks were over before the recorder was done */
+    uint64_t ends[HL_BURST_ENDS];
     uint64_t began;       /* by CLOCK_MONOTONIC */
     double spent_earlier; /* by us and in the program, before that */
 };
@@ -28,6 +31,7 @@ struct hl_sampling {
     enum hl_interest (*interest_in)(void *data, struct hl_binary *binary); /* asked once a file */
     void *data;
 
+    struct hl_observers observers; /* the caller may add its own before the start */
     struct hl_follower follower;
     HL_ARRAY(struct hl_sampled_image) sampled; /* by the images' numbers */
     struct hl_recording recording;
