@@ -24,6 +24,7 @@ static void take_code(struct hl_service *service, const struct hl_sender *sender
     pthread_mutex_lock(&follower->lock);
     hl_address_space_visit(&channel->space, sender->process, sender->memory);
     if (request->kind == HL_ASK_CODE) {
+        channel->space.is_doubted |= code.start && channel->page->serials > 1;
         if (code.start)
             hl_address_space_add(&channel->space, code.start, code.end, code.descriptor,
                                  code.offset);

@@ -22,7 +22,10 @@ enum { NANOSECONDS = 1000000000 };
 
 /* In nanoseconds from the tick, for a burst of ordinary length.  The kernel adds 50 microseconds of
    slack to the agent's wait. */
-enum { LATEST_START = 90000, DEADLINE = 130000, LONGEST_WAIT = 120000, SLACK = 50000 };
+enum { LATEST_START = 85000, DEADLINE = 115000, LONGEST_WAIT = 120000, SLACK = 50000 };
+
+/* The recorder's caches are cold at each tick, so that even its bookkeeping is worth doing in batches. */
+enum { TICKS_PER_ACCOUNT = 8 };
 
 /* Surveys are frequent while they find something to do, and later take this part of the budget. */
 static const uint64_t shortest_survey_period = 10e6, longest_survey_period = 5e9,
@@ -161,9 +164,12 @@ static void take_tick(struct hl_follower *follower, struct hl_channel *channel,
     examine_images(follower);
     if (has_waited && burst)
         hl_observers_show(&sampling->observers, burst);
-    settle_accounts(follower, channel);
+    bool is_due = channel->page->totals.ticks >= TICKS_PER_ACCOUNT || sampling->counts.samples < TICKS_PER_ACCOUNT;
+    if (is_due)
+        settle_accounts(follower, channel);
     pthread_mutex_unlock(&follower->lock);
-    hl_survey_hear(sampling->survey, sender->process);
+    if (is_due)
+        hl_survey_hear(sampling->survey, sender->process);
 }
 
 /* ---- The interface ---- */

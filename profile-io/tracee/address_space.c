@@ -2,9 +2,12 @@
 
    The agent announces the code that the dynamic loader maps, but not what is unmapped, nor what a
    program maps by a system call of its own.  Reading /proc/PID/maps at each tick would cost more
-   than the rest of the tick.  So the list is kept, and checked lazily: the first time that a visit
-   uses a region, some bytes of the process's code are compared with the file.  The maps are read
-   again, at most once a visit, if they differ or if an address is in no known region. */
+   than the rest of the tick.  So the list is kept, and checked lazily: some bytes of the process's
+   code are compared with the file.  The maps are read again, at most once a visit, if they differ or
+   if an address is in no known region.
+
+   Even that check costs a tenth of a tick.  So a region that has passed it is trusted for some
+   visits, until the list has once proved wrong, or its processes may have gone different ways. */
 #include "tracee/address_space.h"
 
 #include "support/addresses.h"
@@ -22,6 +25,8 @@
 
 /* A few bytes may be a hook's, or a debugger's breakpoint. */
 enum { BYTES_COMPARED = 128, BYTES_CHANGED = 10 };
+
+enum { VISITS_ON_TRUST = 32 };
 
 /* Returns the image that has the key, which it frees.  A new one has no binary yet. */
 static struct hl_image *image_for(struct hl_images *images, char *key, bool *is_new)
@@ -191,8 +196,9 @@ void hl_address_space_visit(struct hl_address_space *space, pid_t thread, int me
     space->thread = thread;
     space->memory = memory;
     space->is_fresh = false;
-    HL_EACH(region, space->regions)
-        region->confirmed = false;
+    if (space->is_doubted || ++space->visits % VISITS_ON_TRUST == 0)
+        HL_EACH(region, space->regions)
+            region->confirmed = false;
 }
 
 bool hl_address_space_read(struct hl_address_space *space, uint64_t address, void *copy,
@@ -224,6 +230,7 @@ static const struct hl_region *find_confirmed(struct hl_address_space *space, ui
         return NULL;
     if (!region->confirmed)
         region->confirmed = !region->image || holds_its_file(space, region, address);
+    space->is_doubted |= !region->confirmed;
     return region->confirmed ? region : NULL;
 }
 

@@ -37,6 +37,8 @@ struct hl_address_space {
     pid_t thread;
     int memory;
     bool is_fresh;
+    bool is_doubted; /* set it when one of several processes maps code */
+    unsigned visits;
 };
 
 /* Says which process the next questions are about, and that it may have changed its mappings.
