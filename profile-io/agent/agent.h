@@ -135,9 +135,9 @@ bool owns_memory(void);
 
 bool recorder_is_listening(void);
 
-/* Each waits for the answer, which replaces `message`, and returns false if there is none.  The
-   first gives up after `patience` nanoseconds. */
-bool ask_briefly(enum hl_request_kind kind, union hl_message *message, uint64_t patience);
+/* Each waits for the answer, which replaces `message`.  The first waits only briefly, and the
+   second returns false if there is none. */
+void ask_for_tick(union hl_message *message);
 bool ask(enum hl_request_kind kind, union hl_message *message);
 
 /* Tells the recorder of mapped code, and prepares it for patching if the recorder wants that. */

@@ -69,13 +69,18 @@ static bool collect(struct hl_request *slot, uint32_t posted, union hl_message *
     return false;
 }
 
-bool ask_briefly(enum hl_request_kind kind, union hl_message *message, uint64_t patience)
+/* If the recorder waits for our own processor, we step aside without sleeping.  The scheduler would
+   wake us on another, away from our caches. */
+void ask_for_tick(union hl_message *message)
 {
     uint32_t posted;
-    struct hl_request *slot = post(kind, message, &posted);
-    if (slot)
-        sleep_on(slot, posted, patience);
-    return slot && collect(slot, posted, message);
+    struct hl_request *slot = post(HL_ASK_TICK, message, &posted);
+    if (!slot)
+        return;
+    if (LOAD(channel.processor) == message->tick.processor + 1 && LOAD(slot->state) == posted)
+        CALL(sched_yield, 0);
+    sleep_on(slot, posted, channel.settings.longest_wait);
+    collect(slot, posted, message);
 }
 
 /* Time in which this process was stopped, perhaps together with the recorder, does not count. */

@@ -59,8 +59,9 @@ static void take_tick(struct timer *timer, ucontext_t *context)
     uint64_t began = time_by(CLOCK_MONOTONIC), cpu_time = time_by(CLOCK_THREAD_CPUTIME_ID);
     union hl_message message = {.tick = {.context = (uintptr_t)context, .time = began}};
     CALL(arch_prctl, ARCH_GET_FS, &message.tick.fs_base);
+    CALL(getcpu, &message.tick.processor);
     if (!LOAD(channel.busy))
-        ask_briefly(HL_ASK_TICK, &message, channel.settings.longest_wait);
+        ask_for_tick(&message);
     if ((context->uc_stack.ss_flags == SS_DISABLE || is_our_stack(&context->uc_stack)) &&
         !is_running_on(timer, context->uc_mcontext.gregs[REG_RSP]))
         context->uc_stack = stack_to_lend(timer);

@@ -54,8 +54,11 @@ static enum hl_interest interest_in(void *data, struct hl_binary *binary)
         run->saw_instrumented_code = true;
         return HL_WANT_NO_SAMPLING;
     }
-    return run->by_address || map_of(run, binary) != HL_MAP_NONE ? HL_WANT_RECORDS
-                                                                 : HL_WANT_NOTHING;
+    if (!run->by_address && map_of(run, binary) == HL_MAP_NONE)
+        return HL_WANT_NOTHING;
+    if (!run->by_address || run->for_bolt) /* It is read again at the end. */
+        hl_binary_pin(binary);
+    return HL_WANT_RECORDS;
 }
 
 bool start_sampling(struct sampled_run *run, hl_ids roots)

@@ -10,6 +10,7 @@
 #include "tracee/launch.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 struct hl_follower;
 
@@ -50,6 +51,7 @@ struct hl_follower {
 
     /* Private. */
     hl_ids roots;
+    cpu_set_t processors; /* that we may use */
     struct hl_programs programs;
     HL_ARRAY(hl_hook_sites) hook_sites; /* by the image's number */
     HL_ARRAY(struct hl_channel *) open_channels;

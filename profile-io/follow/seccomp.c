@@ -20,10 +20,11 @@ static const long agent_calls[] = {
 #ifdef __x86_64__
     SYS_arch_prctl,
 #endif
-    SYS_clock_gettime, SYS_close,        SYS_flock,         SYS_futex,          SYS_getpid,
-    SYS_gettid,        SYS_lseek,        SYS_madvise,       SYS_memfd_create,   SYS_mmap,
-    SYS_mprotect,      SYS_rt_sigaction, SYS_rt_sigpending, SYS_rt_sigprocmask, SYS_rt_sigreturn,
-    SYS_sigaltstack,   SYS_tgkill,       SYS_timer_create,  SYS_timer_delete,   SYS_timer_settime,
+    SYS_clock_gettime, SYS_close,         SYS_flock,        SYS_futex,         SYS_getcpu,
+    SYS_getpid,        SYS_gettid,        SYS_lseek,        SYS_madvise,       SYS_memfd_create,
+    SYS_mmap,          SYS_mprotect,      SYS_rt_sigaction, SYS_rt_sigpending, SYS_rt_sigprocmask,
+    SYS_rt_sigreturn,  SYS_sched_yield,   SYS_sigaltstack,  SYS_tgkill,        SYS_timer_create,
+    SYS_timer_delete,  SYS_timer_settime,
 };
 
 /* What the accumulator can hold at one step. */

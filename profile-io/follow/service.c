@@ -227,6 +227,7 @@ bool hl_service_start(struct hl_service initial)
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
     pthread_attr_setsigmask_np(&attributes, &mask);
+    pthread_attr_setaffinity_np(&attributes, sizeof follower->processors, &follower->processors);
 
     pthread_t thread;
     pthread_mutex_lock(&follower->lock);

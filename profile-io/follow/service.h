@@ -24,7 +24,9 @@ struct hl_service {
 
     sem_t *stopped; /* is posted when a thread that waits for its exec may go on */
     struct hl_channel channel;
-    enum hl_code_use use; /* of the code that the agent finds there */
+    enum hl_code_use use;               /* of the code that the agent finds there */
+    unsigned processor, ticks_in_a_row; /* where the latest ticks were */
+    bool is_bound;                      /* to that processor */
 };
 
 /* The first returns at once, and the second when the thread has stopped, or cannot be made to. */

@@ -8,20 +8,26 @@
    and so the estimates move slowly.  Other costs, such as reading the files and following each
    exec, are paid off over seconds.
 
-   No thread has more ticks than the kernel, which has 100 to 1000 a second.  A share that is too
-   large to be spent on those buys longer bursts. */
+   Many short samples say more than a few long ones.  So where the look-ahead is slow, as in a large
+   program, its deadline comes forward until a tick has its typical cost.  But most of that cost is
+   fixed, and no thread has more ticks than the kernel, which has 100 to 1000 a second.  A larger
+   share therefore also buys longer bursts. */
 #include "record/budget.h"
 
 #include <math.h>
 
 static const double typical_cost = 120e3;
 
+/* The time from a tick until its burst is cut off moves within these limits, by this much a tick.
+ */
+static const double earliest_deadline = 70e3, latest_deadline = 115e3, deadline_step = 0.01;
+
 /* What neither side can time: the timer's expiry, the signal's frame and the program's refilling of
    its caches; and the system calls that give a new thread its timer. */
 static const double unseen_cost = 15e3, cost_of_thread = 5e3;
 
-/* Some of the share is left for surveys, and for writing the profile. */
-static const double part_for_ticks = 0.95;
+/* Some of the share is left for surveys. */
+static const double part_for_ticks = 0.98;
 
 /* The first guess counts as this many ticks, and the estimate remembers this many. */
 static const double weight_of_guess = 16, memory = 512;
@@ -29,12 +35,14 @@ static const double weight_of_guess = 16, memory = 512;
 /* A tick that had to open a file says nothing about what the next will cost. */
 static const double outlier_limit = 8;
 
-static const double shortest_payoff = 5e9, highest_surcharge = 4;
-static const double ordinary_share = 0.04;
+static const double shortest_payoff = 15e9, highest_surcharge = 4;
+/* From the first of these shares on, bursts are twice as long.  From the second on, they grow with
+ * it. */
+static const double share_for_double = 0.02, share_for_more = 0.08;
 
 struct hl_budget hl_budget_for(double share, uint64_t kernel_tick)
 {
-    unsigned scale = (unsigned)fmax(1, share / ordinary_share);
+    unsigned scale = share < share_for_double ? 1 : (unsigned)(2 * fmax(1, share / share_for_more));
     double cost = weight_of_guess * typical_cost * scale;
     return (struct hl_budget){.share = share,
                               .kernel_tick = (double)kernel_tick,
@@ -43,7 +51,8 @@ struct hl_budget hl_budget_for(double share, uint64_t kernel_tick)
                               .cost = cost,
                               .cpu_time = cost / share,
                               .user_time = cost / share,
-                              .surcharge = 1};
+                              .surcharge = 1,
+                              .deadline = latest_deadline * scale};
 }
 
 void hl_budget_charge(struct hl_budget *budget, const struct hl_tick_totals *totals,
@@ -58,6 +67,11 @@ void hl_budget_charge(struct hl_budget *budget, const struct hl_tick_totals *tot
     budget->user_time = budget->user_time * kept + (double)totals->user_time;
     budget->in_program += in_program + (double)totals->threads * cost_of_thread;
     budget->program_time += (double)totals->cpu_time;
+
+    double scale = budget->burst_scale,
+           excess = budget->cost / budget->ticks / (typical_cost * scale) - 1;
+    double deadline = budget->deadline * (1 - fmin(deadline_step * ticks, 1) * excess);
+    budget->deadline = fmin(fmax(deadline, earliest_deadline * scale), latest_deadline * scale);
 }
 
 void hl_budget_review(struct hl_budget *budget, uint64_t recorder_time)

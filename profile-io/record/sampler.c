@@ -22,9 +22,10 @@ enum { NANOSECONDS = 1000000000 };
 
 /* In nanoseconds from the tick, for a burst of ordinary length.  The kernel adds 50 microseconds of
    slack to the agent's wait. */
-enum { LATEST_START = 85000, DEADLINE = 115000, LONGEST_WAIT = 120000, SLACK = 50000 };
+enum { LATEST_START = 85000, LONGEST_WAIT = 120000, SLACK = 50000 };
 
-/* The recorder's caches are cold at each tick, so that even its bookkeeping is worth doing in batches. */
+/* The recorder's caches are cold at each tick, so that even its bookkeeping is worth doing in
+ * batches. */
 enum { TICKS_PER_ACCOUNT = 8 };
 
 /* Surveys are frequent while they find something to do, and later take this part of the budget. */
@@ -48,7 +49,6 @@ static void examine_images(struct hl_follower *follower)
         struct hl_sampled_image *sampled = HL_PUSH(sampling->sampled);
         sampled->image = image;
         if (interest == HL_WANT_RECORDS) {
-            hl_binary_pin(binary);
             sampled->object =
                 hl_recording_object(&sampling->recording, binary->path, binary->build_id);
         } else if (interest == HL_WANT_NO_SAMPLING) {
@@ -156,15 +156,16 @@ static void take_tick(struct hl_follower *follower, struct hl_channel *channel,
         hl_thread_state_read(&state, sender->memory, message->tick.context)) {
         state.fs_base = message->tick.fs_base;
         hl_address_space_visit(&channel->space, sender->process, sender->memory);
-        burst = hl_look_ahead(
-            sampling->lookahead, &channel->space, &state,
-            (struct hl_burst_limits){HL_DEFAULT_BURST_CYCLES * scale, tick + DEADLINE * scale});
+        burst = hl_look_ahead(sampling->lookahead, &channel->space, &state,
+                              (struct hl_burst_limits){HL_DEFAULT_BURST_CYCLES * scale,
+                                                       tick + (uint64_t)sampling->budget.deadline});
     }
     bool has_waited = hl_channel_answer(question);
     examine_images(follower);
     if (has_waited && burst)
         hl_observers_show(&sampling->observers, burst);
-    bool is_due = channel->page->totals.ticks >= TICKS_PER_ACCOUNT || sampling->counts.samples < TICKS_PER_ACCOUNT;
+    bool is_due = channel->page->totals.ticks >= TICKS_PER_ACCOUNT ||
+                  sampling->counts.samples < TICKS_PER_ACCOUNT;
     if (is_due)
         settle_accounts(follower, channel);
     pthread_mutex_unlock(&follower->lock);

@@ -87,6 +87,7 @@ union hl_message {
         uint64_t context; /* the address of the signal's ucontext_t */
         uint64_t fs_base;
         uint64_t time; /* by CLOCK_MONOTONIC */
+        unsigned processor;
     } tick;
     struct {
         int directory;
@@ -163,10 +164,11 @@ struct hl_logged_call {
 enum { HL_REQUESTS = 32 };
 
 struct hl_channel_page {
-    uint32_t recorder; /* a robust futex: the kernel clears its thread id if the recorder dies */
-    uint32_t bell;     /* a futex, raised for each request */
-    uint32_t stalled;  /* a request went unheard, so that others need not wait to find that out */
-    uint32_t busy;     /* the recorder is at work on a request */
+    uint32_t recorder;  /* a robust futex: the kernel clears its thread id if the recorder dies */
+    uint32_t bell;      /* a futex, raised for each request */
+    uint32_t stalled;   /* a request went unheard, so that others need not wait to find that out */
+    uint32_t busy;      /* the recorder is at work on a request */
+    uint32_t processor; /* to which the recorder's thread is bound, plus one; or 0 */
     uint32_t serials;
     uint64_t token;
     struct hl_tick_settings settings;
