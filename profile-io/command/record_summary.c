@@ -16,6 +16,9 @@ static const double notable_percent = 1;
 /* A program that has had this many ticks' worth of time, and no tick, was not just unlucky. */
 enum { TICKS_EXPECTED = 8 };
 
+enum { FEW_SAMPLES = 50 };
+static const double overspent = 1.25;
+
 static double percent(uint64_t part, uint64_t whole)
 {
     return whole ? 100 * (double)part / (double)whole : 0;
@@ -49,6 +52,11 @@ static void report_cost(const struct sampled_run *run)
             100 * run->cost / run->program_time, run->program_time / 1e9,
             steps < HL_HOLD_STEPS ? "under" : "a time that may exceed",
             (steps - (steps == HL_HOLD_STEPS)) * HL_HOLD_STEP / 1000);
+    if (run->cost > overspent * run->sampling.share * run->program_time &&
+        counts->samples >= FEW_SAMPLES)
+        hl_note(
+            "that is more than --overhead, because of reading the files and entering %zu program%s",
+            run->sampling.follower.channels, plural(run->sampling.follower.channels));
     uint64_t missed = ticks > counts->samples ? ticks - counts->samples : 0;
     if (percent(missed, ticks) >= 10 * notable_percent)
         hl_note("%.0f%% of the ticks were missed: the recorder could not get to them in time",
@@ -75,7 +83,6 @@ static void report_early_ends(const struct hl_sampling_counts *counts)
 /* Below some dozens of samples, the estimate is itself mostly noise. */
 static void report_length(const struct hl_recording *recording, uint64_t samples)
 {
-    enum { FEW_SAMPLES = 50 };
     struct hl_convergence convergence = hl_convergence_of(recording);
     if (samples < FEW_SAMPLES)
         hl_note("the recording is far too short: record for longer, or use --repeat or --append");

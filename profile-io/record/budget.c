@@ -5,8 +5,8 @@
    the kernel half of the time gets a period of 6 milliseconds on that clock.
 
    All samples count alike.  A rate that varied would therefore favour some phases of the program,
-   and so the estimates move slowly.  Other costs, such as reading the files and following each
-   exec, are paid off over seconds.
+   and so the estimates move slowly.  Costs that recur, such as following each exec, get their part
+   of the share.  Those of the start, such as reading the files, are paid off over many seconds.
 
    Many short samples say more than a few long ones.  So where the look-ahead is slow, as in a large
    program, its deadline comes forward until a tick has its typical cost.  But most of that cost is
@@ -26,8 +26,8 @@ static const double earliest_deadline = 70e3, latest_deadline = 115e3, deadline_
    its caches; and the system calls that give a new thread its timer. */
 static const double unseen_cost = 15e3, cost_of_thread = 5e3;
 
-/* Some of the share is left for surveys. */
-static const double part_for_ticks = 0.98;
+/* Costs that are no ticks count as recurring after this much of the program's time. */
+static const double warm_up = 0.2e9, shortest_average = 0.5e9, most_for_other_costs = 0.5;
 
 /* The first guess counts as this many ticks, and the estimate remembers this many. */
 static const double weight_of_guess = 16, memory = 512;
@@ -67,6 +67,7 @@ void hl_budget_charge(struct hl_budget *budget, const struct hl_tick_totals *tot
     budget->user_time = budget->user_time * kept + (double)totals->user_time;
     budget->in_program += in_program + (double)totals->threads * cost_of_thread;
     budget->program_time += (double)totals->cpu_time;
+    budget->on_ticks += fmin((double)recorder_time, limit);
 
     double scale = budget->burst_scale,
            excess = budget->cost / budget->ticks / (typical_cost * scale) - 1;
@@ -74,16 +75,32 @@ void hl_budget_charge(struct hl_budget *budget, const struct hl_tick_totals *tot
     budget->deadline = fmin(fmax(deadline, earliest_deadline * scale), latest_deadline * scale);
 }
 
+/* The part of the share that goes to costs which recur, and are no ticks.  Where they take most of
+   it, as with very short programs, sampling less would lose the samples and still miss the bound.
+ */
+static double part_for_other_costs(struct hl_budget *budget, double others)
+{
+    if (!budget->warmed_up_at && budget->program_time > warm_up) {
+        budget->warmed_up_at = budget->program_time;
+        budget->warm_up_cost = others;
+    }
+    double part = (others - budget->warm_up_cost) / budget->share /
+                  fmax(budget->program_time - budget->warmed_up_at, shortest_average);
+    return budget->warmed_up_at && part > 0 && part < most_for_other_costs ? part : 0;
+}
+
 void hl_budget_review(struct hl_budget *budget, uint64_t recorder_time)
 {
     double debt = (double)recorder_time + budget->in_program - budget->share * budget->program_time;
     double payoff = fmax(shortest_payoff, budget->program_time / 4);
-    budget->surcharge = fmin(1 + fmax(debt, 0) / (budget->share * payoff), highest_surcharge);
+    double left = 1 - part_for_other_costs(budget, (double)recorder_time - budget->on_ticks);
+    budget->surcharge =
+        fmin((1 + fmax(debt, 0) / (budget->share * payoff)) / left, highest_surcharge);
 }
 
 double hl_budget_chance(const struct hl_budget *budget)
 {
-    double period = budget->cost / budget->ticks / (budget->share * part_for_ticks);
+    double period = budget->cost / budget->ticks / budget->share;
     double in_user_code = fmin(budget->user_time / budget->cpu_time, 1);
     return fmin(budget->kernel_tick / (period * in_user_code * budget->surcharge), 1);
 }

@@ -16,7 +16,9 @@ struct hl_budget {
     double ticks, cost, cpu_time, user_time;
 
     /* Since the start. */
-    double in_program, program_time;
+    double in_program, on_ticks; /* the costs there, and in the recorder */
+    double program_time;
+    double warmed_up_at, warm_up_cost;
     double surcharge; /* a factor on the period, to make up for what has been overspent */
 };
 
