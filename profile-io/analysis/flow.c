@@ -50,6 +50,7 @@ enum {
     RAISE_COUNT = 10,
     RAISE_ZERO = 11,
     LOWER_COUNT = 20,
+    LOWER_ADDRESSED_COUNT = 40,
 
     /* The cost of changing a guess by one.  Raising an edge costs up to RAISE_UNLIKELY_GUESS more,
        in proportion to how improbable the edge is. */
@@ -65,7 +66,8 @@ struct inference {
     struct hl_closed_graph graph;
     int64_t *counts; /* as measured */
     int64_t *flow;   /* per edge of `graph` */
-    int64_t limit;   /* on any count or guess, so that their sum cannot overflow */
+    int64_t lower_cost;
+    int64_t limit; /* on any count or guess, so that their sum cannot overflow */
     struct hl_arc *edge_arcs, *block_arcs; /* two parts of one allocation; NULL until needed */
 };
 
@@ -113,7 +115,7 @@ static void build_network(struct inference *inference)
                                .target = 2 * block + 1,
                                .wanted = count,
                                .raise_cost = scale * (count ? RAISE_COUNT : RAISE_ZERO),
-                               .lower_cost = scale * LOWER_COUNT};
+                               .lower_cost = scale * inference->lower_cost};
         if (count == HL_FLOW_UNKNOWN) {
             arc->wanted = side_flow(inference, block, HL_IN);
             arc->raise_cost = arc->lower_cost = CHANGE_GUESS;
@@ -231,12 +233,12 @@ static void export_flow(const struct inference *inference, int64_t *flow)
     free(tree_edge);
 }
 
-void hl_flow_infer(const struct hl_flow_graph *graph, const int64_t *measured, int64_t unit,
-                   int64_t *flow)
+static void infer(const struct hl_flow_graph *graph, const int64_t *measured, int64_t unit,
+                  int64_t lower_cost, int64_t *flow)
 {
     if (!graph->edge_count)
         return;
-    struct inference inference = {.graph = hl_close_graph(graph)};
+    struct inference inference = {.graph = hl_close_graph(graph), .lower_cost = lower_cost};
     size_t edge_count = inference.graph.edges.count;
     inference.limit =
         MIN(HL_FLOW_MAX_COUNT, (INT64_C(1) << 60) / (int64_t)(3 * edge_count + graph->block_count));
@@ -258,6 +260,18 @@ void hl_flow_infer(const struct hl_flow_graph *graph, const int64_t *measured, i
     free(inference.counts);
     free(inference.flow);
     hl_closed_graph_free(&inference.graph);
+}
+
+void hl_flow_infer(const struct hl_flow_graph *graph, const int64_t *measured, int64_t unit,
+                   int64_t *flow)
+{
+    infer(graph, measured, unit, LOWER_COUNT, flow);
+}
+
+void hl_flow_infer_from_addresses(const struct hl_flow_graph *graph, const int64_t *measured,
+                                  int64_t unit, int64_t *flow)
+{
+    infer(graph, measured, unit, LOWER_ADDRESSED_COUNT, flow);
 }
 
 void hl_flow_smooth(const struct hl_flow_graph *graph, int64_t calls, int64_t *flow)

@@ -34,6 +34,12 @@ struct hl_flow_graph {
 void hl_flow_infer(const struct hl_flow_graph *graph, const int64_t *measured, int64_t unit,
                    int64_t *flow);
 
+/* The same for counts that come straight from the addresses of probes.  Jump threading can drop a
+   probe from the hot path and leave it on a cold one, so here a count outweighs up to three zeros.
+ */
+void hl_flow_infer_from_addresses(const struct hl_flow_graph *graph, const int64_t *measured,
+                                  int64_t unit, int64_t *flow);
+
 /* Adds a prior to `flow`: the flow of `calls` calls that follow the edge probabilities.  Code that
    sampling missed then looks rare rather than dead. */
 void hl_flow_smooth(const struct hl_flow_graph *graph, int64_t calls, int64_t *flow);

@@ -70,7 +70,7 @@ static int64_t *infer(struct hl_flow_graph graph, const int64_t *measured, bool 
     }
     graph.edges = edges;
     int64_t *flow = HL_NEW(int64_t, graph.edge_count), *counts = HL_NEW(int64_t, graph.block_count);
-    hl_flow_infer(&graph, measured, SCALE, flow);
+    hl_flow_infer_from_addresses(&graph, measured, SCALE, flow);
     hl_flow_block_counts(&graph, flow, counts);
     free(flow);
     free(edges);

@@ -206,6 +206,18 @@ static void flow_may_end_in_a_dead_end_or_an_endless_loop(void **state)
     ASSERT_FLOW(edges, measured, 3, 2, 1, 899, 0);
 }
 
+static void probes_that_lost_their_hot_copies_do_not_erase_a_function(void **state)
+{
+    (void)state;
+    const struct hl_flow_edge line[] = {{0, 1, 1}, {1, 2, 1}, {2, 3, 1}, {3, 4, 1}, {4, 0, 1}};
+    const int64_t measured[] = {UNKNOWN, 500, 0, 0, 0};
+    int64_t flow[HL_LENGTH(line)];
+    hl_flow_infer_from_addresses(
+        &(struct hl_flow_graph){HL_LENGTH(measured), HL_LENGTH(line), line}, measured, 1, flow);
+    for (size_t i = 0; i < HL_LENGTH(line); i++)
+        assert_int_equal(flow[i], 500);
+}
+
 int main(void)
 {
     srand48(1);
@@ -213,6 +225,7 @@ int main(void)
         cmocka_unit_test(consistent_counts_come_back_unchanged),
         cmocka_unit_test(noisy_counts_give_a_valid_flow),
         cmocka_unit_test(large_functions_are_solved),
+        cmocka_unit_test(probes_that_lost_their_hot_copies_do_not_erase_a_function),
         cmocka_unit_test(any_graph_is_accepted),
         cmocka_unit_test(circulations_are_the_cheapest),
         cmocka_unit_test(open_choices_follow_the_probabilities),
