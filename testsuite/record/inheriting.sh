@@ -11,7 +11,8 @@ expect_inherited() {
     expect_same_file "$1" plain recorded
 }
 
-signals=(grep -E '^(Sig(Pnd|Blk|Ign)|ShdPnd)' /proc/self/status)
+# make leaves the C library's signal 33 ignored, and the agent has a handler for that.
+signals=(sed -En 's/^(SigIgn:.0{7})1/\10/; /^(Sig(Pnd|Blk|Ign)|ShdPnd)/p' /proc/self/status)
 expect_inherited "no signal blocked or ignored" 'exec env --default-signal' "${signals[@]}"
 expect_inherited "some signals blocked and ignored" \
     'exec env --ignore-signal=CHLD,HUP,PIPE,TSTP --block-signal=TERM,CHLD,RTMIN' "${signals[@]}"

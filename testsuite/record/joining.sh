@@ -21,7 +21,7 @@ finish() {
 
 # What can be seen of the service from outside.
 condition() {
-    grep -E '^(TracerPid|Threads|SigIgn|Cpus_allowed):' "/proc/$service/status"
+    grep -E '^(TracerPid|Threads|Cpus_allowed):' "/proc/$service/status"
     ls "/proc/$service/fd"
 }
 
