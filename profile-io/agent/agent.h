@@ -6,7 +6,7 @@
    short, and the kernel wakes a traced thread even for signals that it ignores.  So the program is
    not traced while it runs.  Its threads come to the recorder by themselves, from their own code:
 
-   - at a tick of their CPU time, to be sampled (ticks.c, timers.c);
+   - at a tick of their CPU time, to be sampled (ticks.c, timers.c, handlers.c);
    - at the first call of a function, to log it (first_calls.c); and
    - at the few system calls that start a thread, a process or a program, map code, or could reveal
      or trip the agent (system_calls.c).
@@ -26,8 +26,11 @@
 #include <stddef.h>
 #include <sys/syscall.h>
 #include <time.h>
+#include <ucontext.h>
 
 #pragma GCC visibility push(hidden)
+
+enum { SIGNALS = 64 };
 
 /* What an entry point has pushed.  Changes to it take effect on return. */
 struct registers {
@@ -67,8 +70,9 @@ extern struct {
     struct timer *spares;     /* that no thread has had yet */
     struct action own_action; /* for HL_TICK_SIGNAL, as the program believes it to be */
     uint64_t caught;          /* the signals for which the program has handlers */
-    uint64_t caught_on_stack; /* those that have ever had SA_ONSTACK */
     uint64_t shielded;        /* those whose mask we have added to */
+    bool has_small_stack;     /* some thread has had a signal stack with no room for two handlers */
+    void (*handlers[SIGNALS])(int, siginfo_t *, void *); /* for which `stand_in` is installed */
 } inherited;
 
 extern struct {
@@ -160,21 +164,32 @@ void stop_all_timers(void);
 void stop_timers_of_ended_threads(void);
 
 bool is_our_stack(const stack_t *stack);
-bool has_room_for_ticks(const stack_t *stack);
 
-/* The signal stack that the thread should have, if the program has given it none. */
-stack_t stack_to_lend(const struct timer *timer);
-/* Call it when the program may have changed the thread's signal stack, or its use for one. */
+/* Ends the loan, from a handler that is running on the lent stack. */
+void return_stack(uintptr_t other_stack_pointer);
+
+/* Call it when the thread's signal stack may have changed. */
 void review_stack(void);
-
-/* The lent stack that the caller is running on, as sigaltstack would report it. */
-stack_t stack_in_use(void);
-bool is_running_on(const struct timer *timer, uintptr_t stack_pointer);
 
 /* ---- ticks.c ---- */
 
+void take_tick(struct timer *timer, ucontext_t *context);
+
+/* ---- handlers.c, and its part of entries.S ---- */
+
 void handle_ticks(void);
+void release_handlers(void);
 bool is_caught(const struct action *action);
+
+void return_from_signal(void);
+void stand_in(int number, siginfo_t *info, void *context);
+
+/* How far the frame has been moved, if at all, and the program's handler. */
+struct redirection {
+    long distance;
+    void (*handler)(int, siginfo_t *, void *);
+};
+struct redirection move_frame(int number, char *frame, ucontext_t *context);
 
 /* Stands in for rt_sigaction. */
 long set_action(int number, const struct action *action, struct action *old, long mask_size);

@@ -33,6 +33,26 @@ enter:
         popfq
         ret $128                                /* HL_RED_ZONE */
 
+/* Stands in for a handler of the program's (handlers.c).  It ends with a jump, so that the handler
+   returns, and unwinds, as if the kernel had called it. */
+        .globl stand_in
+        .hidden stand_in
+stand_in:
+        push %rdi
+        push %rsi
+        push %rdx
+        lea 24(%rsp), %rsi
+        call move_frame
+        mov %rdx, %r11
+        pop %rdx
+        pop %rsi
+        pop %rdi
+        add %rax, %rsi
+        add %rax, %rdx
+        add %rax, %rsp
+        xor %eax, %eax
+        jmp *%r11
+
 /* Unwinders know a signal frame by exactly these two instructions. */
         .globl return_from_signal
         .hidden return_from_signal

@@ -40,19 +40,14 @@ void map_file(struct registers *call)
 }
 
 /* The program is told that it has no signal stack while it has ours, and gets ours back when it
-   gives up its own.  Only a handler that is running on ours hears the truth: glibc asks before it
-   lets longjmp go from one stack to another. */
+   gives up its own. */
 static void set_signal_stack(struct registers *call)
 {
     stack_t *old = (stack_t *)call->rsi;
     finish(call, make_call(call));
-    if (call->rax != 0)
-        return;
-    if (old && is_our_stack(old))
+    if (call->rax == 0 && old && is_our_stack(old))
         *old = (stack_t){.ss_flags = SS_DISABLE};
-    else if (old && old->ss_flags == SS_DISABLE)
-        *old = stack_in_use();
-    if (call->rdi && !inherited.sandboxed)
+    if (call->rax == 0 && call->rdi && !inherited.sandboxed)
         review_stack();
 }
 
@@ -105,6 +100,9 @@ void intercept(struct registers *call)
     call->rcx = false;
     if (call->rax == SYS_sigaltstack && inherited.handles_ticks)
         set_signal_stack(call);
+    else if (call->rax == SYS_rt_sigaction && inherited.handles_ticks)
+        finish(call, set_action((int)call->rdi, (const struct action *)call->rsi,
+                                (struct action *)call->rdx, call->r10));
     else if (!LOAD(inherited.sandboxed))
         switch (call->rax) {
         case SYS_execve:
@@ -112,11 +110,6 @@ void intercept(struct registers *call)
             break;
         case SYS_execveat:
             tell(HL_ASK_EXEC, (union hl_message){.exec = {(int)call->rdi, call->rsi}});
-            break;
-        case SYS_rt_sigaction:
-            if (inherited.handles_ticks)
-                finish(call, set_action((int)call->rdi, (const struct action *)call->rsi,
-                                        (struct action *)call->rdx, call->r10));
             break;
         case SYS_rt_sigprocmask:
             set_mask(call);

@@ -11,9 +11,7 @@
    others: a hundred threads that live for 20 ms get as many ticks as one that lives for 2 s.
 
    The agent lends the thread a signal stack, because a fiber's stack may have no room for the
-   kernel's frame.  The program's handlers with SA_ONSTACK would run there too.  That does for the
-   handler of a crash.  But a program that takes ordinary signals in that way has room for their
-   frames wherever it is, and gets no loan.
+   kernel's frame.
 
    Nothing tells the agent that a thread has ended.  Instead, each new thread examines a few of the
    old timers, and takes over the first whose thread is gone. */
@@ -24,39 +22,31 @@
 
 /* Stacks are mapped in batches, above one guard page and below the page with their timers.  Only
    the pages that are used take memory. */
-enum { STACK_SIZE = 64 << 10, LARGEST_BATCH = 64 };
+enum { STACK_SIZE = 32 << 10, LARGEST_BATCH = 64 };
 _Static_assert(LARGEST_BATCH * sizeof(struct timer) <= HL_PAGE_SIZE, "the timers fit a page");
 
-/* A signal stack of the program's must hold the kernel's frame, and ours. */
-enum { SMALLEST_STACK = 8192 };
+/* A signal stack of the program's must hold the kernel's frame and ours.  A roomy one is taken to
+   hold a handler of the program's as well. */
+enum { SMALLEST_STACK = 8192, ROOMY_STACK = 32 << 10 };
 
 enum { TIMERS_EXAMINED = 4, GENERATION_SHIFT = 32 };
 
-/* The kernel's SS_AUTODISARM.  A handler that runs on such a stack is told that there is none. */
-#define DISARMED_IN_HANDLERS ((int)(1U << 31))
-
-stack_t stack_to_lend(const struct timer *timer)
-{
-    const uint64_t faults = BIT_OF(SIGSEGV) | BIT_OF(SIGBUS) | BIT_OF(SIGFPE) | BIT_OF(SIGILL) |
-                            BIT_OF(SIGTRAP) | BIT_OF(SIGABRT) | BIT_OF(SIGSYS);
-    return LOAD(inherited.caught_on_stack) & ~(faults | BIT_OF(HL_TICK_SIGNAL))
-               ? (stack_t){.ss_flags = SS_DISABLE}
-               : (stack_t){timer->stack, DISARMED_IN_HANDLERS, STACK_SIZE};
-}
-
-bool is_running_on(const struct timer *timer, uintptr_t stack_pointer)
-{
-    return stack_pointer - (uintptr_t)timer->stack < STACK_SIZE;
-}
+/* Its odd size tells a lent stack from any of the program's. */
+enum { LENT_SIZE = STACK_SIZE - 1 };
 
 bool is_our_stack(const stack_t *stack)
 {
-    return stack->ss_flags == DISARMED_IN_HANDLERS && stack->ss_size == STACK_SIZE;
+    return stack->ss_size == LENT_SIZE;
 }
 
-bool has_room_for_ticks(const stack_t *stack)
+/* The kernel refuses this while the stack pointer is on the stack. */
+void return_stack(uintptr_t other_stack_pointer)
 {
-    return stack->ss_size >= SMALLEST_STACK;
+    long result = SYS_sigaltstack;
+    __asm__ volatile("xchg %%rsp, %%rdx; syscall; xchg %%rsp, %%rdx"
+                     : "+a"(result)
+                     : "D"(&(stack_t){.ss_flags = SS_DISABLE}), "S"(NULL), "d"(other_stack_pointer)
+                     : "rcx", "r11", "memory");
 }
 
 /* The kernel's number for the clock of a thread's user time. */
@@ -159,28 +149,14 @@ struct timer *find_timer(void)
     return timer;
 }
 
-static struct timer *timer_with(uintptr_t stack_pointer)
-{
-    struct timer *timer = LOAD(inherited.timers);
-    while (timer && !is_running_on(timer, stack_pointer))
-        timer = timer->next;
-    return timer;
-}
-
-stack_t stack_in_use(void)
-{
-    const struct timer *timer = timer_with((uintptr_t)__builtin_frame_address(0));
-    return timer ? (stack_t){timer->stack, SS_ONSTACK, STACK_SIZE}
-                 : (stack_t){.ss_flags = SS_DISABLE};
-}
-
-/* A forked child has the signal stack of the thread that forked, and may even be running on it. */
+/* A forked child has the signal stack of the thread that forked. */
 struct timer *inherit_timer(void)
 {
     stack_t current = {0};
     CALL(sigaltstack, NULL, &current);
-    struct timer *timer =
-        timer_with((uintptr_t)(is_our_stack(&current) ? current.ss_sp : &current));
+    struct timer *timer = is_our_stack(&current) ? LOAD(inherited.timers) : NULL;
+    while (timer && timer->stack != current.ss_sp)
+        timer = timer->next;
     return timer && take_over(timer, own_name()) ? timer : NULL;
 }
 
@@ -210,17 +186,19 @@ void restart_timer(struct timer *timer)
 
 static bool provide_stack(const struct timer *timer)
 {
-    stack_t current = {0}, ours = stack_to_lend(timer);
+    stack_t current = {0}, ours = {timer->stack, 0, LENT_SIZE};
     CALL(sigaltstack, NULL, &current);
-    return current.ss_flags & SS_DISABLE || is_our_stack(&current)
-               ? CALL(sigaltstack, &ours, NULL) == 0
-               : has_room_for_ticks(&current);
+    if (current.ss_flags & SS_DISABLE || is_our_stack(&current))
+        return CALL(sigaltstack, &ours, NULL) == 0;
+    if (current.ss_size < ROOMY_STACK && REPLACE(inherited.has_small_stack, false, true))
+        handle_ticks();
+    return current.ss_size >= SMALLEST_STACK;
 }
 
 void review_stack(void)
 {
     struct timer *timer = find_timer();
-    if (timer && timer->id && !is_running_on(timer, (uintptr_t)&timer) && !provide_stack(timer)) {
+    if (timer && timer->id && !provide_stack(timer)) {
         stop_timer(timer);
         ADD(channel.totals.unwilling, 1);
     }

@@ -22,9 +22,12 @@ static struct hl_text without_paths(struct hl_text string)
     return hl_text_trim(string);
 }
 
-static bool is_from_linker(struct hl_text string)
+/* The section also has the linker's name, and whatever the source puts there with #ident. */
+static bool is_from_compiler(struct hl_text string)
 {
-    return hl_text_take_prefix(&string, "Linker: ") || hl_text_take_prefix(&string, "mold ");
+    static const char clang[] = "clang version ";
+    return memmem(string.start, string.length, clang, strlen(clang)) ||
+           hl_text_take_prefix(&string, "GCC: ");
 }
 
 char *hl_binary_compiler(const struct hl_binary *binary)
@@ -38,7 +41,7 @@ char *hl_binary_compiler(const struct hl_binary *binary)
         hl_section_cursor(hl_section_next(binary->elf, NULL, ".comment"), binary->path, &ignored);
     while (hl_cursor_more(&cursor)) {
         struct hl_text string = without_paths(hl_cursor_string(&cursor));
-        if (!string.length || is_from_linker(string) || strlen(all) + string.length > MAX_LENGTH)
+        if (!string.length || !is_from_compiler(string) || strlen(all) + string.length > MAX_LENGTH)
             continue;
         char *longer = hl_format("%s%s%.*s", all, *all ? "; " : "", HL_TEXT_ARGUMENTS(string));
         free(all);

@@ -33,6 +33,10 @@ static void report_threads(const struct hl_tick_totals *agents)
                 " thread%s that blocked even the C library's own signals, or had "
                 "a signal stack of under 8 KB",
                 agents->unwilling, plural(agents->unwilling));
+    if (agents->real_time)
+        hl_note("left out %" PRIu64
+                " tick%s of real-time threads, which cannot be held without harm",
+                agents->real_time, plural(agents->real_time));
     if (agents->without_timer)
         hl_note("left out %" PRIu64 " thread%s that could have no timer; raise ulimit -i or -v",
                 agents->without_timer, plural(agents->without_timer));
@@ -139,7 +143,7 @@ static char *why_no_records(const struct sampled_run *run)
                          "$(hotline flags instrument) or -g");
     if (counts->samples >= TICKS_EXPECTED)
         return hl_format("all of them fell in other code than the files that can be profiled");
-    if (counts->agents.unwilling || counts->agents.without_timer)
+    if (counts->agents.unwilling || counts->agents.without_timer || counts->agents.real_time)
         return hl_format("its threads could have no ticks; " USE_INSTRUMENT);
     if (counts->agents.ticks >= TICKS_EXPECTED)
         return hl_format("the recorder missed %" PRIu64

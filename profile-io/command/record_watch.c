@@ -141,6 +141,7 @@ bool watch_command(struct watch *watch)
         return false;
     start_sampling(watch->run, (hl_ids){0});
     start_clock(watch);
+    off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     bool ok = true;
     for (uint64_t runs = 1; ok; runs++) {
         launch->runs_again = runs < watch->repeats;
@@ -149,6 +150,8 @@ bool watch_command(struct watch *watch)
             (watch->follows && !sample_until(watch, wait_for_orphans)) || !launch->runs_again ||
             launch->status || launch->asked_to_end)
             break;
+        if (input_start >= 0)
+            lseek(STDIN_FILENO, input_start, SEEK_SET);
         ok = hl_launch_finish(launch, &running->error) &&
              hl_launch_prepare(launch, running->command, &running->error);
     }

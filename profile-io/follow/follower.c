@@ -32,7 +32,9 @@ bool hl_follower_start(struct hl_follower *follower, hl_ids roots, struct hl_err
     if (!roots.count)
         *HL_PUSH(follower->roots) = getpid();
     allow_many_files();
-    sched_getaffinity(0, sizeof follower->processors, &follower->processors);
+    follower->may_schedule =
+        hl_own_filters_spare_scheduling() &&
+        sched_getaffinity(0, sizeof follower->processors, &follower->processors) == 0;
     follower->is_leaving = true;
     if (!hl_agent_image().length)
         return hl_fail(error, "it needs an x86-64 machine");

@@ -180,13 +180,16 @@ static bool may_be_in_sequence(const struct hl_injection *injection)
            sequence;
 }
 
-bool hl_stop_running_thread(struct hl_injection *injection, pid_t process)
+bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool may_move)
 {
-    if (hl_task_status(injection->thread).has_shadow_stack) {
+    enum hl_loss refusal = hl_task_status(injection->thread).has_shadow_stack ? HL_LOSS_SHADOW_STACK
+                           : hl_is_real_time(injection->thread)               ? HL_LOSS_REAL_TIME
+                                                                              : HL_NO_LOSS;
+    if (refusal) {
         injection->thread = 0;
-        return fail(injection, HL_LOSS_SHADOW_STACK);
+        return fail(injection, refusal);
     }
-    if (!hl_interrupt_safely(process, injection->thread, OPTIONS)) {
+    if (!hl_interrupt_safely(process, injection->thread, OPTIONS, may_move)) {
         bool is_forbidden = errno == EPERM && hl_task_status(injection->thread).state != 'Z';
         injection->thread = 0;
         return fail(injection, is_forbidden ? HL_LOSS_FORBIDDEN : HL_LOSS_NO_MOMENT);
@@ -382,7 +385,7 @@ bool hl_run_to_new_program(struct hl_injection *injection, bool is_searching_pat
 {
     abort();
 }
-bool hl_stop_running_thread(struct hl_injection *injection, pid_t process)
+bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool may_move)
 {
     abort();
 }

@@ -21,6 +21,7 @@ static const char *const causes[HL_LOSS_KINDS] = {
     [HL_LOSS_TAKEN] = "another hotline is recording it",
     [HL_LOSS_OTHER_VERSION] = "another version of Hotline has recorded it; use that, or restart it",
     [HL_LOSS_SHADOW_STACK] = "it uses a shadow stack; start it under hotline record",
+    [HL_LOSS_REAL_TIME] = "a real-time thread cannot be held without harm",
     [HL_LOSS_RESOURCES] = "it or hotline ran out of memory, descriptors, threads or file size; "
                           "see ulimit",
     [HL_LOSS_NO_MOMENT] = "a busy thread was never at a point where a stop would go unnoticed; "

@@ -47,6 +47,7 @@ struct watch {
     long options;
     int call, schedule, own_schedule, stat; /* descriptors in /proc */
     uint64_t seized_at;
+    bool may_move;
     int error; /* why it cannot be seized */
 };
 
@@ -185,7 +186,7 @@ static bool move_to(int processor)
 static bool catch_in_user_code(struct watch *watch, timer_t timer)
 {
     int processor = hl_processor_from(watch->stat);
-    if (processor < 0 || !move_to(processor))
+    if (processor < 0 || !watch->may_move || !move_to(processor))
         return false;
     uint64_t system_time = system_time_of(watch->process), began = hl_time_by(CLOCK_MONOTONIC);
     struct hl_schedule own = hl_schedule_from(watch->own_schedule);
@@ -233,7 +234,7 @@ static bool catch_thread(struct watch *watch, timer_t timer)
            signs_of_system_calls(watch) == signs && seize(watch) && interrupt(watch);
 }
 
-bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options)
+bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options, bool may_move)
 {
     struct watch watch = {process,
                           thread,
@@ -247,11 +248,12 @@ bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options)
     cpu_set_t processors;
     timer_t timer;
     bool caught = false;
-    if (sched_getaffinity(0, sizeof processors, &processors) == 0 &&
-        timer_create(hl_cpu_clock_of(process, HL_USER_TICKS), &event, &timer) == 0) {
+    watch.may_move = may_move && sched_getaffinity(0, sizeof processors, &processors) == 0;
+    if (timer_create(hl_cpu_clock_of(process, HL_USER_TICKS), &event, &timer) == 0) {
         caught = catch_thread(&watch, timer);
         timer_delete(timer);
-        sched_setaffinity(0, sizeof processors, &processors);
+        if (watch.may_move)
+            sched_setaffinity(0, sizeof processors, &processors);
     }
     close(watch.call);
     close(watch.schedule);

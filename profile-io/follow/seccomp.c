@@ -20,11 +20,29 @@ static const long agent_calls[] = {
 #ifdef __x86_64__
     SYS_arch_prctl,
 #endif
-    SYS_clock_gettime, SYS_close,         SYS_flock,        SYS_futex,         SYS_getcpu,
-    SYS_getpid,        SYS_gettid,        SYS_lseek,        SYS_madvise,       SYS_memfd_create,
-    SYS_mmap,          SYS_mprotect,      SYS_rt_sigaction, SYS_rt_sigpending, SYS_rt_sigprocmask,
-    SYS_rt_sigreturn,  SYS_sched_yield,   SYS_sigaltstack,  SYS_tgkill,        SYS_timer_create,
-    SYS_timer_delete,  SYS_timer_settime,
+    SYS_clock_gettime,
+    SYS_close,
+    SYS_flock,
+    SYS_futex,
+    SYS_getcpu,
+    SYS_getpid,
+    SYS_gettid,
+    SYS_lseek,
+    SYS_madvise,
+    SYS_memfd_create,
+    SYS_mmap,
+    SYS_mprotect,
+    SYS_rt_sigaction,
+    SYS_rt_sigpending,
+    SYS_rt_sigprocmask,
+    SYS_rt_sigreturn,
+    SYS_sched_getscheduler,
+    SYS_sched_yield,
+    SYS_sigaltstack,
+    SYS_tgkill,
+    SYS_timer_create,
+    SYS_timer_delete,
+    SYS_timer_settime,
 };
 
 /* What the accumulator can hold at one step. */
@@ -120,20 +138,31 @@ bool hl_new_filter_spares_agent(int memory, uint64_t address)
 
 /* No process can read its own filters.  So a child tries each call, with arguments that make it
    fail, and we see whether the child survives.  It sends no signal when it ends. */
-bool hl_own_filters_spare_agent(void)
+static bool own_filters_spare(const long *calls, size_t count)
 {
     if (prctl(PR_GET_SECCOMP) <= 0)
         return true;
     pid_t child = (pid_t)syscall(SYS_clone, 0, 0, 0, 0, 0);
     if (child == 0) {
         prctl(PR_SET_DUMPABLE, 0);
-        for (size_t i = 0; i < HL_LENGTH(agent_calls); i++)
-            if (agent_calls[i] != SYS_rt_sigreturn)
-                syscall(agent_calls[i], -1L, 0L, 0L, 0L, -1L, -1L);
+        for (size_t i = 0; i < count; i++)
+            if (calls[i] != SYS_rt_sigreturn)
+                syscall(calls[i], -1L, 0L, 0L, 0L, -1L, -1L);
         _exit(0);
     }
     int status;
     return child > 0 && waitpid(child, &status, __WALL) == child && status == 0;
+}
+
+bool hl_own_filters_spare_agent(void)
+{
+    return own_filters_spare(agent_calls, HL_LENGTH(agent_calls));
+}
+
+bool hl_own_filters_spare_scheduling(void)
+{
+    static const long calls[] = {SYS_sched_getattr, SYS_sched_setattr, SYS_sched_setaffinity};
+    return own_filters_spare(calls, HL_LENGTH(calls));
 }
 
 bool hl_filters_spare_agent(pid_t thread)

@@ -17,6 +17,9 @@ bool hl_new_filter_spares_agent(int memory, uint64_t address);
 /* For the filters that we run under ourselves, and that a command inherits. */
 bool hl_own_filters_spare_agent(void);
 
+/* Whether they let us choose our own processor and time slice, which we can do without. */
+bool hl_own_filters_spare_scheduling(void);
+
 /* For a thread that we have stopped.  Reading its filters takes CAP_SYS_ADMIN.  Without that, it
    passes only if it has as many as we do, as in one container. */
 bool hl_filters_spare_agent(pid_t thread);

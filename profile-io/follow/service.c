@@ -51,7 +51,7 @@ static bool inject(struct hl_service *service, struct hl_injection *injection)
         service->use = hl_task_status(attempt->thread).threads > 1 ? HL_RUN_BY_MANY : HL_RUN_BY_ONE;
         if (!attempt->has_agent)
             examine_process(service, attempt->thread);
-        if (!hl_stop_running_thread(injection, attempt->process))
+        if (!hl_stop_running_thread(injection, attempt->process, follower->may_schedule))
             return false;
     } else {
         bool is_stopped = hl_stop_waiting_thread(injection);
@@ -110,6 +110,8 @@ static void answer_requests(struct hl_service *service)
             hl_channel_take(&service->channel, &question, silence, &follower->is_leaving);
         if (has_asked)
             hl_service_answer(service, &question);
+        else
+            hl_service_bind(service, HL_NO_PROCESSOR);
         if (attempt->done)
             attempt->done(attempt, HL_NO_LOSS);
         attempt->done = NULL;
@@ -194,7 +196,10 @@ static void *serve(void *data)
 {
     struct hl_service *service = data;
     struct hl_follower *follower = service->follower;
-    ask_to_run_promptly();
+    if (follower->may_schedule) { /* Its creator may have been bound. */
+        sched_setaffinity(0, sizeof follower->processors, &follower->processors);
+        ask_to_run_promptly();
+    }
     enter(service);
     if (service->channel.page) {
         answer_requests(service);
@@ -227,7 +232,6 @@ bool hl_service_start(struct hl_service initial)
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
     pthread_attr_setsigmask_np(&attributes, &mask);
-    pthread_attr_setaffinity_np(&attributes, sizeof follower->processors, &follower->processors);
 
     pthread_t thread;
     pthread_mutex_lock(&follower->lock);

@@ -37,6 +37,10 @@ void hl_service_await_exec(struct hl_service initial);
 void hl_service_answer(struct hl_service *service, struct hl_question *question);
 void hl_follower_examine_images(struct hl_follower *follower);
 
+/* Says where a tick was, or that there has been none for a while.  In service_requests.c. */
+#define HL_NO_PROCESSOR UINT32_MAX
+void hl_service_bind(struct hl_service *service, unsigned processor);
+
 /* Takes the follower's lock. */
 void hl_follower_lose(struct hl_follower *follower, enum hl_loss loss, pid_t task);
 

@@ -72,22 +72,24 @@ static void take_filter(struct hl_follower *follower, const struct hl_sender *se
 
 /* Waking an idle processor takes tens of microseconds, and a tick would do that twice.  So while
    the ticks come from one processor, we wait there.  When they come from several, we might be in
-   the way of another thread. */
-static void stay_near(struct hl_service *service, unsigned processor)
+   the way of another thread, and a real-time thread could keep us from running. */
+void hl_service_bind(struct hl_service *service, unsigned processor)
 {
     enum { TICKS_IN_A_ROW = 3 };
     service->ticks_in_a_row = processor == service->processor ? service->ticks_in_a_row + 1 : 1;
     service->processor = processor;
-    bool stays = service->ticks_in_a_row >= TICKS_IN_A_ROW && processor < CPU_SETSIZE &&
+    bool stays = service->follower->may_schedule && !service->channel.page->has_real_time &&
+                 service->ticks_in_a_row >= TICKS_IN_A_ROW && processor < CPU_SETSIZE &&
                  CPU_ISSET(processor, &service->follower->processors);
     if (stays == service->is_bound)
         return;
-    cpu_set_t there;
-    CPU_ZERO(&there);
-    CPU_SET(processor, &there);
-    sched_setaffinity(0, sizeof there, stays ? &there : &service->follower->processors);
-    service->is_bound = stays;
-    service->channel.page->processor = stays ? processor + 1 : 0;
+    cpu_set_t there = service->follower->processors;
+    if (stays) {
+        CPU_ZERO(&there);
+        CPU_SET(processor, &there);
+    }
+    service->is_bound = sched_setaffinity(0, sizeof there, &there) == 0 && stays;
+    service->channel.page->processor = service->is_bound ? processor + 1 : 0;
 }
 
 /* Finding the sender opens its memory, which is all that HL_ASK_CREDENTIALS is for. */
@@ -101,9 +103,11 @@ void hl_service_answer(struct hl_service *service, struct hl_question *question)
     if (sender && request->kind == HL_ASK_TICK && follower->client->take_tick) {
         unsigned processor = request->message.tick.processor;
         follower->client->take_tick(follower, channel, sender, question);
-        stay_near(service, processor);
+        hl_service_bind(service, processor);
         return;
     }
+    if (channel->page->has_real_time)
+        hl_service_bind(service, HL_NO_PROCESSOR);
     channel->page->busy = true;
     if (request->kind == HL_ASK_ROOM)
         hl_channel_empty_log(channel);

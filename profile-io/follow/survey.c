@@ -157,7 +157,11 @@ static pid_t choose_thread(const struct process *process)
 {
     struct process copy = {.task = process->task};
     list_threads(&copy);
+    HL_EACH(thread, copy.threads)
+        thread->cpu_time = hl_is_real_time(thread->id) ? 0 : thread->cpu_time + 1;
     HL_SORT(copy.threads, busiest_first);
+    while (copy.threads.count > 1 && !copy.threads.items[copy.threads.count - 1].cpu_time)
+        copy.threads.count--;
     size_t count = MIN(copy.threads.count, THREADS_CONSIDERED), i = 0;
     while (i < count && !hl_sleeps_soundly(copy.threads.items[i].id))
         i++;

@@ -75,6 +75,9 @@ static void record_branches(void *data, const struct hl_burst *burst)
 
 /* ---- Accounts ---- */
 
+/* The CPU time of a channel's thread at its first tick, and then whenever that was last charged. */
+static _Thread_local uint64_t time_charged;
+
 static uint64_t take(uint64_t *shared, uint64_t *sum)
 {
     uint64_t amount = *shared ? __atomic_exchange_n(shared, 0, __ATOMIC_SEQ_CST) : 0;
@@ -84,7 +87,6 @@ static uint64_t take(uint64_t *shared, uint64_t *sum)
 
 static void settle_accounts(struct hl_follower *follower, struct hl_channel *channel)
 {
-    static _Thread_local uint64_t time_charged;
     struct hl_sampling *sampling = follower->data;
     struct hl_tick_totals *shared = &channel->page->totals, *sums = &sampling->counts.agents;
     struct hl_tick_totals added = {
@@ -96,6 +98,7 @@ static void settle_accounts(struct hl_follower *follower, struct hl_channel *cha
     };
     take(&shared->without_timer, &sums->without_timer);
     take(&shared->unwilling, &sums->unwilling);
+    take(&shared->real_time, &sums->real_time);
     for (size_t i = 0; i < HL_HOLD_STEPS; i++)
         take(&shared->holds[i], &sums->holds[i]);
 
@@ -146,6 +149,8 @@ static void take_tick(struct hl_follower *follower, struct hl_channel *channel,
     struct hl_sampling *sampling = follower->data;
     const union hl_message *message = &question->request.message;
     uint64_t tick = time_of_tick(&question->request), scale = sampling->budget.burst_scale;
+    if (!time_charged)
+        time_charged = hl_time_by(CLOCK_THREAD_CPUTIME_ID);
     if (!lock_by(&follower->lock, tick + LATEST_START * scale)) {
         hl_channel_answer(question);
         return;

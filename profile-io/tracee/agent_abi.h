@@ -11,11 +11,11 @@
 /* The agent's parts, as offsets from its start. */
 enum {
     HL_PAGE_SIZE = 4096,
-    HL_AGENT_STUBS = 2 * HL_PAGE_SIZE,     /* after its code: the stubs of follow/hooks.c */
-    HL_AGENT_INHERITED = 3 * HL_PAGE_SIZE, /* data that a forked child gets; `sandboxed` is first */
-    HL_AGENT_PROCESS = 4 * HL_PAGE_SIZE,   /* data that is all zeros in a forked child */
-    HL_AGENT_CHANNEL = 5 * HL_PAGE_SIZE,   /* shared with the recorder, and with those children */
-    HL_AGENT_SIZE = 6 * HL_PAGE_SIZE,
+    HL_AGENT_STUBS = 3 * HL_PAGE_SIZE,     /* after its code: the stubs of follow/hooks.c */
+    HL_AGENT_INHERITED = 4 * HL_PAGE_SIZE, /* data that a forked child gets; `sandboxed` is first */
+    HL_AGENT_PROCESS = 5 * HL_PAGE_SIZE,   /* data that is all zeros in a forked child */
+    HL_AGENT_CHANNEL = 6 * HL_PAGE_SIZE,   /* shared with the recorder, and with those children */
+    HL_AGENT_SIZE = 7 * HL_PAGE_SIZE,
 };
 
 /* The name of the channel's file. */
@@ -144,6 +144,7 @@ struct hl_tick_totals {
     uint64_t threads;              /* that were given a timer */
     uint64_t without_timer;        /* threads for which the kernel refused one */
     uint64_t unwilling;            /* threads that block the signal, or have no room for it */
+    uint64_t real_time;            /* ticks of real-time threads, which are passed over */
     uint64_t holds[HL_HOLD_STEPS]; /* by their length; the last has all longer ones */
 };
 
@@ -170,6 +171,7 @@ struct hl_channel_page {
     uint32_t busy;      /* the recorder is at work on a request */
     uint32_t processor; /* to which the recorder's thread is bound, plus one; or 0 */
     uint32_t serials;
+    uint32_t has_real_time; /* a real-time thread has had a tick */
     uint64_t token;
     struct hl_tick_settings settings;
     struct hl_tick_totals totals;

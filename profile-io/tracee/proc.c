@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -181,6 +182,12 @@ pid_t hl_live_thread_of(pid_t process)
 bool hl_has_ended(pid_t process)
 {
     return !is_alive(hl_live_thread_of(process));
+}
+
+bool hl_is_real_time(pid_t thread)
+{
+    int policy = sched_getscheduler(thread) & ~SCHED_RESET_ON_FORK;
+    return policy == SCHED_FIFO || policy == SCHED_RR || policy == SCHED_DEADLINE;
 }
 
 static void add_once(hl_ids *ids, struct hl_numbering **seen, pid_t id)

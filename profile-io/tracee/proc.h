@@ -49,6 +49,8 @@ int hl_processor_from(int descriptor);
 pid_t hl_live_thread_of(pid_t process);
 bool hl_has_ended(pid_t process);
 
+bool hl_is_real_time(pid_t thread);
+
 /* In clock ticks since the boot; 0 if it has gone. */
 uint64_t hl_start_time_of(pid_t process);
 

@@ -3,7 +3,7 @@
 # shellcheck source=../lib/sampling.sh
 source "$TESTSUITE/lib/sampling.sh"
 
-FUTEX=202 MOUNT=165 TIMER_CREATE=222
+FUTEX=202 MOUNT=165 SCHED_SETAFFINITY=203 TIMER_CREATE=222
 expect_sampled 'a seccomp filter that spares the agent' 'a b' -- ./app sandboxed $MOUNT
 expect_sampled 'also across an exec' 'a often seldom' -- ./app sandboxed $MOUNT ./app plain
 expect_sampled 'one that would kill for a tick ends the sampling' a -- ./app sandboxed $FUTEX
@@ -37,6 +37,14 @@ if unshare --pid --fork true; then
 else
     skip_part 'the kernel refuses a PID namespace'
 fi
+
+if chrt --fifo 1 true; then
+    expect_failure 'a real-time thread is not held' 1 'left out [0-9]+ ticks of real-time' sample -- chrt --fifo 1 ./app plain
+else
+    skip_part 'the kernel refuses real-time scheduling'
+fi
+UNDER="./app sandboxed $SCHED_SETAFFINITY /usr/bin/env" expect_sampled 'hotline need not choose its processor' \
+    'often seldom' -- ./app plain
 
 [[ $(id -u) == 0 ]] || unsupported 'changing the user needs root'
 expect_sampled 'a worker that is forked by another user' a -- ./app forks_as_nobody

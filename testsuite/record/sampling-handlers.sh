@@ -12,7 +12,8 @@ if have_tool musl-gcc; then
 fi
 
 for program in "${programs[@]}"; do
-    for scenario in jumps_out has_large_handler has_small_stack outlives_main starts_thread resembles_a_hook; do
+    for scenario in jumps_out has_large_handler has_small_stack keeps_handlers_mask outlives_main \
+        starts_thread resembles_a_hook; do
         expect_sampled "$program: $scenario" a -- "./$program" $scenario
     done
     expect_sampled "$program: a sandbox that comes after the recording" a --duration 1 -- "./$program" confines_late

@@ -15,6 +15,7 @@ one=$(samples_taken)
 check 'short runs count like one long one' test $((2 * many)) -gt "$one" -a "$many" -lt $((2 * one))
 expect_match 'a second is enough for one loop' 'the recording is long enough' "$(<messages)"
 expect_failure 'a tenth of that is not' 0 'the recording is far too short' sample -- ./app brief 5
+expect_equal 'each run gets the whole input' 100 "$(sample --repeat 2 -- sh -c './app plain; cat' <output | grep -c 'done')"
 expect_failure '--repeat ends at a failure' 3 samples sample --repeat 5 -- sh -c 'echo run >>runs; ./app plain; exit 3'
 expect_equal 'after one run, which is saved' '1 often seldom' "$(grep -c run runs) $(sampled)"
 

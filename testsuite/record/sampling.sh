@@ -67,6 +67,10 @@ for options in -gdwarf-4 '-gdwarf-5 -no-pie'; do
     expect_equal "$options: also has targets in ratio" 30 "$(call_ratio)"
 done
 
+echo '#ident "a secret"' | cat - sampled.c | "$GCC" -O2 -pthread -g -xc - -o signed
+sample -- ./signed plain
+expect_match 'the profile names the compiler, and no other comment' 'binary [0-9a-f ]* GCC: [^;]*$' "$(<profile)"
+
 sample --to fdata -- ./app plain
 expect_match 'branches for BOLT' '^1 choose [0-9a-f]+ 1 f_seldom 0 0 [1-9]' "$(<profile)"
 

@@ -103,6 +103,32 @@ static void has_small_stack(void)
     raise(SIGUSR1);
 }
 
+static void unblock_and_jump(int number)
+{
+    sigset_t own;
+    sigemptyset(&own);
+    sigaddset(&own, number);
+    sigprocmask(SIG_UNBLOCK, &own, NULL);
+    siglongjmp(recovery, number);
+}
+
+static void *change_group(void *unused)
+{
+    assert(setgid(getgid()) == 0);
+    return unused;
+}
+
+/* The other thread needs the C library's signal to reach this one. */
+static void keeps_handlers_mask(void)
+{
+    alarm(20);
+    handle_on_stack(SIGUSR1, unblock_and_jump);
+    if (!sigsetjmp(recovery, 0))
+        raise(SIGUSR1);
+    in_thread(change_group);
+    spin(NULL);
+}
+
 static void *spin_and_exit(void *unused)
 {
     usleep(200000);
@@ -161,6 +187,7 @@ int main(int argc, char **argv)
         {"has_small_stack", has_small_stack},
         {"outlives_main", outlives_main},
         {"starts_thread", starts_thread},
+        {"keeps_handlers_mask", keeps_handlers_mask},
         {"confines_late", confines_late},
         {"resembles_a_hook", resembles_a_hook},
         {"locks_memory", locks_memory},
