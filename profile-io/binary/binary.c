@@ -85,8 +85,7 @@ void hl_binary_pin(struct hl_binary *binary)
     for (; binary; binary = binary->debug) {
         size_t size;
         char *mapping = elf_rawfile(binary->elf, &size);
-        void *copy = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        void *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         madvise(copy, size, MADV_HUGEPAGE);
         if (copy != MAP_FAILED && mremap(memcpy(copy, mapping, size), size, size,
                                          MREMAP_MAYMOVE | MREMAP_FIXED, mapping) == MAP_FAILED)

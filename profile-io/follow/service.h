@@ -31,7 +31,7 @@ struct hl_service {
 
 /* The first returns at once, and the second when the thread has stopped, or cannot be made to. */
 bool hl_service_start(struct hl_service initial);
-void hl_service_await_exec(struct hl_service initial);
+void hl_service_await_exec(struct hl_service service);
 
 /* In service_requests.c.  The second needs the follower's lock. */
 void hl_service_answer(struct hl_service *service, struct hl_question *question);

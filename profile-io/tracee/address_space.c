@@ -3,8 +3,8 @@
    The agent announces the code that the dynamic loader maps, but not what is unmapped, nor what a
    program maps by a system call of its own.  Reading /proc/PID/maps at each tick would cost more
    than the rest of the tick.  So the list is kept, and checked lazily: some bytes of the process's
-   code are compared with the file.  The maps are read again, at most once a visit, if they differ or
-   if an address is in no known region.
+   code are compared with the file.  The maps are read again, at most once a visit, if they differ
+   or if an address is in no known region.
 
    Even that check costs a tenth of a tick.  So a region that has passed it is trusted for some
    visits, until the list has once proved wrong, or its processes may have gone different ways. */
