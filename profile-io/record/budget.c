@@ -23,8 +23,9 @@ static const double typical_cost = 120e3;
 static const double earliest_deadline = 70e3, latest_deadline = 115e3, deadline_step = 0.01;
 
 /* What neither side can time: the timer's expiry, the signal's frame and the program's refilling of
-   its caches; and the system calls that give a new thread its timer. */
-static const double unseen_cost = 15e3, cost_of_thread = 5e3;
+   its caches; and the system calls that give a new thread its timer.  The first comes from timing
+   equal steps of an interpreter, with and without a tick. */
+static const double unseen_cost = 25e3, cost_of_thread = 5e3;
 
 /* Costs that are no ticks count as recurring after this much of the program's time. */
 static const double warm_up = 0.2e9, shortest_average = 0.5e9, most_for_other_costs = 0.5;
