@@ -89,6 +89,15 @@ bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token, bool 
     return found;
 }
 
+bool hl_follower_passes_over(struct hl_follower *follower, struct hl_key program)
+{
+    pthread_mutex_lock(&follower->lock);
+    bool does =
+        follower->is_thrifty && hl_is_bystander(hl_program_of(&follower->programs, program));
+    pthread_mutex_unlock(&follower->lock);
+    return does;
+}
+
 void hl_follower_leave(struct hl_follower *follower)
 {
     __atomic_store_n(&follower->is_leaving, true, __ATOMIC_SEQ_CST);

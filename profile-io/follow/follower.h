@@ -87,6 +87,9 @@ bool hl_follow_thread(struct hl_follower *follower, struct hl_attempt attempt);
    Takes the lock. */
 bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token, bool *sees_threads);
 
+/* Whether the program is a bystander, and those are being left alone.  Takes the lock. */
+bool hl_follower_passes_over(struct hl_follower *follower, struct hl_key program);
+
 /* Starts to let go of all processes.  Call it with the lock held. */
 void hl_follower_leave(struct hl_follower *follower);
 

@@ -229,7 +229,8 @@ static void look_at(struct hl_survey *survey, pid_t id, bool is_named)
     process->is_heard = false;
     process->is_member = standing == MEMBER;
     if (standing == STRANGER) {
-        attempt(survey, process, &process->task, choose_thread(process));
+        if (!hl_follower_passes_over(survey->follower, hl_file_run_by(id)))
+            attempt(survey, process, &process->task, choose_thread(process));
         return;
     }
     if (standing == UNREGISTERED || !process->sees_threads)

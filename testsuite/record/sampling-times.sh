@@ -19,6 +19,23 @@ expect_equal 'each run gets the whole input' 100 "$(sample --repeat 2 -- sh -c '
 expect_failure '--repeat ends at a failure' 3 samples sample --repeat 5 -- sh -c 'echo run >>runs; ./app plain; exit 3'
 expect_equal 'after one run, which is saved' '1 often seldom' "$(grep -c run runs) $(sampled)"
 
+# It prints whether it has an agent, after so many seconds of work.
+cat >bystander <<'END'
+while ((SECONDS < $1)); do :; done
+mapfile maps </proc/self/maps
+[[ ${maps[*]} == *hotline-channel* ]] && echo followed || echo spared
+END
+cat >many-runs <<'END'
+for run in $(seq 30); do bash bystander 0; done
+sleep 0.5
+bash bystander 4
+for run in 1 2 3 4; do ./app plain; done >/dev/null
+END
+hotline record --overhead 1 -o profile -- sh many-runs >output 2>messages
+expect_equal 'over its budget, it spares a program that never has anything to profile' 'followed spared' \
+    "$(sed -n '1p; $p' output | xargs)"
+expect_match 'but not the others' often "$(sampled)"
+
 expect_failure 'a daemon is not waited for' 1 'left processes running.*see --follow' sample -- ./app daemonises
 expect_sampled '--follow waits for it' b --follow -- ./app daemonises
 expect_sampled 'and so does --duration' b --duration 60 -- ./app daemonises
