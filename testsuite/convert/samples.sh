@@ -4,7 +4,11 @@
 . "$TESTSUITE/lib/converting.sh"
 read -ra probes <<<"$(hotline flags --cc "$GCC" probes source-root=.)"
 cp "$INPUTS/calls.c" .
-printf '.ident "tool 7 (/home/somebody/src)"\n.section .note.GNU-stack\n' >ident.s
+cat >ident.s <<'END'
+.ident "clang version 7 (/home/somebody/src)"
+.ident "written by somebody"
+.section .note.GNU-stack
+END
 build_traced calls "$GCC" -O2 -no-pie -g "${probes[@]}" calls.c ident.s
 id=$(readelf -n calls | awk '/Build ID/ { print $3 }')
 
@@ -37,9 +41,9 @@ expect_equal "inputs add up" "once=4 other=14" "$(samples_by_function few.txt fe
 
 profile_of calls few.txt >few.prof
 expect_match "the total is stored" ': total-samples 8$' "$(<few.prof)"
-expect_match "and the build id and the compiler" ": binary 8 $id .*GCC: .*; tool 7(;|$)" \
+expect_match "and the build id and the compilers" ": binary 8 $id GCC: .*; clang version 7$" \
     "$(<few.prof)"
-expect_no_match "but no path" "somebody|$PWD" "$(<few.prof)"
+expect_no_match "but no path, and no other .ident" "somebody|$PWD" "$(<few.prof)"
 
 address=$(nm calls | awk '$3 == "other" { print $1 }')
 printf ' %s\n' "$address" "$address" "$address" >three.txt
