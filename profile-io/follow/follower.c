@@ -3,7 +3,9 @@
 #include "follow/agent_image.h"
 #include "follow/seccomp.h"
 #include "follow/service.h"
+#include "tracee/proc.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -89,13 +91,18 @@ bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token, bool 
     return found;
 }
 
-bool hl_follower_passes_over(struct hl_follower *follower, struct hl_key program)
+bool hl_follower_wants(struct hl_follower *follower, pid_t process)
 {
+    struct hl_address_space space = {.images = &follower->images};
+    hl_address_space_visit(&space, process, hl_proc_descriptor(process, "mem", O_RDONLY));
     pthread_mutex_lock(&follower->lock);
-    bool does =
-        follower->is_thrifty && hl_is_bystander(hl_program_of(&follower->programs, program));
+    hl_address_space_refresh(&space);
+    follower->client->examine_images(follower);
+    bool wants = !follower->client->wants || follower->client->wants(follower, &space);
     pthread_mutex_unlock(&follower->lock);
-    return does;
+    close(space.memory);
+    hl_address_space_free(&space);
+    return wants;
 }
 
 void hl_follower_leave(struct hl_follower *follower)

@@ -15,7 +15,7 @@
 struct hl_follower;
 
 /* These are called from the follower's own threads, all but the first with its lock held.
-   `take_tick` and `patch` may be NULL. */
+   `take_tick`, `patch` and `wants` may be NULL. */
 struct hl_follower_client {
     /* Must answer the question. */
     void (*take_tick)(struct hl_follower *follower, struct hl_channel *channel,
@@ -29,8 +29,10 @@ struct hl_follower_client {
     struct hl_preparation (*patch)(struct hl_follower *follower, struct hl_channel *channel,
                                    const struct hl_request *request);
 
-    /* Returns whether its processes had any code of interest. */
-    bool (*end_channel)(struct hl_follower *follower, struct hl_channel *channel);
+    /* Whether it has any code of interest.  `examine_images` has been called. */
+    bool (*wants)(struct hl_follower *follower, const struct hl_address_space *space);
+
+    void (*end_channel)(struct hl_follower *follower, struct hl_channel *channel);
 };
 
 /* The caller sets the first five and zeroes the rest. */
@@ -87,8 +89,8 @@ bool hl_follow_thread(struct hl_follower *follower, struct hl_attempt attempt);
    Takes the lock. */
 bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token, bool *sees_threads);
 
-/* Whether the program is a bystander, and those are being left alone.  Takes the lock. */
-bool hl_follower_passes_over(struct hl_follower *follower, struct hl_key program);
+/* Whether a process that has no agent has any code of interest.  Takes the lock. */
+bool hl_follower_wants(struct hl_follower *follower, pid_t process);
 
 /* Starts to let go of all processes.  Call it with the lock held. */
 void hl_follower_leave(struct hl_follower *follower);

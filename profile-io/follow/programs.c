@@ -68,21 +68,6 @@ static bool script_would_lose_privileges(pid_t thread, const char *route, unsign
     return would;
 }
 
-static struct hl_key key_of(const struct stat *status)
-{
-    return (struct hl_key){
-        {status->st_dev, status->st_ino, status->st_ctim.tv_sec, status->st_ctim.tv_nsec}};
-}
-
-struct hl_key hl_file_run_by(pid_t process)
-{
-    struct stat status;
-    char *route = hl_format("/proc/%d/exe", process);
-    bool exists = stat(route, &status) == 0;
-    free(route);
-    return exists ? key_of(&status) : (struct hl_key){0};
-}
-
 /* A symbolic link may lead elsewhere for the thread than for us, as /proc/self does.  So a path
    that may go through one is not taken to be missing. */
 struct hl_exec hl_foresee_exec(pid_t thread, int memory, int directory, uint64_t path)
@@ -95,7 +80,8 @@ struct hl_exec hl_foresee_exec(pid_t thread, int memory, int directory, uint64_t
     struct stat status;
     if (stat(route, &status) == 0) {
         exec.would_lose_privileges = script_would_lose_privileges(thread, route, 0);
-        exec.file = key_of(&status);
+        exec.file = (struct hl_key){
+            {status.st_dev, status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec}};
     } else {
         bool is_own =
             !strncmp(name, "/proc/", strlen("/proc/")) || !strncmp(name, "/dev/", strlen("/dev/"));

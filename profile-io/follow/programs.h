@@ -16,9 +16,6 @@ struct hl_exec {
 /* `directory` and `path` are the arguments of the system call, in the process that has `memory`. */
 struct hl_exec hl_foresee_exec(pid_t thread, int memory, int directory, uint64_t path);
 
-/* The key of a running process's program, or zeros. */
-struct hl_key hl_file_run_by(pid_t process);
-
 /* Following an exec costs about as much as a whole run of sed or cat.  So we remember the programs
    that have run several times, and have neither had code of interest nor started another.  All
    zeros is the empty list. */

@@ -164,10 +164,11 @@ static void end_channel(struct hl_service *service)
     hl_channel_empty_log(channel);
     pthread_mutex_lock(&follower->lock);
     follower->unheard += unheard;
-    bool matters = follower->client->end_channel(follower, channel);
+    const struct hl_follower_client *client = follower->client;
+    client->end_channel(follower, channel);
     struct hl_program *program = hl_program_of(&follower->programs, service->program);
     program->runs++;
-    program->matters |= matters;
+    program->matters |= !client->wants || client->wants(follower, &channel->space);
     HL_EACH(open, follower->open_channels)
         if (*open == channel)
             *open = follower->open_channels.items[--follower->open_channels.count];

@@ -52,8 +52,10 @@ static void take_exec(struct hl_service *service, const struct hl_sender *sender
         return;
     pthread_mutex_lock(&follower->lock);
     hl_program_of(&follower->programs, service->program)->matters = true;
+    bool is_skipped =
+        follower->is_thrifty && hl_is_bystander(hl_program_of(&follower->programs, exec.file));
     pthread_mutex_unlock(&follower->lock);
-    if (!hl_follower_passes_over(follower, exec.file))
+    if (!is_skipped)
         hl_service_await_exec((struct hl_service){follower, HL_AT_EXEC, .attempt.thread = thread,
                                                   .program = exec.file});
 }

@@ -1,6 +1,8 @@
 /* A thread is stopped only once it has shown that it has work to sample, since most threads of a
    service are idle.  The processes that the user has named are the exception.  They are joined at
-   once if they can be, so that their hooks announce even the briefest child. */
+   once if they can be, so that their hooks announce even the briefest child.  A process that
+   starts later, round the hooks, and has no code of interest, is joined only when its work has paid
+   for that. */
 #include "follow/survey.h"
 
 #include "follow/agent_image.h"
@@ -19,6 +21,9 @@ enum {
     THREADS_CONSIDERED = 64,
 };
 
+/* In nanoseconds.  It is more if a safe moment is hard to find. */
+static const double cost_of_joining = 10e6;
+
 /* A process, or one of its threads. */
 struct task {
     pid_t id;
@@ -33,6 +38,7 @@ struct process {
     struct task task;
     HL_ARRAY(struct task) threads; /* those that its hooks have not announced, by id */
     uint64_t time_counted;
+    uint64_t least_work; /* before it is joined in any case */
     bool is_heard, is_present;
     bool is_member, sees_threads; /* as found at the last close look */
     UT_hash_handle hh;
@@ -42,6 +48,7 @@ struct hl_survey {
     struct hl_follower *follower;
     pthread_mutex_t lock;
     struct process *processes;
+    double share;
     size_t attempts;
     uint64_t cpu_time; /* seen in this survey */
     bool has_run;
@@ -216,6 +223,7 @@ static void look_at(struct hl_survey *survey, pid_t id, bool is_named)
         process = HL_NEW(struct process, 1);
         process->task = (struct task){id, .cpu_time = survey->has_run ? 0 : cpu_time};
         process->time_counted = process->task.cpu_time;
+        process->least_work = survey->has_run ? (uint64_t)(cost_of_joining / survey->share) : 0;
         HASH_ADD(hh, survey->processes, task.id, sizeof id, process);
     }
     process->is_present = true;
@@ -229,7 +237,7 @@ static void look_at(struct hl_survey *survey, pid_t id, bool is_named)
     process->is_heard = false;
     process->is_member = standing == MEMBER;
     if (standing == STRANGER) {
-        if (!hl_follower_passes_over(survey->follower, hl_file_run_by(id)))
+        if (cpu_time >= process->least_work || hl_follower_wants(survey->follower, id))
             attempt(survey, process, &process->task, choose_thread(process));
         return;
     }
@@ -245,10 +253,11 @@ static void forget(struct hl_survey *survey, struct process *process)
     free(process);
 }
 
-struct hl_survey *hl_survey_new(struct hl_follower *follower)
+struct hl_survey *hl_survey_new(struct hl_follower *follower, double share)
 {
     struct hl_survey *survey = HL_NEW(struct hl_survey, 1);
     survey->follower = follower;
+    survey->share = share;
     pthread_mutex_init(&survey->lock, NULL);
     return survey;
 }

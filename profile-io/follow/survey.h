@@ -10,7 +10,8 @@
 
 struct hl_survey;
 
-struct hl_survey *hl_survey_new(struct hl_follower *follower);
+/* `share` is the part of a process's CPU time that may be spent on it. */
+struct hl_survey *hl_survey_new(struct hl_follower *follower, double share);
 
 /* Returns whether an attempt to join is under way, after which there may be more to do.  Adds the
    CPU time that the processes have used since the last survey. */

@@ -156,7 +156,7 @@ static void add_trace(struct hl_first_calls *calls, const struct process *proces
     hl_names_free(&names);
 }
 
-static bool read_log(struct hl_follower *follower, struct hl_channel *channel)
+static void read_log(struct hl_follower *follower, struct hl_channel *channel)
 {
     struct hl_first_calls *calls = follower->data;
     size_t count = channel->calls.count, serials = MIN(channel->page->serials, MOST_PROCESSES) + 1;
@@ -179,7 +179,6 @@ static bool read_log(struct hl_follower *follower, struct hl_channel *channel)
         free(processes[i].called.items);
     }
     free(processes);
-    return count;
 }
 
 bool hl_first_calls_trace(struct hl_first_calls *calls, struct hl_launch *launch,

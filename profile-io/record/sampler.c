@@ -58,6 +58,15 @@ static void examine_images(struct hl_follower *follower)
     hl_lookahead_prepare(sampling->lookahead, &follower->images);
 }
 
+static bool wants(struct hl_follower *follower, const struct hl_address_space *space)
+{
+    const struct hl_sampling *sampling = follower->data;
+    HL_EACH(region, space->regions)
+        if (region->image && sampling->sampled.items[region->image->number].object)
+            return true;
+    return false;
+}
+
 /* ---- The observers that every recording has ---- */
 
 static void count_burst(void *data, const struct hl_burst *burst)
@@ -110,17 +119,13 @@ static void settle_accounts(struct hl_follower *follower, struct hl_channel *cha
     channel->page->settings.chance = follower->settings.chance;
 }
 
-static bool end_channel(struct hl_follower *follower, struct hl_channel *channel)
+static void end_channel(struct hl_follower *follower, struct hl_channel *channel)
 {
     const struct hl_sampling *sampling = follower->data;
-    bool has_wanted_code = false;
     examine_images(follower);
     settle_accounts(follower, channel);
-    HL_EACH(region, channel->space.regions)
-        has_wanted_code |= region->image && sampling->sampled.items[region->image->number].object;
     follower->is_thrifty =
         hl_sampling_cost(sampling) > sampling->share * (sampling->budget.program_time + free_time);
-    return has_wanted_code;
 }
 
 static uint64_t recorder_time(const struct hl_sampling *sampling)
@@ -192,8 +197,10 @@ static uint32_t most_timers(void)
 bool hl_sampling_start(struct hl_sampling *sampling, struct hl_launch *launch, hl_ids roots,
                        struct hl_error *error)
 {
-    static const struct hl_follower_client client = {
-        .take_tick = take_tick, .examine_images = examine_images, .end_channel = end_channel};
+    static const struct hl_follower_client client = {.take_tick = take_tick,
+                                                     .examine_images = examine_images,
+                                                     .wants = wants,
+                                                     .end_channel = end_channel};
     struct timespec kernel_tick;
     clock_getres(CLOCK_MONOTONIC_COARSE, &kernel_tick);
     struct hl_budget *budget = &sampling->budget;
@@ -209,7 +216,7 @@ bool hl_sampling_start(struct hl_sampling *sampling, struct hl_launch *launch, h
     hl_observers_add(&sampling->observers, record_branches, sampling);
     sampling->lookahead = hl_lookahead_new(error);
     sampling->follower.is_leaving = !sampling->lookahead;
-    sampling->survey = hl_survey_new(&sampling->follower);
+    sampling->survey = hl_survey_new(&sampling->follower, sampling->share);
     return sampling->lookahead;
 }
 

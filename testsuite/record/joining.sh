@@ -78,6 +78,18 @@ for _ in {1..60}; do
 done
 expect_equal 'a signal that comes while a sleeper is joined ends its sleep' 0 "$(finish)"
 
+# A shell that waits for a child offers no safe moment, so its later children have to be found.
+cat >light-work <<'END'
+1 for 1 .. 300000;
+sleep 2;
+open my $maps, '<', '/proc/self/maps';
+print grep(/hotline/, <$maps>) ? 'joined' : 'spared';
+END
+sh -c 'sleep 1; perl light-work >output; timeout 2 ./service computes' &
+sleep 0.3
+expect_sampled 'a child of a process that cannot be joined' main --overhead 3 --pid $!
+expect_equal 'but not one with little work and nothing to profile' spared "$(<output)"
+
 strip -o deployed service
 objcopy --only-keep-debug service service.debug
 start ./deployed computes

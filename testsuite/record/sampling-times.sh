@@ -19,16 +19,15 @@ expect_equal 'each run gets the whole input' 100 "$(sample --repeat 2 -- sh -c '
 expect_failure '--repeat ends at a failure' 3 samples sample --repeat 5 -- sh -c 'echo run >>runs; ./app plain; exit 3'
 expect_equal 'after one run, which is saved' '1 often seldom' "$(grep -c run runs) $(sampled)"
 
-# It prints whether it has an agent, after so many seconds of work.
+# It prints whether it has an agent.
 cat >bystander <<'END'
-while ((SECONDS < $1)); do :; done
 mapfile maps </proc/self/maps
 [[ ${maps[*]} == *hotline-channel* ]] && echo followed || echo spared
 END
 cat >many-runs <<'END'
-for run in $(seq 30); do bash bystander 0; done
+for run in $(seq 30); do bash bystander; done
 sleep 0.5
-bash bystander 4
+bash bystander
 for run in 1 2 3 4; do ./app plain; done >/dev/null
 END
 hotline record --overhead 1 -o profile -- sh many-runs >output 2>messages
