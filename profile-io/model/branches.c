@@ -77,6 +77,18 @@ uint32_t hl_object_add_branch(struct hl_object *object, struct hl_branch branch)
     return number;
 }
 
+void hl_recording_make_room(struct hl_recording *recording)
+{
+    enum { FEWEST = 2000 };
+    HL_EACH(object, *recording) {
+        size_t branches = (*object)->branches.count;
+        if (branches) {
+            hl_hash_make_room(&(*object)->branch_index, FEWEST + branches / 4);
+            hl_hash_make_room(&(*object)->frame_index, FEWEST + (*object)->frames.count / 4);
+        }
+    }
+}
+
 void hl_object_add_sample(struct hl_object *object, struct hl_sample sample)
 {
     size_t number = hl_hash_number(&object->sample_index,

@@ -81,6 +81,9 @@ struct hl_object *hl_recording_object(struct hl_recording *recording, const char
                                       const char *build_id);
 void hl_recording_free(struct hl_recording *recording);
 
+/* Grows the tables that are nearly full, so that adding the next branches takes no long pause. */
+void hl_recording_make_room(struct hl_recording *recording);
+
 /* The stack after a call from `callers` that returns to `return_address`.  Contexts do not reach
    across objects, so a return to HL_OUTSIDE gives HL_NO_STACK. */
 hl_stack hl_object_push(struct hl_object *object, hl_stack callers, uint64_t return_address);

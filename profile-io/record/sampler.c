@@ -22,7 +22,7 @@ enum { NANOSECONDS = 1000000000 };
 
 /* In nanoseconds from the tick, for a burst of ordinary length.  The kernel adds 50 microseconds of
    slack to the agent's wait. */
-enum { LATEST_START = 85000, LONGEST_WAIT = 120000, SLACK = 50000 };
+enum { LATEST_START = 85000, LONGEST_WAIT = 110000, SLACK = 50000 };
 
 /* The recorder's caches are cold at each tick, so that even its bookkeeping is worth doing in
  * batches. */
@@ -234,8 +234,9 @@ uint64_t hl_sampling_tend(struct hl_sampling *sampling)
     is_eager |= hl_follower_joins(follower) && now - sampling->started < eager_time;
     pthread_mutex_lock(&follower->lock);
     hl_budget_review(&sampling->budget, recorder_time(sampling));
-    pthread_mutex_unlock(&follower->lock);
     double cost = (double)(hl_time_by(CLOCK_THREAD_CPUTIME_ID) - began);
+    hl_recording_make_room(&sampling->recording); /* At a tick, a thread might wait for that. */
+    pthread_mutex_unlock(&follower->lock);
     uint64_t period = (uint64_t)(cost / (is_eager ? 0.1 : sampling->share * part_for_surveys));
     period = MIN(MAX(period, shortest_survey_period), longest_survey_period);
     sampling->next_survey = now + period;

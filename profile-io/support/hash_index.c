@@ -33,10 +33,15 @@ static void grow(struct hl_hash_index *index)
     free(old);
 }
 
+void hl_hash_make_room(struct hl_hash_index *index, size_t keys)
+{
+    while (index->count + keys > (index->mask + 1) / 2)
+        grow(index);
+}
+
 size_t hl_hash_number(struct hl_hash_index *index, uint64_t hash)
 {
-    if (!index->slots || index->count > index->mask / 2)
-        grow(index);
+    hl_hash_make_room(index, 1);
     struct hl_hash_slot *slot = slot_for(index, hash);
     if (!slot->position)
         *slot = (struct hl_hash_slot){hash, ++index->count};

@@ -42,4 +42,7 @@ size_t hl_hash_find(const struct hl_hash_index *index, uint64_t hash);
 /* A new key's number is the count of the keys before it. */
 size_t hl_hash_number(struct hl_hash_index *index, uint64_t hash);
 
+/* Grows now, so that it need not for so many new keys. */
+void hl_hash_make_room(struct hl_hash_index *index, size_t keys);
+
 #endif
