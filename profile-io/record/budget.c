@@ -16,16 +16,17 @@
 
 #include <math.h>
 
-static const double typical_cost = 120e3;
+/* What a tick should cost in the recorder and the agent, for a burst of ordinary length. */
+static const double typical_cost = 95e3;
 
 /* The time from a tick until its burst is cut off moves within these limits, by this much a tick.
  */
 static const double earliest_deadline = 70e3, latest_deadline = 115e3, deadline_step = 0.01;
 
 /* What neither side can time: the timer's expiry, the signal's frame and the program's refilling of
-   its caches; and the system calls that give a new thread its timer.  The first comes from timing
-   equal steps of an interpreter, with and without a tick. */
-static const double unseen_cost = 25e3, cost_of_thread = 5e3;
+   its caches; and the system calls that give a new thread its timer.  For an interpreter, the first
+   is 25 microseconds in the step that has the tick, and up to 55 over a whole run. */
+static const double unseen_cost = 40e3, cost_of_thread = 5e3;
 
 /* Costs that are no ticks count as recurring after this much of the program's time. */
 static const double warm_up = 0.2e9, shortest_average = 0.5e9, most_for_other_costs = 0.5;
@@ -44,7 +45,7 @@ static const double share_for_double = 0.02, share_for_more = 0.08;
 struct hl_budget hl_budget_for(double share, uint64_t kernel_tick)
 {
     unsigned scale = share < share_for_double ? 1 : (unsigned)(2 * fmax(1, share / share_for_more));
-    double cost = weight_of_guess * typical_cost * scale;
+    double cost = weight_of_guess * (typical_cost * scale + unseen_cost);
     return (struct hl_budget){.share = share,
                               .kernel_tick = (double)kernel_tick,
                               .burst_scale = scale,
@@ -71,7 +72,7 @@ void hl_budget_charge(struct hl_budget *budget, const struct hl_tick_totals *tot
     budget->on_ticks += fmin((double)recorder_time, limit);
 
     double scale = budget->burst_scale,
-           excess = budget->cost / budget->ticks / (typical_cost * scale) - 1;
+           excess = (budget->cost / budget->ticks - unseen_cost) / (typical_cost * scale) - 1;
     double deadline = budget->deadline * (1 - fmin(deadline_step * ticks, 1) * excess);
     budget->deadline = fmin(fmax(deadline, earliest_deadline * scale), latest_deadline * scale);
 }
