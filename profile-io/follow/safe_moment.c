@@ -7,7 +7,9 @@
       so making it again is the same as having made it a moment later.
    3. It is in user code.  No file in /proc says so, but a timer on the process's user time can.  It
       expires at a kernel tick that finds a thread in user code.  We wait for it on that thread's
-      own processor, so that by waking we push the thread aside before its next instruction.
+      own processor, so that by waking we push the thread aside before its next instruction.  The
+      timer cannot say which thread it found, so either no other may have run, or this one must show
+      no sign of system calls.
 
    Each is checked once more after the thread is seized, which does not disturb it, and directly
    before the interrupt.  That leaves it about two microseconds to get into another system call.
@@ -38,6 +40,8 @@ enum {
     SEIZED_AT_MOST = 200000, /* before an attempt is given up */
     AT_ONCE = 5000,          /* from our timer's signal until we run */
     LONGEST_KERNEL_TICK = 10000000,
+    LEAD = 130000,     /* we ask to wake one to two times this before a kernel tick */
+    SWITCHING = 20000, /* from us to the thread, and back */
 };
 
 enum { LOOKS_PER_ROUND = 10 };
@@ -47,6 +51,8 @@ struct watch {
     long options;
     int call, schedule, own_schedule, stat; /* descriptors in /proc */
     uint64_t seized_at;
+    uint64_t first_running, first_signs; /* when the watch began */
+    uint64_t tick_at;                    /* when some kernel tick was, or 0 */
     bool may_move;
     int error; /* why it cannot be seized */
 };
@@ -162,14 +168,52 @@ static uint64_t system_time_of(pid_t process)
     return hl_time_by(hl_cpu_clock_of(process, HL_USER_AND_SYSTEM_TICKS)) - user;
 }
 
-static bool await_user_tick(timer_t timer)
+/* Grows whenever the thread waits, reads or writes. */
+static uint64_t signs_of_system_calls(pid_t thread)
+{
+    char text[512];
+    int descriptor = hl_proc_descriptor(thread, "io", O_RDONLY);
+    ssize_t length = read(descriptor, text, sizeof text);
+    close(descriptor);
+    uint64_t sum = hl_task_status(thread).waits, number;
+    for (struct hl_text rest = {text, length > 0 ? length : 0}, name;
+         hl_text_take_until(&rest, ": ", &name) && hl_text_take_decimal(&rest, &number);)
+        sum += number;
+    return sum;
+}
+
+static bool has_only_computed(const struct watch *watch)
+{
+    return hl_schedule_from(watch->schedule).running - watch->first_running > PATIENCE / 5 &&
+           signs_of_system_calls(watch->thread) == watch->first_signs;
+}
+
+/* A thread that often waits never keeps its processor from one kernel tick to the next.  So once we
+   know when the ticks are, we sleep until just before one.  The lead varies, since machines differ
+   in how late a sleep ends.  Returns how long to wait for the tick. */
+static long approach_tick(const struct watch *watch)
+{
+    if (!watch->tick_at)
+        return LONGEST_KERNEL_TICK;
+    struct timespec period;
+    clock_getres(CLOCK_MONOTONIC_COARSE, &period);
+    uint64_t now = hl_time_by(CLOCK_MONOTONIC), lead = LEAD + now % LEAD;
+    uint64_t since = now + lead - watch->tick_at;
+    nanosleep(&(struct timespec){0, period.tv_nsec - (long)since % period.tv_nsec}, NULL);
+    return 3L * LEAD;
+}
+
+static bool await_user_tick(timer_t timer, long patience)
 {
     sigset_t expiry;
     sigemptyset(&expiry);
     sigaddset(&expiry, SIGRTMIN);
-    sigtimedwait(&expiry, NULL, &(struct timespec){0});
     timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1}, NULL);
-    return sigtimedwait(&expiry, NULL, &(struct timespec){0, LONGEST_KERNEL_TICK}) == SIGRTMIN;
+    if (sigtimedwait(&expiry, NULL, &(struct timespec){0, patience}) == SIGRTMIN)
+        return true;
+    timer_settime(timer, 0, &(struct itimerspec){0}, NULL);
+    sigtimedwait(&expiry, NULL, &(struct timespec){0});
+    return false;
 }
 
 static bool move_to(int processor)
@@ -182,56 +226,52 @@ static bool move_to(int processor)
 
 /* The thread was in user code at the tick if it had the processor all the while that we slept, and
    no thread was charged system time.  It still is if we ran at once, and it has had no turn since.
- */
+
+   But if another thread of the process ran too, that one may have woken us, from another processor.
+   This takes long enough for ours to get into a system call. */
 static bool catch_in_user_code(struct watch *watch, timer_t timer)
 {
     int processor = hl_processor_from(watch->stat);
     if (processor < 0 || !watch->may_move || !move_to(processor))
         return false;
-    uint64_t system_time = system_time_of(watch->process), began = hl_time_by(CLOCK_MONOTONIC);
+    long patience = approach_tick(watch);
+    clockid_t all_threads = hl_cpu_clock_of(watch->process, HL_CPU_TIME);
     struct hl_schedule own = hl_schedule_from(watch->own_schedule);
+    uint64_t system_time = system_time_of(watch->process), cpu_time = hl_time_by(all_threads);
     struct hl_schedule before = hl_schedule_from(watch->schedule);
-    if (!await_user_tick(timer))
+    uint64_t began = hl_time_by(CLOCK_MONOTONIC);
+    if (!await_user_tick(timer, patience))
         return false;
     uint64_t slept = hl_time_by(CLOCK_MONOTONIC) - began;
     struct hl_schedule after = hl_schedule_from(watch->schedule);
-    bool had_processor = after.turns == before.turns + 1 &&
-                         after.running - before.running > slept - slept / 8 &&
+    if (hl_schedule_from(watch->own_schedule).waiting - own.waiting >= AT_ONCE)
+        return false;
+    if (!watch->tick_at)
+        watch->tick_at = began + slept;
+    uint64_t ran = after.running - before.running;
+    bool had_processor = after.turns == before.turns + 1 && ran + SWITCHING > slept - slept / 8 &&
                          hl_processor_from(watch->stat) == processor;
-    bool ran_at_once = hl_schedule_from(watch->own_schedule).waiting - own.waiting < AT_ONCE;
-    return had_processor && ran_at_once && system_time_of(watch->process) == system_time &&
-           seize(watch) && hl_schedule_from(watch->schedule).turns == after.turns &&
-           interrupt(watch);
+    bool ran_alone = hl_time_by(all_threads) - cpu_time == ran;
+    return had_processor && system_time_of(watch->process) == system_time &&
+           (ran_alone || has_only_computed(watch)) && seize(watch) &&
+           hl_schedule_from(watch->schedule).turns == after.turns && interrupt(watch);
 }
 
-/* ---- Only computing ---- */
-
-/* Grows whenever the thread waits, reads or writes, or its process is seen in the kernel. */
-static uint64_t signs_of_system_calls(const struct watch *watch)
-{
-    char text[512];
-    int descriptor = hl_proc_descriptor(watch->thread, "io", O_RDONLY);
-    ssize_t length = read(descriptor, text, sizeof text);
-    close(descriptor);
-    uint64_t sum = system_time_of(watch->process) + hl_task_status(watch->thread).waits, number;
-    for (struct hl_text rest = {text, length > 0 ? length : 0}, name;
-         hl_text_take_until(&rest, ": ", &name) && hl_text_take_decimal(&rest, &number);)
-        sum += number;
-    return sum;
-}
+/* ---- Waiting for a moment ---- */
 
 static bool catch_thread(struct watch *watch, timer_t timer)
 {
-    uint64_t began = hl_time_by(CLOCK_MONOTONIC), signs = signs_of_system_calls(watch);
-    uint64_t running = hl_schedule_from(watch->schedule).running;
+    uint64_t began = hl_time_by(CLOCK_MONOTONIC), system_time = system_time_of(watch->process);
+    watch->first_signs = signs_of_system_calls(watch->thread);
+    watch->first_running = hl_schedule_from(watch->schedule).running;
     while (hl_time_by(CLOCK_MONOTONIC) - began < PATIENCE) {
         if (catch_asleep(watch) || (!must_give_up(watch) && catch_in_user_code(watch, timer)))
             return true;
         if (watch->seized_at || watch->error)
             return false;
     }
-    return hl_schedule_from(watch->schedule).running - running > PATIENCE / 5 &&
-           signs_of_system_calls(watch) == signs && seize(watch) && interrupt(watch);
+    return system_time_of(watch->process) == system_time && has_only_computed(watch) &&
+           seize(watch) && interrupt(watch);
 }
 
 bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options, bool may_move)

@@ -63,8 +63,10 @@ check 'SIGTERM ends a recording' wait $first
 expect_equal 'which has even the briefest later threads and children' 'child main thread' "$(mv first profile && sampled)"
 expect_equal 'and no sleep was cut short' 0 "$(finish)"
 
+# On one processor, the writer and its reader take turns many times between two kernel ticks.
+processor=$(awk '/^Cpus_allowed_list:/ { print $2 + 0 }' /proc/self/status)
 for kind in computes reads writes polls; do
-    start ./service $kind
+    start taskset -c "$processor" ./service $kind
     for _ in {1..6}; do
         hotline record --overhead 30 --append --pid "$service" --duration 0.4 -o $kind || :
     done
