@@ -91,6 +91,11 @@ bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token, bool 
     return found;
 }
 
+bool hl_follower_wants_space(struct hl_follower *follower, const struct hl_address_space *space)
+{
+    return !follower->client->wants || follower->client->wants(follower, space);
+}
+
 bool hl_follower_wants(struct hl_follower *follower, pid_t process)
 {
     struct hl_address_space space = {.images = &follower->images};
@@ -98,7 +103,7 @@ bool hl_follower_wants(struct hl_follower *follower, pid_t process)
     pthread_mutex_lock(&follower->lock);
     hl_address_space_refresh(&space);
     follower->client->examine_images(follower);
-    bool wants = !follower->client->wants || follower->client->wants(follower, &space);
+    bool wants = hl_follower_wants_space(follower, &space);
     pthread_mutex_unlock(&follower->lock);
     close(space.memory);
     hl_address_space_free(&space);

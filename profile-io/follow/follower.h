@@ -14,7 +14,7 @@
 
 struct hl_follower;
 
-/* These are called from the follower's own threads, all but the first with its lock held.
+/* These may be called from any thread, all but the first with the follower's lock held.
    `take_tick`, `patch` and `wants` may be NULL. */
 struct hl_follower_client {
     /* Must answer the question. */

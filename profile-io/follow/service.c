@@ -164,11 +164,10 @@ static void end_channel(struct hl_service *service)
     hl_channel_empty_log(channel);
     pthread_mutex_lock(&follower->lock);
     follower->unheard += unheard;
-    const struct hl_follower_client *client = follower->client;
-    client->end_channel(follower, channel);
+    follower->client->end_channel(follower, channel);
     struct hl_program *program = hl_program_of(&follower->programs, service->program);
     program->runs++;
-    program->matters |= !client->wants || client->wants(follower, &channel->space);
+    program->matters |= hl_follower_wants_space(follower, &channel->space);
     HL_EACH(open, follower->open_channels)
         if (*open == channel)
             *open = follower->open_channels.items[--follower->open_channels.count];

@@ -41,6 +41,9 @@ void hl_follower_examine_images(struct hl_follower *follower);
 #define HL_NO_PROCESSOR UINT32_MAX
 void hl_service_bind(struct hl_service *service, unsigned processor);
 
+/* Needs the follower's lock. */
+bool hl_follower_wants_space(struct hl_follower *follower, const struct hl_address_space *space);
+
 /* Takes the follower's lock. */
 void hl_follower_lose(struct hl_follower *follower, enum hl_loss loss, pid_t task);
 
