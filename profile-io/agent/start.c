@@ -101,9 +101,10 @@ static void end_detour(struct registers *registers, uint64_t blocked)
     CALL(rt_sigpending, &pending, sizeof pending);
     for (pending &= ~blocked; pending; pending &= pending - 1) {
         struct action action = {0};
-        CALL(rt_sigaction, __builtin_ctzl(pending) + 1, NULL, &action, sizeof action.mask);
-        if (is_caught(&action) &&
-            (registers->rcx == HL_CALL_IS_INTERRUPTIBLE || !(action.flags & SA_RESTART))) {
+        int number = __builtin_ctzl(pending) + 1;
+        CALL(rt_sigaction, number, NULL, &action, sizeof action.mask);
+        bool restarts = action.flags & SA_RESTART || number == SIGCHLD;
+        if (is_caught(&action) && (registers->rcx == HL_CALL_IS_INTERRUPTIBLE || !restarts)) {
             registers->rax = -EINTR;
             registers->return_address += SYSCALL_LENGTH;
             break;

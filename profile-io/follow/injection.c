@@ -204,8 +204,21 @@ bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool 
     return hl_filters_spare_agent(injection->thread) || fail(injection, HL_LOSS_SANDBOXED);
 }
 
+/* See HL_CALL_IS_RESTARTABLE. */
+static void restart_despite_child(const struct hl_injection *injection)
+{
+    struct user_regs_struct registers;
+    if (ptrace(PTRACE_GETREGS, injection->thread, NULL, &registers) == 0 &&
+        (long)registers.orig_rax >= 0 && (long)registers.rax == -ERESTARTSYS) {
+        registers.rax = -(long)ERESTARTNOINTR;
+        set_registers(injection, &registers);
+    }
+}
+
 void hl_injection_end(struct hl_injection *injection)
 {
+    if (injection->thread && injection->signal == SIGCHLD)
+        restart_despite_child(injection);
     /* A thread that has been killed cannot be detached.  Its parent hears of it once we have. */
     if (injection->thread &&
         ptrace(PTRACE_DETACH, injection->thread, NULL, (long)injection->signal))

@@ -2,7 +2,8 @@
    a signal: a transfer that is under way returns short, and some waits fail or start their timeout
    again.  So we wait for one of three moments.
 
-   1. The thread sleeps in a call that the kernel resumes where it left off, such as nanosleep.
+   1. The thread sleeps in a call that the kernel resumes where it left off, such as nanosleep or
+      waitpid.
    2. It has just begun to wait for input, as in epoll_wait.  Nothing has happened in that call yet,
       so making it again is the same as having made it a moment later.
    3. It is in user code.  No file in /proc says so, but a timer on the process's user time can.  It
@@ -37,6 +38,7 @@ enum {
     PATIENCE = 100000000,
     JUST_NOW = 1000000,      /* a wait that is older has not just begun */
     LOOK_AGAIN = 100000,     /* between two looks at a thread */
+    LOOK_LATER = 700000,     /* likewise, while it is in an old wait for input */
     SEIZED_AT_MOST = 200000, /* before an attempt is given up */
     AT_ONCE = 5000,          /* from our timer's signal until we run */
     LONGEST_KERNEL_TICK = 10000000,
@@ -70,6 +72,8 @@ static enum activity activity_in(uint64_t call, const uint64_t *arguments)
     case SYS_clock_nanosleep:
     case SYS_restart_syscall:
     case SYS_rt_sigsuspend:
+    case SYS_wait4:
+    case SYS_waitid:
         return SLEEPS_SOUNDLY;
     case SYS_recvfrom:
     case SYS_recvmsg:
@@ -86,8 +90,6 @@ static enum activity activity_in(uint64_t call, const uint64_t *arguments)
     case SYS_pselect6:
     case SYS_accept:
     case SYS_accept4:
-    case SYS_wait4:
-    case SYS_waitid:
     case SYS_rt_sigtimedwait:
         return AWAITS_INPUT;
     default:
@@ -150,12 +152,14 @@ static bool catch_asleep(struct watch *watch)
         running = hl_schedule_from(watch->schedule).running;
         awake = running != before ? looked : awake;
         looked = now;
-        enum activity enough = now - awake < JUST_NOW ? AWAITS_INPUT : SLEEPS_SOUNDLY;
-        if (activity_from(watch->call) >= enough && seize(watch) &&
-            activity_from(watch->call) >= enough)
+        bool has_just_run = now - awake < JUST_NOW;
+        enum activity enough = has_just_run ? AWAITS_INPUT : SLEEPS_SOUNDLY;
+        enum activity activity = activity_from(watch->call);
+        if (activity >= enough && seize(watch) && activity_from(watch->call) >= enough)
             return interrupt(watch);
         if (!watch->seized_at)
-            nanosleep(&(struct timespec){0, LOOK_AGAIN}, NULL);
+            nanosleep(&(struct timespec){0, activity == AWAITS_INPUT ? LOOK_LATER : LOOK_AGAIN},
+                      NULL);
     }
     return false;
 }

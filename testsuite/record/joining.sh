@@ -74,20 +74,30 @@ for kind in computes reads writes polls; do
         "$(mv $kind profile && sampled) $(finish)"
 done
 
-start ./service wakes
-for _ in {1..60}; do
-    hotline record --pid "$service" --duration 0.03 -o profile || :
-done
-expect_equal 'a signal that comes while a sleeper is joined ends its sleep' 0 "$(finish)"
+# join_often KIND: prints how many of its calls went wrong.
+join_often() {
+    start ./service "$1"
+    for _ in {1..60}; do
+        hotline record --pid "$service" --duration 0.03 -o profile || :
+    done
+    finish
+}
+expect_equal 'a signal that comes while a sleeper is joined ends its sleep' 0 "$(join_often wakes)"
+expect_equal "but a child's end does not interrupt the wait for it" 0 "$(join_often reaps)"
 
-# A shell that waits for a child offers no safe moment, so its later children have to be found.
+perl -e 'system "sleep 1"; exec "cat /proc/self/maps"' >maps &
+sleep 0.3
+sample --pid $! || :
+expect_match 'a parent is joined however long it has waited' hotline "$(<maps)"
+
+# A shell that waits for input offers no safe moment, so its later children have to be found.
 cat >light-work <<'END'
 1 for 1 .. 300000;
 sleep 2;
 open my $maps, '<', '/proc/self/maps';
 print grep(/hotline/, <$maps>) ? 'joined' : 'spared';
 END
-sh -c 'sleep 1; perl light-work >output; timeout 2 ./service computes' &
+sleep 1 | sh -c 'read -r nothing; perl light-work >output; timeout 2 ./service computes' &
 sleep 0.3
 expect_sampled 'a child of a process that cannot be joined' main --overhead 3 --pid $!
 expect_equal 'but not one with little work and nothing to profile' spared "$(<output)"

@@ -84,6 +84,21 @@ static bool sleep_until_alarm(void)
     return alarms == 1 || !was_in_agent;
 }
 
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+/* The kernel looks for the child before it looks for a signal, so SIGCHLD never ends this wait. */
+static bool reap_child(void)
+{
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+    pid_t child = fork();
+    if (!child)
+        _exit(usleep(1000));
+    return waitpid(child, NULL, 0) == child;
+}
+
 /* Returns whether the call ran its full course. */
 static bool wait_once(const char *kind)
 {
@@ -93,6 +108,8 @@ static bool wait_once(const char *kind)
         return write(ends[0], block, sizeof block / 2) == sizeof block / 2;
     if (!strcmp(kind, "wakes"))
         return sleep_until_alarm();
+    if (!strcmp(kind, "reaps"))
+        return reap_child();
     if (!strcmp(kind, "polls"))
         return epoll_wait(poller, &(struct epoll_event){0}, 1, 1) == 0;
     return !strcmp(kind, "computes") || usleep(500) == 0;
