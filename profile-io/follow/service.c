@@ -11,8 +11,9 @@
 
 enum { THREAD_STACK_SIZE = 1 << 20 };
 
-/* In nanoseconds: how long a channel may be silent before we check that it still has members. */
-static const uint64_t first_silence = 50e6, longest_silence = 10e9;
+/* In nanoseconds: how long a channel may be silent before we check that it still has members.  That
+   should rarely happen between two ticks of a busy thread. */
+static const uint64_t first_silence = 50e6, silence_after_tick = 400e6, longest_silence = 10e9;
 
 /* How long the threads of a process may take to drop their timers when we leave. */
 static const uint64_t time_to_leave = 250e6;
@@ -111,14 +112,16 @@ static void answer_requests(struct hl_service *service)
         if (has_asked)
             hl_service_answer(service, &question);
         else
-            hl_service_bind(service, HL_NO_PROCESSOR);
+            hl_service_unbind(service);
         if (attempt->done)
             attempt->done(attempt, HL_NO_LOSS);
         attempt->done = NULL;
         if (!has_asked && (__atomic_load_n(&follower->is_leaving, __ATOMIC_SEQ_CST) ||
                            hl_channel_is_deserted(&service->channel)))
             return;
-        silence = has_asked ? first_silence : MIN(2 * silence, longest_silence);
+        silence = !has_asked                             ? MIN(2 * silence, longest_silence)
+                  : question.request.kind == HL_ASK_TICK ? silence_after_tick
+                                                         : first_silence;
     }
 }
 

@@ -24,9 +24,11 @@ struct hl_service {
 
     sem_t *stopped; /* is posted when a thread that waits for its exec may go on */
     struct hl_channel channel;
-    enum hl_code_use use;               /* of the code that the agent finds there */
-    unsigned processor, ticks_in_a_row; /* where the latest ticks were */
-    bool is_bound;                      /* to that processor */
+    enum hl_code_use use;   /* of the code that the agent finds there */
+    uint64_t context;       /* of the latest tick, which tells its thread */
+    unsigned processor;     /* likewise */
+    unsigned ticks_to_wait; /* before we bind ourselves to a processor again */
+    unsigned bound_to;      /* a processor plus one, or 0 */
 };
 
 /* The first returns at once, and the second when the thread has stopped, or cannot be made to. */
@@ -37,9 +39,8 @@ void hl_service_await_exec(struct hl_service service);
 void hl_service_answer(struct hl_service *service, struct hl_question *question);
 void hl_follower_examine_images(struct hl_follower *follower);
 
-/* Says where a tick was, or that there has been none for a while.  In service_requests.c. */
-#define HL_NO_PROCESSOR UINT32_MAX
-void hl_service_bind(struct hl_service *service, unsigned processor);
+/* Lets the service run on any processor, until its next tick.  In service_requests.c. */
+void hl_service_unbind(struct hl_service *service);
 
 /* Needs the follower's lock. */
 bool hl_follower_wants_space(struct hl_follower *follower, const struct hl_address_space *space);

@@ -70,26 +70,40 @@ static void take_filter(struct hl_follower *follower, const struct hl_sender *se
         hl_follower_lose(follower, HL_LOSS_SANDBOXED, sender->process);
 }
 
-/* Waking an idle processor takes tens of microseconds, and a tick would do that twice.  So while
-   the ticks come from one processor, we wait there.  When they come from several, we might be in
-   the way of another thread, and a real-time thread could keep us from running. */
-void hl_service_bind(struct hl_service *service, unsigned processor)
+static void bind_to(struct hl_service *service, unsigned bound_to)
 {
-    enum { TICKS_IN_A_ROW = 3 };
-    service->ticks_in_a_row = processor == service->processor ? service->ticks_in_a_row + 1 : 1;
-    service->processor = processor;
-    bool stays = service->follower->may_schedule && !service->channel.page->has_real_time &&
-                 service->ticks_in_a_row >= TICKS_IN_A_ROW && processor < CPU_SETSIZE &&
-                 CPU_ISSET(processor, &service->follower->processors);
-    if (stays == service->is_bound)
+    if (bound_to == service->bound_to)
         return;
     cpu_set_t there = service->follower->processors;
-    if (stays) {
+    if (bound_to) {
         CPU_ZERO(&there);
-        CPU_SET(processor, &there);
+        CPU_SET(bound_to - 1, &there);
     }
-    service->is_bound = sched_setaffinity(0, sizeof there, &there) == 0 && stays;
-    service->channel.page->processor = service->is_bound ? processor + 1 : 0;
+    service->bound_to = sched_setaffinity(0, sizeof there, &there) == 0 ? bound_to : 0;
+    service->channel.page->processor = service->bound_to;
+}
+
+void hl_service_unbind(struct hl_service *service)
+{
+    bind_to(service, 0);
+}
+
+/* Waking an idle processor takes tens of microseconds, and a tick would do that twice.  So while
+   the ticks come from one thread or one processor, we wait there.  Otherwise we might be in the way
+   of another thread, and a real-time thread could keep us from running. */
+static void stay_near(struct hl_service *service, uint64_t context, unsigned processor)
+{
+    enum { TICKS_IN_A_ROW = 3 };
+    if (service->context && context != service->context && processor != service->processor)
+        service->ticks_to_wait = TICKS_IN_A_ROW - 1;
+    else if (service->ticks_to_wait)
+        service->ticks_to_wait--;
+    service->context = context;
+    service->processor = processor;
+    bool stays = service->follower->may_schedule && !service->channel.page->has_real_time &&
+                 !service->ticks_to_wait && processor < CPU_SETSIZE &&
+                 CPU_ISSET(processor, &service->follower->processors);
+    bind_to(service, stays ? processor + 1 : 0);
 }
 
 /* Finding the sender opens its memory, which is all that HL_ASK_CREDENTIALS is for. */
@@ -101,13 +115,12 @@ void hl_service_answer(struct hl_service *service, struct hl_question *question)
     const struct hl_sender *sender = hl_channel_sender(channel, request, follower->roots);
     int reason = errno;
     if (sender && request->kind == HL_ASK_TICK && follower->client->take_tick) {
-        unsigned processor = request->message.tick.processor;
         follower->client->take_tick(follower, channel, sender, question);
-        hl_service_bind(service, processor);
+        stay_near(service, request->message.tick.context, request->message.tick.processor);
         return;
     }
     if (channel->page->has_real_time)
-        hl_service_bind(service, HL_NO_PROCESSOR);
+        hl_service_unbind(service);
     channel->page->busy = true;
     if (request->kind == HL_ASK_ROOM)
         hl_channel_empty_log(channel);
