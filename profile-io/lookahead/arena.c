@@ -1,5 +1,6 @@
 /* The recorder wakes with a cold TLB, and a miss there is dear in a virtual machine.  So an arena
-   asks for huge pages, and works as well as it can without. */
+   asks for huge pages, and works as well as it can without.  One for code holds too little to repay
+   the clearing of a huge page. */
 #include "lookahead/arena.h"
 
 #include <sys/mman.h>
@@ -14,7 +15,8 @@ bool hl_arena_init(struct hl_arena *arena, size_t size, int protection, struct h
     if (start == MAP_FAILED)
         return hl_fail_errno(error, "cannot map %smemory",
                              protection & PROT_EXEC ? "executable " : "");
-    madvise(start, size, MADV_HUGEPAGE);
+    if (!(protection & PROT_EXEC))
+        madvise(start, size, MADV_HUGEPAGE);
     uint8_t *aligned = start + -(uintptr_t)start % HUGE_PAGE;
     *arena = (struct hl_arena){start, start + size, aligned, aligned};
     return true;

@@ -9,9 +9,10 @@
    of the share.  Those of the start, such as reading the files, are paid off over many seconds.
 
    Many short samples say more than a few long ones.  So where the look-ahead is slow, as in a large
-   program, its deadline comes forward until a tick has its typical cost.  But most of that cost is
-   fixed, and no thread has more ticks than the kernel, which has 100 to 1000 a second.  A larger
-   share therefore also buys longer bursts. */
+   program, it gets less time, until a tick has its typical cost.  But most of that cost is fixed,
+   so there is a floor, below which a burst would lose more than the tick saves.  And no thread has
+   more ticks than the kernel, which has 100 to 1000 a second.  A larger share therefore also buys
+   longer bursts. */
 #include "record/budget.h"
 
 #include <math.h>
@@ -19,9 +20,8 @@
 /* What a tick should cost in the recorder and the agent, for a burst of ordinary length. */
 static const double typical_cost = 95e3;
 
-/* The time from a tick until its burst is cut off moves within these limits, by this much a tick.
- */
-static const double earliest_deadline = 70e3, latest_deadline = 115e3, deadline_step = 0.01;
+/* The look-ahead's time moves within these limits, by this much a tick. */
+static const double shortest_burst = 40e3, longest_burst = 90e3, burst_step = 0.01;
 
 /* What neither side can time: the timer's expiry, the signal's frame and the program's refilling of
    its caches; and the system calls that give a new thread its timer.  For an interpreter, the first
@@ -54,7 +54,7 @@ struct hl_budget hl_budget_for(double share, uint64_t kernel_tick)
                               .cpu_time = cost / share,
                               .user_time = cost / share,
                               .surcharge = 1,
-                              .deadline = latest_deadline * scale};
+                              .burst_time = longest_burst * scale};
 }
 
 void hl_budget_charge(struct hl_budget *budget, const struct hl_tick_totals *totals,
@@ -73,8 +73,8 @@ void hl_budget_charge(struct hl_budget *budget, const struct hl_tick_totals *tot
 
     double scale = budget->burst_scale,
            excess = (budget->cost / budget->ticks - unseen_cost) / (typical_cost * scale) - 1;
-    double deadline = budget->deadline * (1 - fmin(deadline_step * ticks, 1) * excess);
-    budget->deadline = fmin(fmax(deadline, earliest_deadline * scale), latest_deadline * scale);
+    double time = budget->burst_time * (1 - fmin(burst_step * ticks, 1) * excess);
+    budget->burst_time = fmin(fmax(time, shortest_burst * scale), longest_burst * scale);
 }
 
 /* The part of the share that goes to costs which recur, and are no ticks.  Where they take most of

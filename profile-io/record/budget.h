@@ -10,7 +10,7 @@ struct hl_budget {
     double kernel_tick;
     unsigned burst_scale; /* how many ordinary bursts one is as long as */
 
-    double deadline; /* for the look-ahead, by the clock from the tick on */
+    double burst_time; /* after which the look-ahead is cut off, by the clock */
 
     /* Sums over the recent ticks, of which older ones count less. */
     double ticks, cost, cpu_time, user_time;

@@ -22,7 +22,7 @@ enum { NANOSECONDS = 1000000000 };
 
 /* In nanoseconds from the tick, for a burst of ordinary length.  The kernel adds 50 microseconds of
    slack to the agent's wait. */
-enum { LATEST_START = 85000, LONGEST_WAIT = 110000, SLACK = 50000 };
+enum { LATEST_START = 85000, LATEST_END = 100000, LONGEST_WAIT = 110000, SLACK = 50000 };
 
 /* The recorder's caches are cold at each tick, so that even its bookkeeping is worth doing in
  * batches. */
@@ -166,9 +166,10 @@ static void take_tick(struct hl_follower *follower, struct hl_channel *channel,
         hl_thread_state_read(&state, sender->memory, message->tick.context)) {
         state.fs_base = message->tick.fs_base;
         hl_address_space_visit(&channel->space, sender->process, sender->memory);
-        burst = hl_look_ahead(sampling->lookahead, &channel->space, &state,
-                              (struct hl_burst_limits){HL_DEFAULT_BURST_CYCLES * scale,
-                                                       tick + (uint64_t)sampling->budget.deadline});
+        uint64_t end = hl_time_by(CLOCK_MONOTONIC) + (uint64_t)sampling->budget.burst_time;
+        struct hl_burst_limits limits = {HL_DEFAULT_BURST_CYCLES * scale,
+                                         MIN(end, tick + LATEST_END * scale)};
+        burst = hl_look_ahead(sampling->lookahead, &channel->space, &state, limits);
     }
     bool has_waited = hl_channel_answer(question);
     examine_images(follower);
