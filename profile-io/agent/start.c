@@ -103,7 +103,8 @@ static void end_detour(struct registers *registers, uint64_t blocked)
         struct action action = {0};
         int number = __builtin_ctzl(pending) + 1;
         CALL(rt_sigaction, number, NULL, &action, sizeof action.mask);
-        bool restarts = action.flags & SA_RESTART || number == SIGCHLD;
+        bool restarts =
+            action.flags & SA_RESTART || (number == SIGCHLD && registers->rax != SYS_futex);
         if (is_caught(&action) && (registers->rcx == HL_CALL_IS_INTERRUPTIBLE || !restarts)) {
             registers->rax = -EINTR;
             registers->return_address += SYSCALL_LENGTH;

@@ -209,7 +209,10 @@ static void restart_despite_child(const struct hl_injection *injection)
 {
     struct user_regs_struct registers;
     if (ptrace(PTRACE_GETREGS, injection->thread, NULL, &registers) == 0 &&
-        (long)registers.orig_rax >= 0 && (long)registers.rax == -ERESTARTSYS) {
+        (long)registers.orig_rax >= 0 && registers.orig_rax != SYS_futex &&
+        (long)registers.rax == -ERESTARTSYS &&
+        (injection->signal ? injection->signal == SIGCHLD
+                           : hl_task_status(injection->thread).pending == 1 << (SIGCHLD - 1))) {
         registers.rax = -(long)ERESTARTNOINTR;
         set_registers(injection, &registers);
     }
@@ -217,7 +220,7 @@ static void restart_despite_child(const struct hl_injection *injection)
 
 void hl_injection_end(struct hl_injection *injection)
 {
-    if (injection->thread && injection->signal == SIGCHLD)
+    if (injection->thread)
         restart_despite_child(injection);
     /* A thread that has been killed cannot be detached.  Its parent hears of it once we have. */
     if (injection->thread &&

@@ -53,8 +53,8 @@ struct watch {
     long options;
     int call, schedule, own_schedule, stat; /* descriptors in /proc */
     uint64_t seized_at;
-    uint64_t first_running, first_signs; /* when the watch began */
-    uint64_t tick_at;                    /* when some kernel tick was, or 0 */
+    uint64_t first_running, first_signs, first_system_time; /* when the watch began */
+    uint64_t tick_at;                                       /* when some kernel tick was, or 0 */
     bool may_move;
     int error; /* why it cannot be seized */
 };
@@ -189,6 +189,7 @@ static uint64_t signs_of_system_calls(pid_t thread)
 static bool has_only_computed(const struct watch *watch)
 {
     return hl_schedule_from(watch->schedule).running - watch->first_running > PATIENCE / 5 &&
+           system_time_of(watch->process) == watch->first_system_time &&
            signs_of_system_calls(watch->thread) == watch->first_signs;
 }
 
@@ -265,7 +266,8 @@ static bool catch_in_user_code(struct watch *watch, timer_t timer)
 
 static bool catch_thread(struct watch *watch, timer_t timer)
 {
-    uint64_t began = hl_time_by(CLOCK_MONOTONIC), system_time = system_time_of(watch->process);
+    uint64_t began = hl_time_by(CLOCK_MONOTONIC);
+    watch->first_system_time = system_time_of(watch->process);
     watch->first_signs = signs_of_system_calls(watch->thread);
     watch->first_running = hl_schedule_from(watch->schedule).running;
     while (hl_time_by(CLOCK_MONOTONIC) - began < PATIENCE) {
@@ -274,8 +276,7 @@ static bool catch_thread(struct watch *watch, timer_t timer)
         if (watch->seized_at || watch->error)
             return false;
     }
-    return system_time_of(watch->process) == system_time && has_only_computed(watch) &&
-           seize(watch) && interrupt(watch);
+    return has_only_computed(watch) && seize(watch) && interrupt(watch);
 }
 
 bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options, bool may_move)

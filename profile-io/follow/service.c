@@ -13,7 +13,7 @@ enum { THREAD_STACK_SIZE = 1 << 20 };
 
 /* In nanoseconds: how long a channel may be silent before we check that it still has members.  That
    should rarely happen between two ticks of a busy thread. */
-static const uint64_t first_silence = 50e6, silence_after_tick = 400e6, longest_silence = 10e9;
+static const uint64_t first_silence = 100e6, longest_silence = 10e9;
 
 /* How long the threads of a process may take to drop their timers when we leave. */
 static const uint64_t time_to_leave = 250e6;
@@ -119,9 +119,7 @@ static void answer_requests(struct hl_service *service)
         if (!has_asked && (__atomic_load_n(&follower->is_leaving, __ATOMIC_SEQ_CST) ||
                            hl_channel_is_deserted(&service->channel)))
             return;
-        silence = !has_asked                             ? MIN(2 * silence, longest_silence)
-                  : question.request.kind == HL_ASK_TICK ? silence_after_tick
-                                                         : first_silence;
+        silence = has_asked ? first_silence : MIN(2 * silence, longest_silence);
     }
 }
 

@@ -24,9 +24,8 @@ struct hl_service {
 
     sem_t *stopped; /* is posted when a thread that waits for its exec may go on */
     struct hl_channel channel;
-    enum hl_code_use use;   /* of the code that the agent finds there */
-    uint64_t context;       /* of the latest tick, which tells its thread */
-    unsigned processor;     /* likewise */
+    enum hl_code_use use; /* of the code that the agent finds there */
+    struct hl_request last_tick;
     unsigned ticks_to_wait; /* before we bind ourselves to a processor again */
     unsigned bound_to;      /* a processor plus one, or 0 */
 };

@@ -91,15 +91,18 @@ void hl_service_unbind(struct hl_service *service)
 /* Waking an idle processor takes tens of microseconds, and a tick would do that twice.  So while
    the ticks come from one thread or one processor, we wait there.  Otherwise we might be in the way
    of another thread, and a real-time thread could keep us from running. */
-static void stay_near(struct hl_service *service, uint64_t context, unsigned processor)
+static void stay_near(struct hl_service *service, const struct hl_request *tick)
 {
     enum { TICKS_IN_A_ROW = 3 };
-    if (service->context && context != service->context && processor != service->processor)
+    const struct hl_request *last = &service->last_tick;
+    unsigned processor = tick->message.tick.processor;
+    bool is_same_thread =
+        tick->serial == last->serial && tick->message.tick.context == last->message.tick.context;
+    if (last->serial && !is_same_thread && processor != last->message.tick.processor)
         service->ticks_to_wait = TICKS_IN_A_ROW - 1;
     else if (service->ticks_to_wait)
         service->ticks_to_wait--;
-    service->context = context;
-    service->processor = processor;
+    service->last_tick = *tick;
     bool stays = service->follower->may_schedule && !service->channel.page->has_real_time &&
                  !service->ticks_to_wait && processor < CPU_SETSIZE &&
                  CPU_ISSET(processor, &service->follower->processors);
@@ -116,7 +119,7 @@ void hl_service_answer(struct hl_service *service, struct hl_question *question)
     int reason = errno;
     if (sender && request->kind == HL_ASK_TICK && follower->client->take_tick) {
         follower->client->take_tick(follower, channel, sender, question);
-        stay_near(service, request->message.tick.context, request->message.tick.processor);
+        stay_near(service, request);
         return;
     }
     if (channel->page->has_real_time)

@@ -10,9 +10,9 @@
 
    Many short samples say more than a few long ones.  So where the look-ahead is slow, as in a large
    program, it gets less time, until a tick has its typical cost.  But most of that cost is fixed,
-   so there is a floor, below which a burst would lose more than the tick saves.  And no thread has
-   more ticks than the kernel, which has 100 to 1000 a second.  A larger share therefore also buys
-   longer bursts. */
+   so there is a floor, below which a burst would lose more than the tick saves.  Only the limit on
+   holding a thread cuts a burst shorter still.  And no thread has more ticks than the kernel, which
+   has 100 to 1000 a second.  A larger share therefore also buys longer bursts. */
 #include "record/budget.h"
 
 #include <math.h>

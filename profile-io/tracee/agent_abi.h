@@ -36,8 +36,11 @@ enum { HL_RED_ZONE = 128, HL_JUMP_SIZE = 5, HL_CACHE_LINE = 64 };
 
 /* In %rcx, these tell `start` and `arm` that they return to a system call that the thread was in.
    If a handler becomes due meanwhile, that call is to fail with EINTR: always, or unless it has
-   SA_RESTART or is for SIGCHLD.  A child's end may be just what the call was waiting for, in
-   waitpid or on a pipe, and the kernel would have looked for that before it looked for a signal. */
+   SA_RESTART.
+
+   SIGCHLD counts as having that, except in a futex.  A child's end may be just what the call was
+   waiting for, in waitpid or on a pipe, and the kernel would have looked for that before it looked
+   for a signal. */
 #define HL_CALL_IS_INTERRUPTIBLE 0x686f746c696e6501L
 #define HL_CALL_IS_RESTARTABLE 0x686f746c696e6502L
 

@@ -66,7 +66,11 @@ expect_equal 'and no sleep was cut short' 0 "$(finish)"
 # On one processor, the writer and its reader take turns many times between two kernel ticks.
 processor=$(awk '/^Cpus_allowed_list:/ { print $2 + 0 }' /proc/self/status)
 for kind in computes reads writes polls; do
-    start taskset -c "$processor" ./service $kind
+    if [[ $kind == writes ]]; then
+        start taskset -c "$processor" ./service $kind
+    else
+        start ./service $kind
+    fi
     for _ in {1..6}; do
         hotline record --overhead 30 --append --pid "$service" --duration 0.4 -o $kind || :
     done
@@ -74,16 +78,16 @@ for kind in computes reads writes polls; do
         "$(mv $kind profile && sampled) $(finish)"
 done
 
-# join_often KIND: prints how many of its calls went wrong.
+# join_often KIND: prints how many agents it got, and how many of its calls went wrong.
 join_often() {
     start ./service "$1"
     for _ in {1..60}; do
         hotline record --pid "$service" --duration 0.03 -o profile || :
     done
-    finish
+    echo "$(grep -c hotline "/proc/$service/maps") $(finish)"
 }
-expect_equal 'a signal that comes while a sleeper is joined ends its sleep' 0 "$(join_often wakes)"
-expect_equal "but a child's end does not interrupt the wait for it" 0 "$(join_often reaps)"
+expect_equal 'a signal that comes while a sleeper is joined ends its sleep' '1 0' "$(join_often wakes)"
+expect_equal "but a child's end does not interrupt the wait for it" '1 0' "$(join_often reaps)"
 
 perl -e 'system "sleep 1"; exec "cat /proc/self/maps"' >maps &
 sleep 0.3
