@@ -63,6 +63,7 @@ static int await_stop(struct hl_injection *injection)
     bool is_signal =
         WIFSTOPPED(status) && status >> 16 == 0 && WSTOPSIG(status) != SYSTEM_CALL_STOP;
     injection->signal = is_signal ? WSTOPSIG(status) : 0;
+    injection->is_at_interrupt = status >> 16 == PTRACE_EVENT_STOP && WSTOPSIG(status) == SIGTRAP;
     injection->has_execed |= status >> 16 == PTRACE_EVENT_EXEC;
     return injection->thread ? status : 0;
 }
@@ -204,15 +205,18 @@ bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool 
     return hl_filters_spare_agent(injection->thread) || fail(injection, HL_LOSS_SANDBOXED);
 }
 
-/* See HL_CALL_IS_RESTARTABLE. */
-static void restart_despite_child(const struct hl_injection *injection)
+/* For a thread that is let go where it was found.  It is first led back into its system call, since
+   a SIGCHLD on the way there would end that (see HL_CALL_IS_RESTARTABLE). */
+static void resume_call(struct hl_injection *injection)
 {
     struct user_regs_struct registers;
-    if (ptrace(PTRACE_GETREGS, injection->thread, NULL, &registers) == 0 &&
-        (long)registers.orig_rax >= 0 && registers.orig_rax != SYS_futex &&
-        (long)registers.rax == -ERESTARTSYS &&
-        (injection->signal ? injection->signal == SIGCHLD
-                           : hl_task_status(injection->thread).pending == 1 << (SIGCHLD - 1))) {
+    if (ptrace(PTRACE_GETREGS, injection->thread, NULL, &registers) != 0 ||
+        (long)registers.orig_rax < 0 || registers.orig_rax == SYS_futex ||
+        (long)registers.rax != -ERESTARTSYS)
+        return;
+    if (injection->is_at_interrupt)
+        step(injection, false, &(struct __ptrace_syscall_info){0});
+    if (injection->signal == SIGCHLD) {
         registers.rax = -(long)ERESTARTNOINTR;
         set_registers(injection, &registers);
     }
@@ -221,7 +225,7 @@ static void restart_despite_child(const struct hl_injection *injection)
 void hl_injection_end(struct hl_injection *injection)
 {
     if (injection->thread)
-        restart_despite_child(injection);
+        resume_call(injection);
     /* A thread that has been killed cannot be detached.  Its parent hears of it once we have. */
     if (injection->thread &&
         ptrace(PTRACE_DETACH, injection->thread, NULL, (long)injection->signal))

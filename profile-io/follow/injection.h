@@ -12,6 +12,7 @@ struct hl_injection {
     pid_t thread;             /* an exec may change it; 0 once it has ended */
     struct hl_launch *launch; /* is told of a child that ends meanwhile */
     int signal;               /* that it is to get when it goes on */
+    bool is_at_interrupt;     /* its latest stop is the one that we asked for */
     bool has_execed;
     enum hl_loss loss; /* why a step failed; HL_NO_LOSS if that is of no interest */
     struct hl_stopped *stopped;

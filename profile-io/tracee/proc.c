@@ -60,8 +60,6 @@ static void take_field(struct hl_task_status *status, struct hl_text name, struc
     else if (hl_text_is(name, "NSpid"))
         for (pid_t id; (id = (pid_t)take_number(&value));)
             status->inner_id = id;
-    else if (hl_text_is(name, "ShdPnd"))
-        hl_text_take_hex(&value, &status->pending);
     else if (hl_text_is(name, "CapEff"))
         hl_text_take_hex(&value, &status->capabilities);
     else if (hl_text_is(name, "Seccomp"))

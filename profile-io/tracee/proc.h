@@ -20,10 +20,9 @@ struct hl_task_status {
     char name[16];
     pid_t process, tracer;
     uint64_t threads;
-    uint64_t waits;   /* how often it has given up the processor of its own accord */
-    uint64_t pending; /* the signals that await any thread of its process, as a mask */
-    pid_t inner_id;   /* what it calls itself, in its own PID namespace */
-    uid_t user;       /* effective, like the group */
+    uint64_t waits; /* how often it has given up the processor of its own accord */
+    pid_t inner_id; /* what it calls itself, in its own PID namespace */
+    uid_t user;     /* effective, like the group */
     gid_t group;
     uint64_t capabilities; /* the effective ones */
     bool has_seccomp, has_shadow_stack;
