@@ -18,6 +18,12 @@ struct hl_sender {
     int memory;    /* its /proc/PID/mem, which stays usable if it changes its user */
 };
 
+/* The threads that get a timer without being stopped for it. */
+struct hl_reach {
+    pid_t first_thread; /* which started the agent, or 0 if that was spared */
+    bool sees_threads;  /* the hooks announce new ones */
+};
+
 struct hl_channel {
     uint64_t agent; /* its address in the members */
     uint64_t token;
@@ -28,7 +34,7 @@ struct hl_channel {
     struct hl_logged_call *log;
     size_t log_room;
     HL_ARRAY(struct hl_logged_call) calls; /* that have been taken from the log */
-    bool sees_threads;                     /* its members' hooks announce them */
+    struct hl_reach reach;
     struct hl_address_space space;
     HL_ARRAY(struct hl_sender) members; /* those that have asked for something */
 

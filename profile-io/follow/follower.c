@@ -78,17 +78,29 @@ bool hl_follow_thread(struct hl_follower *follower, struct hl_attempt attempt)
     return hl_service_start((struct hl_service){follower, HL_BY_ATTEMPT, .attempt = attempt});
 }
 
-bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token, bool *sees_threads)
+bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token, struct hl_reach *reach)
 {
     bool found = false;
     pthread_mutex_lock(&follower->lock);
     HL_EACH(channel, follower->open_channels)
         if ((*channel)->token == token) {
             found = true;
-            *sees_threads = (*channel)->sees_threads;
+            *reach = (*channel)->reach;
         }
     pthread_mutex_unlock(&follower->lock);
     return found;
+}
+
+/* A child of vfork has its parent's agent, so it is known only by its thread. */
+uint64_t hl_follower_epoch(struct hl_follower *follower, pid_t process)
+{
+    pthread_mutex_lock(&follower->lock);
+    uint64_t epoch = follower->execs_begun + 1;
+    HL_EACH(exec, follower->execs)
+        if ((*exec)->process == process || (*exec)->thread == process)
+            epoch = 0;
+    pthread_mutex_unlock(&follower->lock);
+    return epoch;
 }
 
 bool hl_follower_wants_space(struct hl_follower *follower, const struct hl_address_space *space)
@@ -132,6 +144,7 @@ void hl_follower_free(struct hl_follower *follower)
         free(sites->items);
     free(follower->hook_sites.items);
     free(follower->open_channels.items);
+    free(follower->execs.items);
     free(follower->roots.items);
     hl_programs_free(&follower->programs);
     hl_losses_free(&follower->losses);

@@ -58,6 +58,8 @@ struct hl_follower {
     struct hl_programs programs;
     HL_ARRAY(hl_hook_sites) hook_sites; /* by the image's number */
     HL_ARRAY(struct hl_channel *) open_channels;
+    HL_ARRAY(const struct hl_attempt *) execs; /* whose agents have not yet been heard */
+    uint64_t execs_begun;
     size_t threads;
     pthread_cond_t all_ended;
 };
@@ -85,9 +87,13 @@ struct hl_attempt {
 };
 bool hl_follow_thread(struct hl_follower *follower, struct hl_attempt attempt);
 
-/* Whether the token is that of an open channel, and if so, whether its agents see new threads.
+/* Whether the token is that of an open channel, and if so, which threads its agents look after.
    Takes the lock. */
-bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token, bool *sees_threads);
+bool hl_follower_has_channel(struct hl_follower *follower, uint64_t token, struct hl_reach *reach);
+
+/* 0 while the process is between the agent of one program and that of the next.  Otherwise a number
+   that changes with every exec that is followed.  Takes the lock. */
+uint64_t hl_follower_epoch(struct hl_follower *follower, pid_t process);
 
 /* Whether a process that has no agent has any code of interest.  Takes the lock. */
 bool hl_follower_wants(struct hl_follower *follower, pid_t process);

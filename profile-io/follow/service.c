@@ -20,6 +20,28 @@ static const uint64_t time_to_leave = 250e6;
 
 /* ---- Entering ---- */
 
+static void end_exec(const struct hl_attempt *attempt, enum hl_loss loss)
+{
+    struct hl_follower *follower = attempt->data;
+    (void)loss;
+    pthread_mutex_lock(&follower->lock);
+    HL_EACH(exec, follower->execs)
+        if (*exec == attempt)
+            *exec = follower->execs.items[--follower->execs.count];
+    pthread_mutex_unlock(&follower->lock);
+}
+
+static void begin_exec(struct hl_service *service)
+{
+    struct hl_follower *follower = service->follower;
+    service->attempt.done = end_exec;
+    service->attempt.data = follower;
+    pthread_mutex_lock(&follower->lock);
+    *HL_PUSH(follower->execs) = &service->attempt;
+    follower->execs_begun++;
+    pthread_mutex_unlock(&follower->lock);
+}
+
 /* Reads the process's mappings, and returns the address of the code that has the most hooks.  The
    agent has to be within reach of that. */
 static uint64_t examine_process(struct hl_service *service, pid_t thread)
@@ -68,6 +90,7 @@ static bool inject(struct hl_service *service, struct hl_injection *injection)
     pthread_mutex_lock(&follower->lock);
     struct hl_tick_settings settings = follower->settings;
     settings.spares_first = attempt->is_spared;
+    service->channel.reach.first_thread = attempt->is_spared ? 0 : injection->thread;
     bool is_leaving = follower->is_leaving;
     pthread_mutex_unlock(&follower->lock);
     return !is_leaving && hl_start_agent(injection, &service->channel, near, settings);
@@ -77,6 +100,8 @@ static void enter(struct hl_service *service)
 {
     struct hl_follower *follower = service->follower;
     struct hl_injection injection = {service->attempt.thread, .launch = follower->launch};
+    if (service->occasion != HL_BY_ATTEMPT)
+        begin_exec(service);
     hl_launch_begin_tracing(follower->launch);
     bool has_entered = inject(service, &injection);
     if (injection.loss == HL_LOSS_NO_MOMENT && service->occasion != HL_BY_ATTEMPT)
@@ -91,7 +116,7 @@ static void enter(struct hl_service *service)
         *HL_PUSH(follower->open_channels) = &service->channel;
         follower->channels++;
         pthread_mutex_unlock(&follower->lock);
-    } else if (service->occasion == HL_BY_ATTEMPT) {
+    } else {
         service->attempt.done(&service->attempt, has_entered      ? HL_NO_LOSS
                                                  : injection.loss ? injection.loss
                                                                   : HL_LOSS_NO_MOMENT);

@@ -31,9 +31,10 @@ static void take_code(struct hl_service *service, const struct hl_sender *sender
         hl_follower_examine_images(follower);
         HL_EACH(region, channel->space.regions)
             if (region->image && region->start >= code.start && region->start < code.end)
-                channel->sees_threads |= hl_hook(sender->memory, channel->agent, region,
-                                                 follower->hook_sites.items[region->image->number],
-                                                 code.start ? HL_NOT_YET_RUN : service->use);
+                channel->reach.sees_threads |=
+                    hl_hook(sender->memory, channel->agent, region,
+                            follower->hook_sites.items[region->image->number],
+                            code.start ? HL_NOT_YET_RUN : service->use);
     }
     request->message.preparation = follower->client->patch && !follower->is_leaving
                                        ? follower->client->patch(follower, channel, request)
@@ -56,8 +57,8 @@ static void take_exec(struct hl_service *service, const struct hl_sender *sender
         follower->is_thrifty && hl_is_bystander(hl_program_of(&follower->programs, exec.file));
     pthread_mutex_unlock(&follower->lock);
     if (!is_skipped)
-        hl_service_await_exec((struct hl_service){follower, HL_AT_EXEC, .attempt.thread = thread,
-                                                  .program = exec.file});
+        hl_service_await_exec((struct hl_service){
+            follower, HL_AT_EXEC, .attempt = {sender->process, thread}, .program = exec.file});
 }
 
 /* A process that logs its first calls goes on doing so in its sandbox. */

@@ -40,7 +40,8 @@ struct process {
     uint64_t time_counted;
     uint64_t least_work; /* before it is joined in any case */
     bool is_heard, is_present;
-    bool is_member, sees_threads; /* as found at the last close look */
+    bool is_member; /* as found at the last close look, like the next */
+    struct hl_reach reach;
     UT_hash_handle hh;
 };
 
@@ -181,9 +182,9 @@ static pid_t choose_thread(const struct process *process)
 
 /* ---- Looking ---- */
 
-enum standing { STRANGER, UNREGISTERED, MEMBER };
+enum standing { STRANGER, UNREGISTERED, MEMBER, CHANGING };
 
-static enum standing standing_of(struct hl_follower *follower, struct process *process)
+static enum standing standing_by_agent(struct hl_follower *follower, struct process *process)
 {
     struct hl_input maps;
     pid_t thread = hl_live_thread_of(process->task.id);
@@ -197,15 +198,24 @@ static enum standing standing_of(struct hl_follower *follower, struct process *p
         hl_read_memory(memory, agent + HL_AGENT_PROCESS, &card, sizeof card) &&
         hl_read_memory(memory, agent + HL_AGENT_CHANNEL + offsetof(struct hl_channel_page, token),
                        &token, sizeof token) &&
-        hl_follower_has_channel(follower, token, &process->sees_threads);
+        hl_follower_has_channel(follower, token, &process->reach);
     close(memory);
     return !is_ours ? STRANGER : card.serial ? MEMBER : UNREGISTERED;
+}
+
+/* A process whose exec we follow has no agent for a moment, and needs no stop to get one. */
+static enum standing standing_of(struct hl_follower *follower, struct process *process)
+{
+    uint64_t epoch = hl_follower_epoch(follower, process->task.id);
+    enum standing standing = epoch ? standing_by_agent(follower, process) : CHANGING;
+    return hl_follower_epoch(follower, process->task.id) == epoch ? standing : CHANGING;
 }
 
 static void look_at_threads(struct hl_survey *survey, struct process *process)
 {
     HL_EACH(thread, process->threads) {
-        if (thread->is_done || survey->attempts >= MOST_ATTEMPTS)
+        if (thread->is_done || thread->id == process->reach.first_thread ||
+            survey->attempts >= MOST_ATTEMPTS)
             continue;
         uint64_t cpu_time = cpu_time_of(thread->id);
         thread->is_done = !cpu_time && hl_has_ended(thread->id);
@@ -231,17 +241,19 @@ static void look_at(struct hl_survey *survey, pid_t id, bool is_named)
     process->time_counted = cpu_time;
     if (!is_due && (survey->attempts >= MOST_ATTEMPTS || !has_worked(&process->task, cpu_time)))
         return;
-    enum standing standing = process->is_heard && process->is_member && process->sees_threads
+    enum standing standing = process->is_heard && process->is_member && process->reach.sees_threads
                                  ? MEMBER
                                  : standing_of(survey->follower, process);
     process->is_heard = false;
     process->is_member = standing == MEMBER;
+    if (standing == CHANGING)
+        return;
     if (standing == STRANGER) {
         if (cpu_time >= process->least_work || hl_follower_wants(survey->follower, id))
             attempt(survey, process, &process->task, choose_thread(process));
         return;
     }
-    if (standing == UNREGISTERED || !process->sees_threads)
+    if (standing == UNREGISTERED || !process->reach.sees_threads)
         list_threads(process);
     look_at_threads(survey, process);
 }
