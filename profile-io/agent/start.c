@@ -67,9 +67,14 @@ bool owns_memory(void)
     return CALL(getpid, 0) == process.card.process;
 }
 
-/* The thread may be about to restart a system call, which a signal handler would spoil.  It spends
+static bool is_in_call(const struct registers *registers)
+{
+    return registers->rcx == HL_CALL_IS_INTERRUPTIBLE || registers->rcx == HL_CALL_IS_RESTARTABLE;
+}
+
+/* A thread may be about to restart a system call, which a signal handler would spoil.  It spends
    far less than a whole kernel tick here, so two of them are a safe delay. */
-static void arm_thread(uint64_t blocked)
+static void arm_thread(const struct registers *registers, uint64_t blocked)
 {
     if (!inherited.handles_ticks || !recorder_is_listening())
         return;
@@ -77,7 +82,7 @@ static void arm_thread(uint64_t blocked)
     if (blocked & BIT_OF(HL_TICK_SIGNAL))
         ADD(channel.totals.unwilling, 1);
     else
-        start_timer(find_timer(), 2);
+        start_timer(find_timer(), is_in_call(registers) ? 2 : 1);
 }
 
 /* A thread that was taken out of a system call must not lose a signal that would have ended that
@@ -86,16 +91,14 @@ static void arm_thread(uint64_t blocked)
 static uint64_t begin_detour(const struct registers *registers)
 {
     uint64_t all = UINT64_MAX, blocked = 0;
-    bool is_in_call =
-        registers->rcx == HL_CALL_IS_INTERRUPTIBLE || registers->rcx == HL_CALL_IS_RESTARTABLE;
-    CALL(rt_sigprocmask, SIG_BLOCK, is_in_call ? &all : NULL, &blocked, sizeof blocked);
+    CALL(rt_sigprocmask, SIG_BLOCK, is_in_call(registers) ? &all : NULL, &blocked, sizeof blocked);
     return blocked;
 }
 
 static void end_detour(struct registers *registers, uint64_t blocked)
 {
     enum { SYSCALL_LENGTH = 2 };
-    if (registers->rcx != HL_CALL_IS_INTERRUPTIBLE && registers->rcx != HL_CALL_IS_RESTARTABLE)
+    if (!is_in_call(registers))
         return;
     uint64_t pending = 0;
     CALL(rt_sigpending, &pending, sizeof pending);
@@ -117,7 +120,7 @@ static void end_detour(struct registers *registers, uint64_t blocked)
 void arm(struct registers *registers)
 {
     uint64_t blocked = begin_detour(registers);
-    arm_thread(blocked);
+    arm_thread(registers, blocked);
     end_detour(registers, blocked);
 }
 
@@ -135,7 +138,7 @@ void start(struct registers *registers)
         if (channel.settings.kernel_tick)
             handle_ticks();
         if (!channel.settings.spares_first)
-            arm_thread(blocked);
+            arm_thread(registers, blocked);
     }
     end_detour(registers, blocked);
 }

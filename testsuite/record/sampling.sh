@@ -80,3 +80,8 @@ expect_failure 'a build that cannot be profiled' 1 'samples taken, 0 mapped: .*f
 expect_failure 'no ptrace' 1 'ptrace is not allowed.*flags instrument' \
     ./without ptrace hotline record -o profile -- ./app plain
 expect_failure 'a bad rate' 2 "percentage .* not '0'" hotline record --overhead 0 -o profile -- ./app
+
+# For a moment after each exec there is no agent, which must not be taken for a reason to join.
+"$GCC" -O2 "${PROBES[@]}" "$SRCDIR/inputs/execs.c" -o execs
+check 'programs that live for less than a kernel tick are sampled' sample -- ./execs 400 2>messages
+expect_no_match 'and none is stopped to be joined' 'could not follow' "$(<messages)"
