@@ -95,7 +95,7 @@ bool ask(enum hl_request_kind kind, union hl_message *message)
         if (!slot)
             slot = post(kind, message, &posted);
         if (!slot)
-            CALL(futex, &never, FUTEX_WAIT_PRIVATE, 0, &nap);
+            CALL(futex, &never, FUTEX_WAIT, 0, &nap);
         else if (!sleep_on(slot, posted, NAP))
             break;
         uint64_t slept = time_by(CLOCK_MONOTONIC) - began;

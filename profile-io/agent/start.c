@@ -31,11 +31,8 @@ static bool map_log(long file, long size)
 /* The recorder watches for memfd_create, opens the file through /proc, and fills it.  If it
    dies before that, the file stays empty.  The lock lasts as long as any process has the mapping,
    which tells the recorder when the last one has gone. */
-static bool map_channel(void)
+static bool map_channel(long file)
 {
-    long file = CALL(memfd_create, HL_CHANNEL_NAME, MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (file < 0)
-        return false;
     long size = CALL(lseek, file, 0, SEEK_END);
     bool ok = size > 0 && CALL(flock, file, LOCK_SH | LOCK_NB) == 0 && map_data() &&
               (size == HL_PAGE_SIZE || map_log(file, size - HL_PAGE_SIZE)) &&
@@ -95,6 +92,14 @@ static uint64_t begin_detour(const struct registers *registers)
     return blocked;
 }
 
+/* The timer of an earlier recording may still be running, and its tick would end the call. */
+static void stop_old_timer(void)
+{
+    struct timer *timer = find_timer();
+    if (timer)
+        stop_timer(timer);
+}
+
 static void end_detour(struct registers *registers, uint64_t blocked)
 {
     enum { SYSCALL_LENGTH = 2 };
@@ -102,7 +107,7 @@ static void end_detour(struct registers *registers, uint64_t blocked)
         return;
     uint64_t pending = 0;
     CALL(rt_sigpending, &pending, sizeof pending);
-    for (pending &= ~blocked; pending; pending &= pending - 1) {
+    for (pending &= ~blocked & ~BIT_OF(HL_TICK_SIGNAL); pending; pending &= pending - 1) {
         struct action action = {0};
         int number = __builtin_ctzl(pending) + 1;
         CALL(rt_sigaction, number, NULL, &action, sizeof action.mask);
@@ -120,6 +125,7 @@ static void end_detour(struct registers *registers, uint64_t blocked)
 void arm(struct registers *registers)
 {
     uint64_t blocked = begin_detour(registers);
+    stop_old_timer();
     arm_thread(registers, blocked);
     end_detour(registers, blocked);
 }
@@ -127,7 +133,9 @@ void arm(struct registers *registers)
 void start(struct registers *registers)
 {
     uint64_t blocked = begin_detour(registers);
-    if (map_channel()) {
+    long file = CALL(memfd_create, HL_CHANNEL_NAME, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    stop_old_timer();
+    if (file >= 0 && map_channel(file)) {
         if (process.card.serial) { /* It is from an earlier recording. */
             process.card.token = channel.token;
             process.card.serial = inherited.serial = ADD(channel.serials, 1);

@@ -24,6 +24,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -64,10 +65,13 @@ enum activity { BUSY, AWAITS_INPUT, SLEEPS_SOUNDLY };
 static enum activity activity_in(uint64_t call, const uint64_t *arguments)
 {
     switch (call) {
+    case SYS_futex:
+        /* The C library uses other operations, but an agent waits in this way.  It may have a sleep
+           to resume afterwards, and the kernel remembers only the last one that was stopped. */
+        return arguments[1] == FUTEX_WAIT && arguments[3] ? BUSY : SLEEPS_SOUNDLY;
 #ifdef __x86_64__
     case SYS_poll:
 #endif
-    case SYS_futex:
     case SYS_nanosleep:
     case SYS_clock_nanosleep:
     case SYS_restart_syscall:
