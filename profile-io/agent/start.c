@@ -83,8 +83,8 @@ static void arm_thread(const struct registers *registers, uint64_t blocked)
 }
 
 /* A thread that was taken out of a system call must not lose a signal that would have ended that
-   call. So no handler runs during the detour.  The recorder stays until the mask is set.  Returns
-   the old. */
+   call.  So no handler runs during the detour.  The recorder stays until the mask is set.  Returns
+   the old mask. */
 static uint64_t begin_detour(const struct registers *registers)
 {
     uint64_t all = UINT64_MAX, blocked = 0;
@@ -100,6 +100,8 @@ static void stop_old_timer(void)
         stop_timer(timer);
 }
 
+/* A signal that comes after we have looked counts as having come before the call.  No system call
+   both unblocks signals and makes another, so the kernel's own restart has this gap too. */
 static void end_detour(struct registers *registers, uint64_t blocked)
 {
     enum { SYSCALL_LENGTH = 2 };

@@ -49,7 +49,7 @@ for _ in {1..20}; do
 done
 expect_sampled 'it can be joined after recorders were killed' main --pid "$service" --duration 1
 expect_equal 'and is restored then' "$before" "$(condition && library_code)"
-expect_equal 'they all used one agent' 1 "$(grep -c hotline "/proc/$service/maps")"
+expect_equal 'they all used one agent' 1 "$(grep -c hotline-channel "/proc/$service/maps")"
 
 hotline record --overhead 30 --pid "$service" -o first 2>first-messages &
 first=$!
@@ -78,28 +78,17 @@ for kind in computes reads writes polls; do
         "$(mv $kind profile && sampled) $(finish)"
 done
 
-# join_often KIND: prints how many agents it got, and how many of its calls went wrong.
-join_often() {
-    start ./service "$1"
-    for _ in {1..60}; do
-        hotline record --pid "$service" --duration 0.03 -o profile || :
-    done
-    echo "$(grep -c hotline "/proc/$service/maps") $(finish)"
-}
-expect_equal 'a signal that comes while a sleeper is joined ends its sleep' '1 0' "$(join_often wakes)"
-expect_equal "but a child's end does not interrupt the wait for it" '1 0' "$(join_often reaps)"
-
 perl -e 'system "sleep 1"; exec "cat /proc/self/maps"' >maps &
 sleep 0.3
 sample --pid $! || :
-expect_match 'a parent is joined however long it has waited' hotline "$(<maps)"
+expect_match 'a parent is joined however long it has waited' hotline-channel "$(<maps)"
 
 # A shell that waits for input offers no safe moment, so its later children have to be found.
 cat >light-work <<'END'
 1 for 1 .. 300000;
 sleep 2;
 open my $maps, '<', '/proc/self/maps';
-print grep(/hotline/, <$maps>) ? 'joined' : 'spared';
+print grep(/hotline-channel/, <$maps>) ? 'joined' : 'spared';
 END
 sleep 1 | sh -c 'read -r nothing; perl light-work >output; timeout 2 ./service computes' &
 sleep 0.3

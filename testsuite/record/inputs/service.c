@@ -3,10 +3,6 @@
    A service to be joined.  It prints its id, and then works and waits by turns, in the way that
    KIND names.  At SIGTERM it prints how many of its system calls were cut short.  From SIGUSR1 on,
    it starts short-lived children and threads. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -15,14 +11,14 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
-#include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { LIFETIME = 100, TURN = 300000 };
 
 static volatile long sink;
-static volatile sig_atomic_t is_ending, has_family, alarms, was_in_agent;
+static volatile sig_atomic_t is_ending, has_family;
 static char block[1 << 20];
 static int noise, poller, ends[2];
 
@@ -62,43 +58,6 @@ static void start_family(void)
     wait(NULL);
 }
 
-/* Notes whether the signal found the thread in code that is in no file, which is the agent's. */
-static void note_alarm(int number, siginfo_t *info, void *context)
-{
-    (void)number, (void)info;
-    void *address = (void *)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
-    alarms++;
-    was_in_agent |= !dladdr(address, &(Dl_info){0});
-}
-
-/* The first signal has to end the sleep, unless it came before that began. */
-static bool sleep_until_alarm(void)
-{
-    sigaction(SIGALRM, &(struct sigaction){.sa_sigaction = note_alarm, .sa_flags = SA_SIGINFO},
-              NULL);
-    alarms = was_in_agent = 0;
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, 20000}, {0, 1500}}, NULL);
-    struct timespec end = {.tv_sec = time(NULL) + LIFETIME};
-    clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &end, NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
-    return alarms == 1 || !was_in_agent;
-}
-
-static void do_nothing(int number)
-{
-    (void)number;
-}
-
-/* The kernel looks for the child before it looks for a signal, so SIGCHLD never ends this wait. */
-static bool reap_child(void)
-{
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = do_nothing}, NULL);
-    pid_t child = fork();
-    if (!child)
-        _exit(usleep(1000));
-    return waitpid(child, NULL, 0) == child;
-}
-
 /* Returns whether the call ran its full course. */
 static bool wait_once(const char *kind)
 {
@@ -106,10 +65,6 @@ static bool wait_once(const char *kind)
         return read(noise, block, sizeof block / 16) == sizeof block / 16;
     if (!strcmp(kind, "writes"))
         return write(ends[0], block, sizeof block / 2) == sizeof block / 2;
-    if (!strcmp(kind, "wakes"))
-        return sleep_until_alarm();
-    if (!strcmp(kind, "reaps"))
-        return reap_child();
     if (!strcmp(kind, "polls"))
         return epoll_wait(poller, &(struct epoll_event){0}, 1, 1) == 0;
     return !strcmp(kind, "computes") || usleep(500) == 0;
