@@ -225,14 +225,6 @@ static bool await_user_tick(timer_t timer, long patience)
     return false;
 }
 
-static bool move_to(int processor)
-{
-    cpu_set_t there;
-    CPU_ZERO(&there);
-    CPU_SET(processor, &there);
-    return sched_setaffinity(0, sizeof there, &there) == 0;
-}
-
 /* The thread was in user code at the tick if it had the processor all the while that we slept, and
    no thread was charged system time.  It still is if we ran at once, and it has had no turn since.
 
@@ -241,7 +233,7 @@ static bool move_to(int processor)
 static bool catch_in_user_code(struct watch *watch, timer_t timer)
 {
     int processor = hl_processor_from(watch->stat);
-    if (processor < 0 || !watch->may_move || !move_to(processor))
+    if (processor < 0 || !watch->may_move || !hl_move_to_processor(processor))
         return false;
     long patience = approach_tick(watch);
     clockid_t all_threads = hl_cpu_clock_of(watch->process, HL_CPU_TIME);

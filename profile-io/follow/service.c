@@ -25,9 +25,7 @@ static void end_exec(const struct hl_attempt *attempt, enum hl_loss loss)
     struct hl_follower *follower = attempt->data;
     (void)loss;
     pthread_mutex_lock(&follower->lock);
-    HL_EACH(exec, follower->execs)
-        if (*exec == attempt)
-            *exec = follower->execs.items[--follower->execs.count];
+    HL_REMOVE(follower->execs, attempt);
     pthread_mutex_unlock(&follower->lock);
 }
 
@@ -194,9 +192,7 @@ static void end_channel(struct hl_service *service)
     struct hl_program *program = hl_program_of(&follower->programs, service->program);
     program->runs++;
     program->matters |= hl_follower_wants_space(follower, &channel->space);
-    HL_EACH(open, follower->open_channels)
-        if (*open == channel)
-            *open = follower->open_channels.items[--follower->open_channels.count];
+    HL_REMOVE(follower->open_channels, channel);
     pthread_mutex_unlock(&follower->lock);
 }
 

@@ -27,7 +27,7 @@ struct hl_service {
     enum hl_code_use use; /* of the code that the agent finds there */
     struct hl_request last_tick;
     unsigned ticks_to_wait; /* before we bind ourselves to a processor again */
-    unsigned bound_to;      /* a processor plus one, or 0 */
+    unsigned bound_to;      /* a processor plus one, or 0; members can write the page's copy */
 };
 
 /* The first returns at once, and the second when the thread has stopped, or cannot be made to. */

@@ -75,12 +75,9 @@ static void bind_to(struct hl_service *service, unsigned bound_to)
 {
     if (bound_to == service->bound_to)
         return;
-    cpu_set_t there = service->follower->processors;
-    if (bound_to) {
-        CPU_ZERO(&there);
-        CPU_SET(bound_to - 1, &there);
-    }
-    service->bound_to = sched_setaffinity(0, sizeof there, &there) == 0 ? bound_to : 0;
+    service->bound_to = bound_to && hl_move_to_processor((int)bound_to - 1) ? bound_to : 0;
+    if (!service->bound_to)
+        sched_setaffinity(0, sizeof(cpu_set_t), &service->follower->processors);
     service->channel.page->processor = service->bound_to;
 }
 

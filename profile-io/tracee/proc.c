@@ -190,6 +190,14 @@ bool hl_is_real_time(pid_t thread)
     return policy == SCHED_FIFO || policy == SCHED_RR || policy == SCHED_DEADLINE;
 }
 
+bool hl_move_to_processor(int processor)
+{
+    cpu_set_t there;
+    CPU_ZERO(&there);
+    CPU_SET(processor, &there);
+    return sched_setaffinity(0, sizeof there, &there) == 0;
+}
+
 static void add_once(hl_ids *ids, struct hl_numbering **seen, pid_t id)
 {
     if (hl_number(seen, (struct hl_key){{id}}) == ids->count)

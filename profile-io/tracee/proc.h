@@ -51,6 +51,9 @@ bool hl_has_ended(pid_t process);
 
 bool hl_is_real_time(pid_t thread);
 
+/* Binds the calling thread to it. */
+bool hl_move_to_processor(int processor);
+
 /* In clock ticks since the boot; 0 if it has gone. */
 uint64_t hl_start_time_of(pid_t process);
 
