@@ -79,6 +79,7 @@ extern struct {
     struct hl_identity_card card;
     uint32_t in_handler; /* how many threads are */
     bool has_tidied;     /* since the recorder left */
+    bool resumes_sleep;  /* the thread in `start` returns to restart_syscall */
 } process;
 
 extern struct hl_channel_page channel;

@@ -43,7 +43,10 @@ static struct hl_request *post(enum hl_request_kind kind, const union hl_message
 }
 
 /* Sleeps once, for at most `time`, while the request waits for the recorder.  Returns whether it
-   still does. */
+   still does.
+
+   The kernel remembers what is left of one timed sleep for each thread.  If that is the program's,
+   we only yield, since a stop by job control would put ours in its place. */
 static bool sleep_on(struct hl_request *slot, uint32_t posted, uint64_t time)
 {
     struct timespec timeout = timespec_of(time);
@@ -53,7 +56,9 @@ static bool sleep_on(struct hl_request *slot, uint32_t posted, uint64_t time)
             return false;
         if (has_slept)
             return true;
-        has_slept = CALL(futex, &slot->state, FUTEX_WAIT, state, &timeout) != -EAGAIN;
+        has_slept = (LOAD(process.resumes_sleep)
+                         ? CALL(sched_yield, 0)
+                         : CALL(futex, &slot->state, FUTEX_WAIT, state, &timeout)) != -EAGAIN;
     }
 }
 

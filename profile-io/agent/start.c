@@ -144,7 +144,9 @@ void start(struct registers *registers)
             process.has_tidied = false;
         }
         register_process();
+        process.resumes_sleep = is_in_call(registers) && registers->rax == SYS_restart_syscall;
         announce_code((struct hl_mapped_code){.end = UINT64_MAX});
+        process.resumes_sleep = false;
         if (channel.settings.kernel_tick)
             handle_ticks();
         if (!channel.settings.spares_first)

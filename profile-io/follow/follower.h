@@ -53,7 +53,7 @@ struct hl_follower {
 
     /* Private. */
     hl_ids roots;
-    bool may_schedule;    /* our threads may choose their processors and time slices */
+    bool may_schedule;    /* our threads may choose their processors and priorities */
     cpu_set_t processors; /* that we may use */
     struct hl_programs programs;
     HL_ARRAY(hl_hook_sites) hook_sites; /* by the image's number */

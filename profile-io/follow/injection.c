@@ -1,8 +1,8 @@
 /* Injection takes three steps, each of which ends with one change of the thread's registers.
 
    1. The thread maps some pages for the agent.  The code for that is written over the last bytes of
-      the vDSO, which hold no instructions.  It ends by restoring the registers and jumping back,
-   but the thread gets that far only if we have died.
+      the vDSO, which hold no instructions.  It ends by restoring the registers and jumping back.
+      The thread gets that far only if we have died.
    2. We copy the agent into those pages, and make the thread call it, as if from where it stopped.
    3. The agent makes the channel's file.  We open that, and detach.
 
@@ -29,7 +29,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { OPTIONS = PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXEC, SYSTEM_CALL_STOP = SIGTRAP | 0x80 };
+enum { OPTIONS = PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXEC };
+enum { SYSTEM_CALL_BIT = 0x80, SYSTEM_CALL_STOP = SIGTRAP | SYSTEM_CALL_BIT };
 enum { LONG_MODE_SEGMENT = 0x33, SYSCALL_LENGTH = 2, BORROWED_BYTES = 128 };
 
 /* A signal handler may run before the exec, but not for ever. */
@@ -52,17 +53,25 @@ static bool fail(struct hl_injection *injection, enum hl_loss loss)
 
 /* ---- Stops ---- */
 
-/* Returns the stop's status, or 0 if the thread has ended. */
+static bool is_signal_stop(const siginfo_t *change)
+{
+    return change->si_code == CLD_TRAPPED && change->si_status < SYSTEM_CALL_BIT;
+}
+
+/* Returns the stop's status, or 0 if the thread has ended.  A stop for a signal is only looked at.
+   Collecting it would make the kernel drop the signal if we died. */
 static int await_stop(struct hl_injection *injection)
 {
-    int status = 0;
-    pid_t thread = waitpid(-1, &status, __WALL | __WNOTHREAD);
+    siginfo_t change = {0};
+    waitid(P_ALL, 0, &change, WEXITED | WNOWAIT | __WALL | __WNOTHREAD);
+    pid_t thread = change.si_pid;
+    injection->signal = is_signal_stop(&change) ? change.si_status : 0;
+    int status = injection->signal ? W_STOPCODE(injection->signal) : 0;
+    if (thread && !injection->signal)
+        thread = waitpid(-1, &status, __WALL | __WNOTHREAD);
     if (thread > 0 && !WIFSTOPPED(status))
         hl_launch_observe(injection->launch, thread, status);
     injection->thread = thread > 0 && WIFSTOPPED(status) ? thread : 0;
-    bool is_signal =
-        WIFSTOPPED(status) && status >> 16 == 0 && WSTOPSIG(status) != SYSTEM_CALL_STOP;
-    injection->signal = is_signal ? WSTOPSIG(status) : 0;
     injection->is_at_interrupt = status >> 16 == PTRACE_EVENT_STOP && WSTOPSIG(status) == SIGTRAP;
     injection->has_execed |= status >> 16 == PTRACE_EVENT_EXEC;
     return injection->thread ? status : 0;
@@ -106,8 +115,8 @@ static void set_registers(const struct hl_injection *injection,
     ptrace(PTRACE_SETREGS, injection->thread, NULL, registers);
 }
 
-/* Some waits fail with EINTR after any stop.  They are told to start again instead, as the others
-   do, unless a handler runs. */
+/* Some waits fail with EINTR after any stop, even for a signal that is ignored.  They are told to
+   start again instead, as the others do, unless a handler runs. */
 static bool look_at_thread(struct hl_injection *injection)
 {
     struct hl_stopped *stopped = injection->stopped = HL_NEW(struct hl_stopped, 1);
@@ -181,7 +190,7 @@ static bool may_be_in_sequence(const struct hl_injection *injection)
            sequence;
 }
 
-bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool may_move)
+bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool may_schedule)
 {
     enum hl_loss refusal = hl_task_status(injection->thread).has_shadow_stack ? HL_LOSS_SHADOW_STACK
                            : hl_is_real_time(injection->thread)               ? HL_LOSS_REAL_TIME
@@ -190,17 +199,17 @@ bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool 
         injection->thread = 0;
         return fail(injection, refusal);
     }
-    if (!hl_interrupt_safely(process, injection->thread, OPTIONS, may_move)) {
+    if (!hl_interrupt_safely(process, injection->thread, OPTIONS, may_schedule)) {
         bool is_forbidden = errno == EPERM && hl_task_status(injection->thread).state != 'Z';
         injection->thread = 0;
         return fail(injection, is_forbidden ? HL_LOSS_FORBIDDEN : HL_LOSS_NO_MOMENT);
     }
     int status = await_stop(injection);
-    if (!status || injection->signal || injection->has_execed || is_job_control(status))
+    if (!status || injection->has_execed || is_job_control(status))
         return fail(injection, HL_LOSS_NO_MOMENT);
     if (!look_at_thread(injection))
         return false;
-    if (may_be_in_sequence(injection))
+    if (injection->signal || may_be_in_sequence(injection))
         return fail(injection, HL_LOSS_NO_MOMENT);
     return hl_filters_spare_agent(injection->thread) || fail(injection, HL_LOSS_SANDBOXED);
 }
@@ -405,7 +414,7 @@ bool hl_run_to_new_program(struct hl_injection *injection, bool is_searching_pat
 {
     abort();
 }
-bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool may_move)
+bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool may_schedule)
 {
     abort();
 }

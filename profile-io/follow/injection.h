@@ -27,8 +27,8 @@ bool hl_stop_waiting_thread(struct hl_injection *injection);
 bool hl_run_to_new_program(struct hl_injection *injection, bool is_searching_path);
 
 /* Any other thread is stopped by this.  The calling thread must end soon after a failure.
- * `may_move` is as in safe_moment.h. */
-bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool may_move);
+ * `may_schedule` is as in safe_moment.h. */
+bool hl_stop_running_thread(struct hl_injection *injection, pid_t process, bool may_schedule);
 
 /* Maps the agent within reach of `near`, unless an earlier recording has left one, and has it open
    the channel. */

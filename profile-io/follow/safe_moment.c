@@ -13,12 +13,15 @@
       no sign of system calls.
 
    Each is checked once more after the thread is seized, which does not disturb it, and directly
-   before the interrupt.  That leaves it about two microseconds to get into another system call.
+   before the interrupt.  That leaves it about two microseconds to get into another system call,
+   unless we are preempted just then.  So we take real-time priority meanwhile, where that is
+   allowed.
 
    Some schedulers never let us in at once, so the third moment never comes.  A thread is therefore
    also stopped if it has only computed for as long as we have watched it. */
 #include "follow/safe_moment.h"
 
+#include "follow/scheduling.h"
 #include "support/text.h"
 #include "tracee/proc.h"
 
@@ -56,18 +59,23 @@ struct watch {
     uint64_t seized_at;
     uint64_t first_running, first_signs, first_system_time; /* when the watch began */
     uint64_t tick_at;                                       /* when some kernel tick was, or 0 */
-    bool may_move;
+    bool may_schedule;
     int error; /* why it cannot be seized */
 };
 
 enum activity { BUSY, AWAITS_INPUT, SLEEPS_SOUNDLY };
 
+struct call {
+    enum activity activity;
+    bool sets_mask; /* of signals, for as long as it waits */
+};
+
 static enum activity activity_in(uint64_t call, const uint64_t *arguments)
 {
     switch (call) {
     case SYS_futex:
-        /* The C library uses other operations, but an agent waits in this way.  It may have a sleep
-           to resume afterwards, and the kernel remembers only the last one that was stopped. */
+        /* The C library uses other operations, but an agent waits in this way, and must not be
+           entered a second time. */
         return arguments[1] == FUTEX_WAIT && arguments[3] ? BUSY : SLEEPS_SOUNDLY;
 #ifdef __x86_64__
     case SYS_poll:
@@ -101,24 +109,39 @@ static enum activity activity_in(uint64_t call, const uint64_t *arguments)
     }
 }
 
+static bool sets_mask(uint64_t call, const uint64_t *arguments)
+{
+    return call == SYS_rt_sigsuspend || (call == SYS_ppoll && arguments[3]) ||
+           (call == SYS_epoll_pwait && arguments[4]) || (call == SYS_pselect6 && arguments[5]);
+}
+
 /* The file has the call's number and its arguments, or the word "running". */
-static enum activity activity_from(int descriptor)
+static struct call call_from(int descriptor)
 {
     char line[256];
     ssize_t length = pread(descriptor, line, sizeof line, 0);
     struct hl_text text = {line, length > 0 ? length : 0};
-    uint64_t call, arguments[4];
+    uint64_t call, arguments[6];
     bool is_in_call = hl_text_take_decimal(&text, &call);
     for (size_t i = 0; i < HL_LENGTH(arguments); i++)
         is_in_call = is_in_call && hl_text_take_prefix(&text, " 0x") &&
                      hl_text_take_hex(&text, &arguments[i]);
-    return is_in_call ? activity_in(call, arguments) : BUSY;
+    return is_in_call ? (struct call){activity_in(call, arguments), sets_mask(call, arguments)}
+                      : (struct call){.activity = BUSY};
+}
+
+/* A stop brings back the mask from before the call, which might let in a signal that it holds off.
+ */
+static enum activity activity_of(pid_t thread, int descriptor)
+{
+    struct call call = call_from(descriptor);
+    return call.sets_mask && hl_task_status(thread).blocked ? BUSY : call.activity;
 }
 
 bool hl_sleeps_soundly(pid_t thread)
 {
     int descriptor = hl_proc_descriptor(thread, "syscall", O_RDONLY);
-    bool sleeps = activity_from(descriptor) == SLEEPS_SOUNDLY;
+    bool sleeps = activity_of(thread, descriptor) == SLEEPS_SOUNDLY;
     close(descriptor);
     return sleeps;
 }
@@ -158,8 +181,8 @@ static bool catch_asleep(struct watch *watch)
         looked = now;
         bool has_just_run = now - awake < JUST_NOW;
         enum activity enough = has_just_run ? AWAITS_INPUT : SLEEPS_SOUNDLY;
-        enum activity activity = activity_from(watch->call);
-        if (activity >= enough && seize(watch) && activity_from(watch->call) >= enough)
+        enum activity activity = activity_of(watch->thread, watch->call);
+        if (activity >= enough && seize(watch) && call_from(watch->call).activity >= enough)
             return interrupt(watch);
         if (!watch->seized_at)
             nanosleep(&(struct timespec){0, activity == AWAITS_INPUT ? LOOK_LATER : LOOK_AGAIN},
@@ -233,7 +256,7 @@ static bool await_user_tick(timer_t timer, long patience)
 static bool catch_in_user_code(struct watch *watch, timer_t timer)
 {
     int processor = hl_processor_from(watch->stat);
-    if (processor < 0 || !watch->may_move || !hl_move_to_processor(processor))
+    if (processor < 0 || !watch->may_schedule || !hl_move_to_processor(processor))
         return false;
     long patience = approach_tick(watch);
     clockid_t all_threads = hl_cpu_clock_of(watch->process, HL_CPU_TIME);
@@ -275,7 +298,7 @@ static bool catch_thread(struct watch *watch, timer_t timer)
     return has_only_computed(watch) && seize(watch) && interrupt(watch);
 }
 
-bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options, bool may_move)
+bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options, bool may_schedule)
 {
     struct watch watch = {process,
                           thread,
@@ -289,11 +312,14 @@ bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options, bool 
     cpu_set_t processors;
     timer_t timer;
     bool caught = false;
-    watch.may_move = may_move && sched_getaffinity(0, sizeof processors, &processors) == 0;
+    watch.may_schedule = may_schedule && sched_getaffinity(0, sizeof processors, &processors) == 0;
     if (timer_create(hl_cpu_clock_of(process, HL_USER_TICKS), &event, &timer) == 0) {
+        struct hl_scheduling former =
+            may_schedule ? hl_forbid_preemption() : (struct hl_scheduling){0};
         caught = catch_thread(&watch, timer);
+        hl_set_scheduling(former);
         timer_delete(timer);
-        if (watch.may_move)
+        if (watch.may_schedule)
             sched_setaffinity(0, sizeof processors, &processors);
     }
     close(watch.call);

@@ -10,8 +10,8 @@ bool hl_sleeps_soundly(pid_t thread);
 
 /* Waits a tenth of a second at most for such a moment, and then seizes and interrupts the thread.
    On failure errno is EAGAIN if none came.  The thread may then be seized but running, and only the
-   end of the calling thread can let go of it.  `may_move` lets the caller go to the thread's
-   processor meanwhile. */
-bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options, bool may_move);
+   end of the calling thread can let go of it.  `may_schedule` lets the caller change its
+   processor and priority meanwhile. */
+bool hl_interrupt_safely(pid_t process, pid_t thread, long ptrace_options, bool may_schedule);
 
 #endif

@@ -1,12 +1,12 @@
 #include "follow/service.h"
 
 #include "follow/injection.h"
+#include "follow/scheduling.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/param.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { THREAD_STACK_SIZE = 1 << 20 };
@@ -198,29 +198,13 @@ static void end_channel(struct hl_service *service)
 
 /* ---- The thread ---- */
 
-/* Asks for a short time slice, with which Linux 6.12 and later run us as soon as we wake. */
-static void ask_to_run_promptly(void)
-{
-    struct {
-        uint32_t size, policy;
-        uint64_t flags;
-        int32_t nice;
-        uint32_t priority;
-        uint64_t slice, deadline, period;
-    } attributes;
-    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0) {
-        attributes.slice = 300000;
-        syscall(SYS_sched_setattr, 0, &attributes, 0);
-    }
-}
-
 static void *serve(void *data)
 {
     struct hl_service *service = data;
     struct hl_follower *follower = service->follower;
     if (follower->may_schedule) { /* Its creator may have been bound. */
         sched_setaffinity(0, sizeof follower->processors, &follower->processors);
-        ask_to_run_promptly();
+        hl_ask_to_run_promptly();
     }
     enter(service);
     if (service->channel.page) {

@@ -1,6 +1,7 @@
 /* What a service does about each kind of request. */
 #include "follow/service.h"
 
+#include "follow/scheduling.h"
 #include "follow/seccomp.h"
 
 #include <errno.h>

@@ -60,6 +60,8 @@ static void take_field(struct hl_task_status *status, struct hl_text name, struc
     else if (hl_text_is(name, "NSpid"))
         for (pid_t id; (id = (pid_t)take_number(&value));)
             status->inner_id = id;
+    else if (hl_text_is(name, "SigBlk"))
+        hl_text_take_hex(&value, &status->blocked);
     else if (hl_text_is(name, "CapEff"))
         hl_text_take_hex(&value, &status->capabilities);
     else if (hl_text_is(name, "Seccomp"))
@@ -188,14 +190,6 @@ bool hl_is_real_time(pid_t thread)
 {
     int policy = sched_getscheduler(thread) & ~SCHED_RESET_ON_FORK;
     return policy == SCHED_FIFO || policy == SCHED_RR || policy == SCHED_DEADLINE;
-}
-
-bool hl_move_to_processor(int processor)
-{
-    cpu_set_t there;
-    CPU_ZERO(&there);
-    CPU_SET(processor, &there);
-    return sched_setaffinity(0, sizeof there, &there) == 0;
 }
 
 static void add_once(hl_ids *ids, struct hl_numbering **seen, pid_t id)

@@ -25,6 +25,7 @@ struct hl_task_status {
     uid_t user;     /* effective, like the group */
     gid_t group;
     uint64_t capabilities; /* the effective ones */
+    uint64_t blocked;      /* signals */
     bool has_seccomp, has_shadow_stack;
     uint64_t filters; /* of seccomp */
 };
@@ -50,9 +51,6 @@ pid_t hl_live_thread_of(pid_t process);
 bool hl_has_ended(pid_t process);
 
 bool hl_is_real_time(pid_t thread);
-
-/* Binds the calling thread to it. */
-bool hl_move_to_processor(int processor);
 
 /* In clock ticks since the boot; 0 if it has gone. */
 uint64_t hl_start_time_of(pid_t process);

@@ -78,7 +78,7 @@ for kind in computes reads writes polls; do
         "$(mv $kind profile && sampled) $(finish)"
 done
 
-perl -e 'system "sleep 1"; exec "cat /proc/self/maps"' >maps &
+perl -e 'system "sleep 2"; exec "cat /proc/self/maps"' >maps &
 sleep 0.3
 sample --pid $! || :
 expect_match 'a parent is joined however long it has waited' hotline-channel "$(<maps)"
@@ -90,7 +90,7 @@ sleep 2;
 open my $maps, '<', '/proc/self/maps';
 print grep(/hotline-channel/, <$maps>) ? 'joined' : 'spared';
 END
-sleep 1 | sh -c 'read -r nothing; perl light-work >output; timeout 2 ./service computes' &
+sleep 2 | sh -c 'read -r nothing; perl light-work >output; timeout 2 ./service computes' &
 sleep 0.3
 expect_sampled 'a child of a process that cannot be joined' main --overhead 3 --pid $!
 expect_equal 'but not one with little work and nothing to profile' spared "$(<output)"
