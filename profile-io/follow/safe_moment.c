@@ -283,6 +283,17 @@ static bool catch_in_user_code(struct watch *watch, timer_t timer)
 
 /* ---- Waiting for a moment ---- */
 
+/* A seized thread is woken and stopped even by a signal that it ignores.  An interrupt then does no
+   more harm, and lets the caller mend the wait.  A signal to the process is for its first thread.
+ */
+static bool is_stopping_anyway(const struct watch *watch)
+{
+    struct hl_task_status status = hl_task_status(watch->thread);
+    if (watch->thread == watch->process)
+        status.pending |= status.pending_for_process;
+    return status.pending & ~status.blocked || hl_task_status(watch->thread).state == 't';
+}
+
 static bool catch_thread(struct watch *watch, timer_t timer)
 {
     uint64_t began = hl_time_by(CLOCK_MONOTONIC);
@@ -293,7 +304,7 @@ static bool catch_thread(struct watch *watch, timer_t timer)
         if (catch_asleep(watch) || (!must_give_up(watch) && catch_in_user_code(watch, timer)))
             return true;
         if (watch->seized_at || watch->error)
-            return false;
+            return watch->seized_at && is_stopping_anyway(watch) && interrupt(watch);
     }
     return has_only_computed(watch) && seize(watch) && interrupt(watch);
 }

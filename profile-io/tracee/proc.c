@@ -62,6 +62,10 @@ static void take_field(struct hl_task_status *status, struct hl_text name, struc
             status->inner_id = id;
     else if (hl_text_is(name, "SigBlk"))
         hl_text_take_hex(&value, &status->blocked);
+    else if (hl_text_is(name, "SigPnd"))
+        hl_text_take_hex(&value, &status->pending);
+    else if (hl_text_is(name, "ShdPnd"))
+        hl_text_take_hex(&value, &status->pending_for_process);
     else if (hl_text_is(name, "CapEff"))
         hl_text_take_hex(&value, &status->capabilities);
     else if (hl_text_is(name, "Seccomp"))

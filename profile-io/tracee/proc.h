@@ -24,8 +24,8 @@ struct hl_task_status {
     pid_t inner_id; /* what it calls itself, in its own PID namespace */
     uid_t user;     /* effective, like the group */
     gid_t group;
-    uint64_t capabilities; /* the effective ones */
-    uint64_t blocked;      /* signals */
+    uint64_t capabilities;                          /* the effective ones */
+    uint64_t blocked, pending, pending_for_process; /* sets of signals */
     bool has_seccomp, has_shadow_stack;
     uint64_t filters; /* of seccomp */
 };
