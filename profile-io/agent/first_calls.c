@@ -15,8 +15,8 @@ union word {
 };
 
 /* Other threads may be running the same code, so the bytes change in one step.  A patch never
-   crosses a cache line.  Returns false if another thread has restored it first. */
-static bool restore(uint8_t *code, const struct hl_call_stub *stub)
+   crosses a cache line.  Another thread may have restored it first. */
+static void restore(uint8_t *code, const struct hl_call_stub *stub)
 {
     const uint64_t jump = JUMP | (uint64_t)(uint32_t)(stub->enter - code - HL_JUMP_SIZE) << 8;
     size_t room = HL_CACHE_LINE - (uintptr_t)code % HL_CACHE_LINE;
@@ -26,11 +26,11 @@ static bool restore(uint8_t *code, const struct hl_call_stub *stub)
         union word old = {LOAD(*place)}, new = old;
         for (size_t i = 0; i < HL_JUMP_SIZE; i++) {
             if (old.bytes[before + i] != (uint8_t)(jump >> 8 * i))
-                return false;
+                return;
             new.bytes[before + i] = stub->original[i];
         }
         if (REPLACE(*place, old.value, new.value))
-            return true;
+            return;
     }
 }
 
@@ -56,6 +56,8 @@ void log_entry(struct hl_logged_call entry)
     }
 }
 
+/* The call is logged while the patch is still there, or another thread could pass through the
+   function and log its later calls first.  Several threads may so log the same function. */
 void first_call(const struct registers *registers)
 {
     const struct hl_call_stub *stub =
@@ -64,13 +66,16 @@ void first_call(const struct registers *registers)
     __builtin_memcpy(&distance, stub->resume + 1, sizeof distance);
     uintptr_t code = (uintptr_t)stub->resume + HL_JUMP_SIZE + distance;
 
+    if (recorder_is_listening()) {
+        register_process();
+        log_entry(
+            (struct hl_logged_call){.serial = process.card.serial, .function = stub->function});
+        ADD(inherited.calls_logged, 1);
+    }
+
     /* The code was left writable, but the program may have protected it again. */
     if (!inherited.sandboxed)
         CALL(mprotect, code - code % HL_PAGE_SIZE, HL_PAGE_SIZE,
              PROT_READ | PROT_WRITE | PROT_EXEC);
-    if (!restore((uint8_t *)code, stub) || !recorder_is_listening())
-        return;
-    register_process();
-    log_entry((struct hl_logged_call){.serial = process.card.serial, .function = stub->function});
-    ADD(inherited.calls_logged, 1);
+    restore((uint8_t *)code, stub);
 }

@@ -135,7 +135,7 @@ static const struct hl_symbol *function_of(const struct hl_first_calls *calls, u
                : NULL;
 }
 
-/* A library that is loaded twice reports its functions twice. */
+/* A function is logged again by threads that race for it, and if its library is loaded again. */
 static void add_trace(struct hl_first_calls *calls, const struct process *process)
 {
     struct hl_names names = {0};
