@@ -284,8 +284,7 @@ static bool catch_in_user_code(struct watch *watch, timer_t timer)
 /* ---- Waiting for a moment ---- */
 
 /* A seized thread is woken and stopped even by a signal that it ignores.  An interrupt then does no
-   more harm, and lets the caller mend the wait.  A signal to the process is for its first thread.
- */
+   more harm, and lets the caller mend the wait.  A signal to the process is for its leader. */
 static bool is_stopping_anyway(const struct watch *watch)
 {
     struct hl_task_status status = hl_task_status(watch->thread);

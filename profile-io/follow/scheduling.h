@@ -16,8 +16,7 @@ struct hl_scheduling {
 
 bool hl_move_to_processor(int processor);
 
-/* Asks for a short time slice, with which Linux 6.12 and later run the thread as soon as it wakes.
- */
+/* Asks for a short time slice, with which Linux 6.12 and later run us as soon as we wake. */
 void hl_ask_to_run_promptly(void);
 
 /* Asks for the lowest real-time priority, so that no ordinary thread can preempt this one.  Returns

@@ -38,8 +38,9 @@ __attribute__((noreturn)) void hl_out_of_memory(void);
 /* Removes an item that equals `value`.  The last item takes its place. */
 #define HL_REMOVE(array, value)                                                                    \
     HL_EACH(candidate, array)                                                                      \
-        if (*candidate == (value))                                                                 \
-    *candidate = (array).items[--(array).count]
+        if (*candidate == (value)) {                                                               \
+            *candidate = (array).items[--(array).count];                                           \
+        }
 
 #define HL_SORT(array, compare)                                                                    \
     hl_sort((array).items, (array).count, sizeof *(array).items, compare)

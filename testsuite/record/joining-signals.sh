@@ -54,9 +54,9 @@ end_recorder() {
     wait "$recorder" || :
 }
 
-# outcomes KIND ACTION...: the action is done after each step of a join, with a new sleeper each time.
-# Prints the different outcomes, and `joined` if the last join was whole.
-outcomes() {
+# at_each_step KIND ACTION...: the action is done after each step of a join, with a new sleeper each
+# time.  Prints what it prints, and `joined` if the last join was whole.
+at_each_step() {
     local step=0 is_last='' old
     until [[ $is_last ]]; do
         start "$1"
@@ -74,7 +74,11 @@ outcomes() {
         "${@:2}"
         [[ ! $is_last || $(channel) == "$old" ]] || echo joined
         end_sleeper
-    done | uniq | xargs
+    done
+}
+
+outcomes() {
+    at_each_step "$@" | uniq | xargs
 }
 
 # ---- Actions ----
