@@ -1,15 +1,17 @@
 # make bench: see docs/benchmarks.md.  Finished steps are kept, so only what changed is redone.
 #
-#   PROGRAMS=...        from programs/
+#   PROGRAMS=...        from programs/, or a set from the file `sets`: tuning, test or all
 #   VARIANTS=...        from variants/, each with any of modifiers/ after a "+"; the baseline first
 #   CHECKS=...          from checks/
 #   ORDERING=...        any of link, scale and interpreters: see docs/benchmarks.md#ordering.
 #                       The default is link, if its tools are there and no PROGRAMS are named
 #   ORDER_SETS=DIR      also compares ldgen with LLVM on these traces, as order.sh describes
-#   MODE=untrained      times a mode that training never runs, in place of the measured workload
-#   ROUNDS=N            of timing; 0 only builds
+#   MODE=...            what to time: measure, or untrained, a mode that training never runs
+#   ROUNDS=N            of timing in each run, each at the next of 8 placements; 0 only builds
+#   RUNS=N              how often all the programs are timed
+#   GOALS=1             compares the results with the goals of goals.awk
 #   SLICE=MS            how long each binary runs before the next has its turn
-#   INSTRUCTIONS=1      also counts instructions, with callgrind
+#   INSTRUCTIONS=1      also counts instructions and simulated mispredictions, with callgrind
 #   TRAINING_SECONDS=N  how long sampling lasts
 #   KEEP_TRAINING=1     uses the profiles at hand, even though Hotline has changed
 #   BENCH_DIR=DIR       where the work is done
@@ -22,7 +24,9 @@ bench: export IF_POSSIBLE := 1
 endif
 PROGRAMS ?= lua
 VARIANTS ?= o2 gcov exact+ordered
-ROUNDS ?= 11
+MODE ?= measure
+ROUNDS ?= 8
+RUNS ?= 2
 SLICE ?= 25
 
 $(BUILD)/tools/compare-times: $(call objects,testsuite/bench/compare-times.c) $(PROGRAM_ARCHIVES)
@@ -38,12 +42,17 @@ define BENCH_ORDERING
 	$(if $(ORDER_SETS),testsuite/bench/order.sh '$(ORDER_SETS)' || status=1;) exit $$status
 endef
 
-.PHONY: bench bench-order bench-sched bench-soak tools
+.PHONY: bench bench-report bench-order bench-sched bench-soak tools
 tools: $(BUILD)/tools/compare-times $(BUILD)/tools/count-pages.so
 bench: all tools
 	@BUILD='$(BUILD)' GCC='$(GCC)' PROGRAMS='$(PROGRAMS)' VARIANTS='$(VARIANTS)' \
-		ROUNDS='$(ROUNDS)' SLICE='$(SLICE)' testsuite/bench/run
+		MODE='$(MODE)' ROUNDS='$(ROUNDS)' RUNS='$(RUNS)' SLICE='$(SLICE)' testsuite/bench/run
 	$(BENCH_ORDERING)
+
+# The tables of docs/benchmarks.md.
+bench-report:
+	@$(MAKE) bench PROGRAMS=all MODE='measure untrained' GOALS=1 VARIANTS='o2 gcov gcov+partial \
+		gcov+tuned clang sampled sampled+size exact gcov+lto sampled+lto'
 
 bench-order: ORDERING := link scale interpreters
 bench-order: $(BUILD)/bin/hotline $(BUILD)/bin/ldgen

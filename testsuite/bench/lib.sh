@@ -4,11 +4,13 @@
 # MAIN_LOOP (for modifiers/stale.sh), and defines these, of which the first two run in the tree:
 #   prepare              configures it, once
 #   build                builds it with $CC, $CXX and $FLAGS, and only relinks if BINARY is missing
+#   inputs               optional: makes the workloads' data in the folder that becomes $INPUTS
 #   train COMMAND...     runs the training workload; COMMAND is the binary, perhaps under a tool
 #   measure COMMAND...   runs the measured workload
-#   untrained COMMAND... optional: runs a mode that training does not
-#   result               optional: filters measure's output down to what every build must print
+#   untrained COMMAND... runs a mode that training does not
+#   result               optional: filters the output of those two down to what every build must print
 #   own_tests            optional: runs its tests in the tree, whose verdict matches TESTS_SUMMARY
+# Its own files are workloads/NAME-*.
 
 set -euo pipefail
 unset MAKEFLAGS MFLAGS MAKELEVEL CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
@@ -17,6 +19,7 @@ BENCH=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 BUILD=$(realpath -m "${BUILD:-$BENCH/../../build}")
 BENCH_DIR=$(realpath -m "${BENCH_DIR:-$BUILD/bench}")
 : "${GCC:=gcc}" "${WRAPPER:=}"
+export PLACEMENTS=8 # see linker/ld
 export BENCH BUILD BENCH_DIR GCC WRAPPER WORKLOADS=$BENCH/workloads PATH=$BUILD/bin:$PATH LC_ALL=C
 export CC=${WRAPPER:+$WRAPPER }$GCC CXX=${WRAPPER:+$WRAPPER }${GXX:-${GCC%gcc*}g++${GCC##*gcc}}
 
@@ -37,18 +40,32 @@ load() {
     source "$BENCH/$1s/$2.sh"
 }
 
+inputs() {
+    :
+}
+
 result() {
     cat
 }
 
 # use_program NAME: afterwards $WORK is the folder of its steps.
 use_program() {
-    export PROGRAM=$1 WORK=$BENCH_DIR/$1
+    export PROGRAM=$1 WORK=$BENCH_DIR/$1 INPUTS=$BENCH_DIR/$1/inputs
     load program "$1"
 }
 
 binary_of() {
     echo "$WORK/$1/tree/$BINARY"
+}
+
+# For `inputs`: fetch PACKAGE DIRECTORY unpacks a source package, and baseline names the -O2 binary.
+fetch() {
+    mkdir -p "$BENCH_DIR/apt"
+    APT_STATE=$BENCH_DIR/apt flock "$BENCH_DIR/apt" "$BENCH/get-source" "$1" "$2"
+}
+
+baseline() {
+    "$BENCH/build" "$PROGRAM" o2 && binary_of o2
 }
 
 # step NAME KEY COMMAND...: runs the command in an empty $WORK/NAME, unless it has already
@@ -80,6 +97,15 @@ key_of() {
 
 digest() {
     cat "$@" | md5sum
+}
+
+# All that the program's workloads depend on: its description, its files and its data.
+workloads_key() {
+    find "$BENCH/programs/$PROGRAM.sh" "$WORKLOADS" -name "${PROGRAM}[-.]*" | sort | xargs -d '\n' cat | md5sum
+}
+
+make_inputs() {
+    step inputs "$(workloads_key)" inputs
 }
 
 # at_most 'WHAT' FIGURE LIMIT, and at_least: reports a figure, of $SUBJECT if that is set, and notes

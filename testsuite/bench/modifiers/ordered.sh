@@ -11,7 +11,7 @@ link_in_order() {
     ldgen --traces "$TRACES" -o order.ld "${inputs[@]}"
     ldgen --traces "$TRACES" --format symbols -o order.txt "${inputs[@]}"
     rm "$tree/$BINARY"
-    (cd "$tree/.." && "$BENCH/workload" "$PROGRAM" rebuild "-Wl,-T,$WORK/$VARIANT/order/order.ld")
+    (cd "$tree/.." && "$BENCH/workload" "$PROGRAM" rebuild-placed "-Wl,-T,$WORK/$VARIANT/order/order.ld")
     objdump -t "$tree/$BINARY" | awk -f "$BENCH/in-order.awk" - order.txt >summary
 }
 
