@@ -22,3 +22,7 @@ train() {
 measure() {
     "$@" "$WORKLOADS/angelscript-measured.as"
 }
+
+untrained() {
+    "$@" "$WORKLOADS/angelscript-untrained.as"
+}
