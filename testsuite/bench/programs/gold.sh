@@ -5,12 +5,21 @@ prepare() {
     rm -r binutils cpu gas gprof gprofng ld libctf opcodes gold/po/*.po bfd/po/*.po
     (cd bfd && ./configure --disable-nls && make bfdver.h)
     (cd gold && ./configure --enable-gold --disable-nls --disable-werror --disable-threads \
-        --with-system-zlib --without-zstd)
+        --with-system-zlib --without-zstd --enable-targets=all)
 }
 
 build() {
     make -C gold ld-new CC="$CC" CXX="$CXX" CFLAGS="$FLAGS" CXXFLAGS="$FLAGS" \
         LIBIBERTY="$($CC -print-file-name=libiberty.a)"
+}
+
+# Some of its own files, compiled for debugging, with no strings left for the linker to merge.
+inputs() {
+    local name tree=$WORK/source/tree
+    for name in archive mapfile readsyms; do
+        g++ -c -gdwarf-4 -fno-merge-debug-strings -fPIC -ffile-prefix-map="$WORK"=. \
+            -DHAVE_CONFIG_H -I"$tree"/{gold,include,elfcpp} "$tree/gold/$name.cc"
+    done
 }
 
 # link_archives 'OPTION...' 'LIBRARY...' GOLD...: links all of some libraries that come with GCC.
@@ -36,4 +45,12 @@ train() {
 measure() {
     link_archives '-shared --gc-sections --icf=all --eh-frame-hdr -O2' 'stdc++ stdc++fs asan' "$@"
     link_archives -r 'stdc++ ubsan' "$@"
+}
+
+# Indexing debug information, of which the libraries have none.
+untrained() {
+    for _ in {1..6}; do
+        "$@" -shared -z muldefs --gdb-index -o linked "$INPUTS"/*.o{,,,}
+    done
+    cksum linked
 }
