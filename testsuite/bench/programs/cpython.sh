@@ -25,6 +25,10 @@ measure() {
     "$@" "$WORKLOADS/cpython-measured.py"
 }
 
+untrained() {
+    "$@" "$WORKLOADS/cpython-untrained.py"
+}
+
 # Those that CPython's own profile-guided build runs, and the rest of the language and its types.
 TESTS_SUMMARY='tests? (OK|failed|skipped)'
 own_tests() {
