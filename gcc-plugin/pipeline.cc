@@ -154,7 +154,7 @@ void place_late_passes()
     before("ehdisp",
            on_gimple("hotline_contexts",
                      {avoid_nops_for_call_probes, update_inline_stacks_late, apply_context_scales,
-                      drop_unneeded_block_probes, restore_prior, forget_trip_counts_of_rare_loops,
+                      restore_prior, note_beliefs_after_inlining, drop_unneeded_block_probes, forget_trip_counts_of_rare_loops,
                       choose_placement, enable_flags_for_hot_function,
                       workaround<&Workarounds::watch_constructor>}));
 
@@ -201,7 +201,7 @@ void choose_pseudo_probes()
 {
     PseudoProbeKinds &probes = compilation.pseudo_probes;
     probes.emitted = option(HL_OPTION_PROBES);
-    probes.on_blocks = probes.emitted || (compilation.loader && compilation.loader->has_contexts);
+    probes.on_blocks = probes.emitted || compilation.loader;
     probes.on_calls =
         probes.emitted || compilation.loader || compilation.replay || option(HL_OPTION_REMARKS);
     if (probes.on_blocks)
@@ -261,7 +261,10 @@ void on_end_of_unit(void *, void *)
 
 void on_finish(void *, void *)
 {
-    if (seen_error() || flag_ltrans || !(compilation.has_started_passes || is_link_time()))
+    if (seen_error() || !(compilation.has_started_passes || is_link_time()))
+        return;
+    write_beliefs();
+    if (flag_ltrans)
         return;
     write_remarks();
     report_annotation();

@@ -234,8 +234,10 @@ private:
                           : want_inline_p(call->caller, target_of(call), candidate, budget);
         if (!verdict)
             return refuse(call, verdict.reason);
-        if (!is_rare(call))
+        if (!is_rare(call)) {
             hl_inline_spend(&budget, candidate);
+            note_call_belief(call);
+        }
         hl_site site = site_of(call);
         std::string details = adopt(hl_format(
             ", count %.0f, factor %.2f, cost %" PRId64,

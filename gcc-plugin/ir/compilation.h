@@ -75,6 +75,7 @@ struct Compilation {
     Private<struct CallSummaryState> call_summaries;
     Private<struct SiteLocationState> site_locations;
     Private<struct PseudoProbeState> call_probes;
+    Private<struct BeliefsState> beliefs;
 
     // probes/
     Private<struct NumberingState> numbering;

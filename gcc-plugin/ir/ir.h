@@ -9,6 +9,7 @@
 //     flow_graph.h        reading GCC's CFG as a flow graph, and putting a flow on it
 //     call_graph.h        the order of functions, and recursion
 //     can_inline.h        whether a call may be inlined at all
+//     beliefs.h           a listing of the counts that the compiler goes by
 //
 // The folders above all need most of these, so this header includes them.  It also declares the
 // rest of the folder, by file.
@@ -20,6 +21,7 @@
 #include "gcc/messages.h"
 #include "gcc/passes.h"
 #include "gcc/queries.h"
+#include "ir/beliefs.h"
 #include "ir/call_graph.h"
 #include "ir/call_summary.h"
 #include "ir/can_inline.h"

@@ -164,6 +164,16 @@ hl_site site_of_block_probe(const gimple *statement)
     return gimple_debug_begin_stmt_p(statement) ? site_at(gimple_location(statement)) : hl_site{};
 }
 
+std::vector<hl_site> block_probes_in(basic_block block)
+{
+    std::vector<hl_site> sites;
+    each_statement(block, [&](gimple *statement) {
+        if (hl_site site = site_of_block_probe(statement); site.context)
+            sites.push_back(site);
+    });
+    return sites;
+}
+
 hl_site site_of_call_probe(tree scope)
 {
     return scope ? site_at(BLOCK_SOURCE_END_LOCATION(scope)) : hl_site{};

@@ -30,6 +30,8 @@ void add_call_probe(gimple *call, hl_site site, SiteLocations &locations);
 hl_site site_of_block_probe(const gimple *statement);
 hl_site site_of_call_probe(tree scope); // only once inlining is over
 
+std::vector<hl_site> block_probes_in(basic_block block); // in their order
+
 // Relative to `caller`, in whose body the call is.  A call that GCC created gets HL_NO_PROBE.
 hl_site site_of_call(const gimple *call, tree caller);
 

@@ -63,6 +63,7 @@ void finish_function(cgraph_node *node)
         if (!partial_training_p(node->decl))
             mark_as_unused(node);
     }
+    note_beliefs_before_inlining();
     estimate_register_need();
     update_max_bb_count();
     if (profile_status_for_fn(cfun) == PROFILE_READ)

@@ -160,6 +160,7 @@ void annotate_function()
 
     if (const hl_function_counts *counts = hl_loader_counts(compilation.loader, function->cfg)) {
         start_using_counts();
+        note_inferred_beliefs(function->cfg, *counts);
         if (dump_file)
             fprintf(dump_file, "profile: %s, %zu of %zu probes matched\n",
                     hl_profile_match_is_outdated(&counts->match) ? "stale" : "matched",

@@ -27,6 +27,8 @@ const struct hl_option hl_plugin_options[HL_OPTION_COUNT] = {
                            "turn hot indirect calls into speculative direct calls"},
     [HL_OPTION_INSTRUCTIONS] = {"instructions", HL_TAKES_DIRECTORY, "DIR",
                                 "list each instruction with its scheduling class and latency"},
+    [HL_OPTION_BELIEFS] = {"beliefs", HL_TAKES_DIRECTORY, "DIR",
+                           "list the counts that the compiler goes by, one file per compilation"},
     [HL_OPTION_UNSAMPLED] = {"unsampled", HL_TAKES_CHOICE, "speed|size",
                              "what to optimise code for that training missed"},
     [HL_OPTION_SOURCE_ROOT] = {"source-root", HL_TAKES_DIRECTORY, "DIR",

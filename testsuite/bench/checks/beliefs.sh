@@ -1,0 +1,14 @@
+# What the compiler believes, with samples and with exact counts, against the truth; see beliefs.awk.
+for build in exact sampled sampled+lto; do
+    "$BENCH/build" "$PROGRAM" $build+beliefs
+    awk -f "$BENCH/beliefs.awk" truth=1 "$WORK"/exact+beliefs/beliefs/* \
+        truth=0 "$WORK/$build"+beliefs/beliefs/* >"$SCRATCH/errors"
+    while read -r stage blocks branches reversed phantom; do
+        if [[ $stage == decided ]]; then
+            at_most "$build: percent of the inlined calls' counts on calls that never ran" "$phantom" 1
+        else
+            echo "$PROGRAM: $build: $stage: percent wrong: blocks $blocks, branches $branches," \
+                "reversed $reversed, phantom $phantom"
+        fi
+    done <"$SCRATCH/errors"
+done
