@@ -2,7 +2,7 @@
 // from that to each partition (LTRANS).
 //
 //     unit  ---------------------------------->  WPA  ------------------------------>  partition
-//       probe CFGs, function and call summaries,      function summaries, context scales,
+//       probe CFGs, function and call summaries,      function summaries, planned counts,
 //       layouts for folding, matched remarks          folded twins, probe CFGs to emit
 //
 // Both are a Summary, in a section of the bytecode file.  Each structure's fields are listed once,
@@ -11,7 +11,7 @@
 #include "inline/replay_queries.h"
 #include "plugin.h"
 #include "probes/folding.h"
-#include "profile/context_scales.h"
+#include "profile/annotation.h"
 
 extern "C" {
 #include "support/cursor.h"
@@ -26,7 +26,7 @@ namespace
 // GCC's kinds of section are a closed set, so this one poses as the body of a function that cannot
 // exist.
 const char section_name[] = "hotline-summary";
-const unsigned format_version = 3;
+const unsigned format_version = 4;
 
 struct StreamedCall {
     unsigned statement; // GCC's number for it in the bytecode
@@ -39,7 +39,7 @@ struct StreamedFunction {
     int index; // in the file's symbol table
     FunctionSummary summary;
     std::vector<StreamedCall> calls;
-    std::vector<ContextScales> context_scales;
+    std::vector<InstanceCounts> planned_counts;
     FoldingSummary folding;
 };
 
@@ -84,7 +84,7 @@ private:
     void transfer(GivenParam &it) { (*this)(it.name, it.value); }
     void transfer(ProfileInfo &it)
     {
-        (*this)(it.given, it.has_counts, it.exact, it.summary, it.input_hash);
+        (*this)(it.given, it.has_counts, it.exact, it.summary, it.samples, it.input_hash);
     }
     void transfer(hl_summary &it) { (*this)(it.total, it.max, it.hot_count); }
     void transfer(hl_probe_cfg &it)
@@ -102,18 +102,19 @@ private:
     void transfer(hl_block_line &it) { (*this)(it.block, it.line); }
     void transfer(StreamedFunction &it)
     {
-        (*this)(it.index, it.summary, it.calls, it.context_scales, it.folding);
+        (*this)(it.index, it.summary, it.calls, it.planned_counts, it.folding);
     }
     void transfer(FunctionSummary &it)
     {
-        (*this)(it.path, it.signature, it.inline_blocker, it.training, it.has_counted_code,
+        (*this)(it.path, it.signature, it.inline_blocker, it.training, it.is_part, it.first_count, it.has_counted_code,
                 it.recursion, it.register_words, it.disabled_flags, it.contexts);
     }
     void transfer(StreamedCall &it) { (*this)(it.statement, it.site, it.signature, it.is_virtual); }
     void transfer(hl_site &it) { (*this)(it.context, it.probe); }
     void transfer(FoldingSummary &it) { (*this)(it.layout, it.twins); }
     void transfer(Twins &it) { (*this)(it.kept, it.folded); }
-    void transfer(ContextScales &it) { (*this)(it.context, it.by_probe); }
+    void transfer(InstanceCounts &it) { (*this)(it.context, it.by_probe); }
+    void transfer(hl_evidence &it) { (*this)(it.count, it.samples, it.origin); }
 
     // ---- What they are made of ----
 
@@ -246,7 +247,7 @@ Summary summarise(bool for_partition)
             continue;
         StreamedFunction function = {index, function_summary_of(node->decl), {}, {}, {}};
         if (!node->inlined_to)
-            function.context_scales = context_scales_of(node->decl);
+            function.planned_counts = planned_counts_of(node->decl);
         if (for_partition && compilation.pseudo_probes.emitted &&
             seen.insert(probe_cfg_of(node->decl)).second)
             function.folding.twins = twins_in(probe_cfg_of(node->decl));
@@ -361,8 +362,8 @@ void take(lto_file_decl_data *file, Summary &summary)
         take_summary(function_summary_of(node->decl), std::move(function.summary));
         take_calls(node, function.calls);
         take_folding(node, function.folding);
-        for (ContextScales &scales : function.context_scales)
-            context_scales_of(node->decl).push_back(std::move(scales));
+        for (InstanceCounts &counts : function.planned_counts)
+            planned_counts_of(node->decl).push_back(std::move(counts));
     }
     for (size_t remark : summary.matched_remarks)
         if (remark < matched_remarks().size())

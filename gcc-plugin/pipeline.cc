@@ -95,19 +95,19 @@ void place_early_passes()
 
     // Ahead of all inlining.  But behind the outlining of OpenMP regions, early debug information
     // and the early warnings, so that none of those sees a probe.
-    after("nothrow", on_gimple("hotline_outline", {number_probes, annotate_function,
+    after("nothrow", on_gimple("hotline_outline", {number_probes, match_function,
                                                    insert_pseudo_probes, instrument_function}));
     before("opt_local_passes",
            on_unit("*hotline_numbered",
-                   {finish_numbering, describe_instrumented_unit, keep_new_warnings_harmless}));
+                   {finish_numbering, keep_new_warnings_harmless}));
 
     before("einline", on_gimple("hotline_early", {inherit_disabled_flags_early,
-                                                  estimate_early_costs, replay_early}));
-    after("einline", on_gimple("*hotline_stacks", {update_inline_stacks_early}));
-    after("fnsplit", on_gimple("*hotline_split", {drop_probes_left_by_split}));
+                                                  estimate_early_costs, replay_early, discount_callees, inline_instrumented_callees}));
+    after("einline", on_gimple("*hotline_stacks", {update_inline_stacks_early, count_inline_instances}));
+    after("fnsplit", on_gimple("*hotline_split", {drop_probes_left_by_split, note_split_function}));
 
     // Behind GCC's own profile reader, which -fbranch-probabilities would wake.
-    before("increase_alignment", on_unit("hotline_counts", {dump_thresholds, finish_annotation,
+    before("increase_alignment", on_unit("hotline_counts", {describe_instrumented_unit, dump_thresholds, annotate_unit,
                                                             enable_interprocedural_feedback}));
 }
 
@@ -141,9 +141,8 @@ void place_interprocedural_passes()
                                 Streaming::summaries));
     after("inline",
           on_program("*hotline_inlined",
-                     {release_gcc_inliner, stop_protecting_rare_calls, note_counted_code,
-                      inherit_disabled_flags, record_inline_trees, keep_counts_above_callers,
-                      plan_context_scales, keep_probes_in_thunks,
+                     {release_gcc_inliner, stop_protecting_rare_calls,
+                      inherit_disabled_flags, record_inline_trees, plan_counts, keep_probes_in_thunks,
                       workaround<&Workarounds::declare_thunks_destructors>}));
 }
 
@@ -153,8 +152,7 @@ void place_late_passes()
     // The first point at which the inlined bodies are in place.
     before("ehdisp",
            on_gimple("hotline_contexts",
-                     {avoid_nops_for_call_probes, update_inline_stacks_late, apply_context_scales,
-                      restore_prior, note_beliefs_after_inlining, drop_unneeded_block_probes, forget_trip_counts_of_rare_loops,
+                     {avoid_nops_for_call_probes, update_inline_stacks_late, apply_planned_counts, note_beliefs_after_inlining, drop_unneeded_block_probes,
                       choose_placement, enable_flags_for_hot_function,
                       workaround<&Workarounds::watch_constructor>}));
 
@@ -203,7 +201,7 @@ void choose_pseudo_probes()
     probes.emitted = option(HL_OPTION_PROBES);
     probes.on_blocks = probes.emitted || compilation.loader;
     probes.on_calls =
-        probes.emitted || compilation.loader || compilation.replay || option(HL_OPTION_REMARKS);
+        probes.emitted || compilation.loader || compilation.replay || option(HL_OPTION_REMARKS) || option(HL_OPTION_INSTRUMENT);
     if (probes.on_blocks)
         enable_block_probes();
 }
@@ -231,9 +229,7 @@ void on_gate(void *gate, void *)
     bool &runs = *static_cast<bool *>(gate);
     if (!runs)
         return;
-    if (is_at(GccPass::profile_estimate) && compilation.loader) // it would overwrite the counts
-        runs = profile_status_for_fn(cfun) != PROFILE_READ;
-    else if (is_at(GccPass::fnsplit))
+    if (is_at(GccPass::fnsplit))
         runs = may_split_function();
     else if (is_at(GccPass::ipa_inline))
         let_gcc_inliner_follow();
@@ -243,7 +239,6 @@ void on_gate(void *gate, void *)
 void on_pass(void *, void *)
 {
     set_hot_threshold();
-    allow_splitting_of_rare_function();
     workaround<&Workarounds::keep_stores_before_throws>();
     workaround<&Workarounds::stop_devirtualising_at_vectoriser>();
     discount_runtime_calls();

@@ -1,5 +1,6 @@
 #include "core/context_tracker.h"
 
+#include "analysis/matching.h"
 #include "model/reshape.h"
 #include "support/hash_table.h"
 
@@ -7,27 +8,42 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A function in one inline context, which may also be the out-of-line function. */
-struct instance {
-    const struct hl_context *context;
-    const struct hl_function_counts *function; /* NULL if the profile has no counts for it */
-    bool has_own_counts;
-    struct hl_records records; /* its own, or else all the function's */
-    double *blocks;            /* the sum of its own records and the prior */
+/* What is left of a record after its shares have been taken is rounding, if it is less than this. */
+static const double negligible_share = 1e-9;
+
+struct record {
+    const struct hl_node *node; /* the key */
+    const struct hl_block_counts *counts;
+    double left; /* the share that no inlined instance has taken */
     UT_hash_handle hh;
 };
 
-struct record_state {
-    const struct hl_node *record;
-    const int64_t *blocks;
-    bool inlined;
+struct share {
+    struct record *record;
+    double weight;
+};
+
+struct instance_key {
+    const struct hl_context *context;
+    size_t in_part;
+};
+
+struct hl_instance {
+    struct instance_key key;
+    const struct hl_profile_loader *loader;
+    const struct hl_function_counts *function; /* NULL if the profile has no counts for it */
+    HL_ARRAY(struct share) shares;
+    HL_ARRAY(struct record *) shorter; /* those whose context is an ending of this, longest first */
+    struct hl_block_counts counts;
+    bool is_known; /* or else its counts are unknown, and not zero */
+    bool is_inlined;
     UT_hash_handle hh;
 };
 
 struct hl_context_tracker {
     struct hl_profile_loader *loader;
-    struct instance *instances;
-    struct record_state *records;
+    struct hl_instance *instances;
+    struct record *records;
 };
 
 struct hl_context_tracker *hl_tracker_new(struct hl_profile_loader *loader)
@@ -39,187 +55,308 @@ struct hl_context_tracker *hl_tracker_new(struct hl_profile_loader *loader)
 
 void hl_tracker_free(struct hl_context_tracker *tracker)
 {
-    struct instance *instance = tracker->instances;
-    struct record_state *state = tracker->records;
+    struct hl_instance *instance = tracker->instances;
+    struct record *record = tracker->records;
     HASH_CLEAR(hh, tracker->instances);
     HASH_CLEAR(hh, tracker->records);
-    for (struct instance *next; instance; instance = next) {
+    for (struct hl_instance *next; instance; instance = next) {
         next = instance->hh.next;
-        if (instance->has_own_counts)
-            free(instance->records.items);
-        free(instance->blocks);
+        free(instance->shares.items);
+        free(instance->shorter.items);
+        free(instance->counts.blocks);
         free(instance);
     }
-    for (struct record_state *next; state; state = next) {
-        next = state->hh.next;
-        free(state);
+    for (struct record *next; record; record = next) {
+        next = record->hh.next;
+        free(record);
     }
     free(tracker);
 }
 
-/* NULL for a node that only leads to deeper contexts. */
-static struct record_state *state_of(const struct hl_context_tracker *tracker,
-                                     const struct hl_node *record)
+/* ---- Records and their shares ---- */
+
+static struct record *record_of(const struct hl_context_tracker *tracker,
+                                const struct hl_node *node)
 {
-    struct record_state *state;
-    HASH_FIND_PTR(tracker->records, &record, state);
-    return state;
+    struct record *record;
+    HASH_FIND_PTR(tracker->records, &node, record);
+    return record;
 }
 
 static void track_records(struct hl_context_tracker *tracker,
                           const struct hl_function_counts *function)
 {
     for (size_t i = 0;
-         i < function->records.count && !state_of(tracker, function->records.items[i]); i++) {
-        struct record_state *state = HL_NEW(struct record_state, 1);
-        state->record = function->records.items[i];
-        state->blocks = function->record_blocks[i];
-        HASH_ADD_PTR(tracker->records, record, state);
+         i < function->records.count && !record_of(tracker, function->records.items[i]); i++) {
+        struct record *record = HL_NEW(struct record, 1);
+        *record = (struct record){
+            .node = function->records.items[i], .counts = &function->of_record[i], .left = 1};
+        HASH_ADD_PTR(tracker->records, node, record);
     }
 }
 
-static struct instance *instance_in(struct hl_context_tracker *tracker,
-                                    const struct hl_context *context);
-
-static uint32_t block_of(struct hl_site site)
+static const char *name_of(const struct hl_instance *instance)
 {
-    const struct hl_probe *probe = hl_probe_of(site.context->function, site.probe);
-    return probe ? probe->block : 0;
+    return instance->function->records.items[0]->name;
 }
 
-static struct hl_records records_not_inlined(const struct hl_context_tracker *tracker,
-                                             const struct instance *instance)
+/* The record without a calling context, or NULL. */
+static struct record *base_record(const struct hl_context_tracker *tracker,
+                                  const struct hl_instance *instance)
 {
-    struct hl_records records = {0};
-    HL_EACH(record, instance->function->records)
-        if (!state_of(tracker, *record)->inlined)
-            *HL_PUSH(records) = *record;
-    return records;
+    const struct hl_profile *profile = tracker->loader->profile;
+    return record_of(tracker, hl_profile_find_callee(profile, &profile->root,
+                                                     (struct hl_location){0}, name_of(instance)));
 }
 
-/* The records that hang below the caller's records at the instance's call site. */
-static struct hl_records records_under(const struct instance *caller,
-                                       const struct instance *instance)
+static bool was_inlined(const struct hl_node *node)
 {
-    struct hl_records records = {0};
-    const char *name = instance->function->records.items[0]->name;
-    HL_EACH(record, caller->records)
-        HL_EACH(callee, (*record)->callees)
-            if ((*callee)->name == name &&
-                hl_profile_match_is_at(&caller->function->match, instance->context->call,
-                                       (*callee)->site))
-                *HL_PUSH(records) = *callee;
-    return records;
+    return node->parent->name && (node->role == HL_NODE_INLINEE || node->attributes & HL_WAS_INLINED);
 }
 
-/* How often the caller's records say that it called this instance. */
-static double calls_from_caller(struct hl_context_tracker *tracker, const struct instance *instance)
+static bool is_part(const struct hl_instance *instance)
 {
-    struct hl_site site = hl_inlined_at(instance->context);
-    const struct hl_probe *call = hl_probe_of(site.context->function, site.probe);
-    if (call && call->kind == HOTLINE_DIRECT_CALL)
-        return hl_tracker_count(tracker, site);
-    double calls = 0;
-    struct hl_call_targets targets = hl_tracker_targets_at(tracker, site);
-    HL_EACH(target, targets)
-        if (target->name == instance->function->records.items[0]->name)
-            calls = target->count;
-    free(targets.items);
+    return instance->key.in_part && !instance->key.context->caller;
+}
+
+static double entries_of(const struct hl_block_counts *counts)
+{
+    return counts->blocks ? counts->blocks[0].count : 0;
+}
+
+static double entries_so_far(const struct hl_instance *instance)
+{
+    double entries = 0;
+    HL_EACH(share, instance->shares)
+        entries += share->weight * entries_of(share->record->counts);
+    return entries;
+}
+
+/* A function that runs long loops is seldom sampled as it is entered, and nor are its calls.  Their
+   ratio then says nothing of a caller's share. */
+static bool is_entered_unseen(const struct hl_instance *instance, const struct record *record)
+{
+    const struct hl_profile_loader *loader = instance->loader;
+    double entries = entries_of(record->counts);
+    return !loader->profile->exact && entries &&
+           entries < loader->params->unseen_entry_count * loader->count_scale &&
+           record->counts->highest > loader->params->unseen_entry_ratio * entries;
+}
+
+/* Adds enough of the record for that many more entries, if it has them.  Returns the rest. */
+static double draw(struct hl_instance *instance, struct record *record, double missing)
+{
+    double entries = entries_of(record->counts);
+    bool takes_all = !instance->shares.count && instance->key.context->caller &&
+                     is_entered_unseen(instance, record);
+    if (!entries || !(missing > 0 || takes_all))
+        return missing;
+    struct share *share = NULL;
+    HL_EACH(each, instance->shares)
+        share = each->record == record ? each : share;
+    if (!share)
+        *(share = HL_PUSH(instance->shares)) = (struct share){record, 0};
+    double more = takes_all ? 1 : fmin(missing / entries, 1 - share->weight);
+    share->weight += more;
+    return missing - more * entries;
+}
+
+/* ---- Which records an instance gets ---- */
+
+static void take_what_is_left(const struct hl_context_tracker *tracker,
+                              struct hl_instance *instance, struct hl_root root)
+{
+    HL_EACH(node, instance->function->records) {
+        struct record *record = record_of(tracker, *node);
+        double weight = root.is_part ? 1 : record->left;
+        bool is_elsewhere = root.is_one_of_many && !root.is_part && was_inlined(*node) &&
+                            !record_of(tracker, (*node)->parent);
+        if (weight > negligible_share && !is_elsewhere)
+            *HL_PUSH(instance->shares) = (struct share){record, weight};
+    }
+    struct record *base = base_record(tracker, instance);
+    if (base && !instance->function->match.exact)
+        draw(instance, base, root.calls - entries_so_far(instance));
+    instance->is_known = true;
+}
+
+static bool is_call_of(const struct hl_instance *instance, const struct hl_instance *caller,
+                       const struct hl_node *callee)
+{
+    return callee->name == name_of(instance) &&
+           hl_profile_match_is_at(&caller->function->match, instance->key.context->call,
+                                  callee->site);
+}
+
+/* How often one of the caller's records says that it called the instance. */
+static struct hl_evidence calls_in(const struct record *record, const struct hl_instance *caller,
+                                   const struct hl_instance *instance)
+{
+    uint32_t probe = instance->key.context->call;
+    const struct hl_probe *call = hl_probe_of(caller->key.context->function, probe);
+    struct hl_evidence calls = {.origin = call ? HL_IMPLIED : HL_UNKNOWN};
+    if (!call || !record->counts->blocks)
+        return calls;
+    if (call->kind == HOTLINE_DIRECT_CALL)
+        return record->counts->blocks[call->block];
+    HL_EACH(count, record->node->counts)
+        if (hl_profile_match_is_at(&caller->function->match, probe, count->location))
+            HL_EACH(target, count->targets)
+                if (target->name == name_of(instance))
+                    calls.count += (double)target->count * instance->loader->count_scale;
     return calls;
 }
 
-/* Makes the records the instance's own, unless a difference from the average is likely to be noise.
-   That is so if they have few counts, or account for few of the calls that the caller made. */
-static void take_if_enough(struct hl_context_tracker *tracker, struct instance *instance,
-                           struct hl_records records)
+static void find_shorter_contexts(const struct hl_context_tracker *tracker,
+                                  struct hl_instance *instance, const struct hl_instance *caller)
 {
-    uint32_t block_count = instance->context->function->block_count;
-    double *blocks = HL_NEW(double, block_count), weight = 0;
-    HL_EACH(record, records) {
-        const struct record_state *state = state_of(tracker, *record);
-        for (uint32_t i = 0; state && state->blocks && i < block_count; i++) {
-            blocks[i] += (double)state->blocks[i];
-            weight += (double)state->blocks[i];
-        }
-    }
-    const struct hl_params *params = tracker->loader->params;
-    instance->has_own_counts =
-        weight >= params->context_min_count * tracker->loader->count_scale && blocks[0] > 0 &&
-        (!instance->context->caller ||
-         blocks[0] >= params->context_min_entry_fraction * calls_from_caller(tracker, instance));
-    if (!instance->has_own_counts) {
-        free(blocks);
-        free(records.items);
-        return;
-    }
-    for (uint32_t i = 0; i < block_count; i++)
-        blocks[i] += (double)instance->function->prior_blocks[i];
-    instance->records = records;
-    instance->blocks = blocks;
+    HL_EACH(record, caller->shorter)
+        HL_EACH(callee, (*record)->node->callees)
+            if (is_call_of(instance, caller, *callee))
+                *HL_PUSH(instance->shorter) = record_of(tracker, *callee);
+    struct record *base = base_record(tracker, instance);
+    if (base)
+        *HL_PUSH(instance->shorter) = base;
 }
 
-static struct instance *instance_in(struct hl_context_tracker *tracker,
-                                    const struct hl_context *context)
+static void take_from_caller(const struct hl_context_tracker *tracker, struct hl_instance *instance,
+                             const struct hl_instance *caller)
 {
-    struct instance *instance;
-    HASH_FIND_PTR(tracker->instances, &context, instance);
+    double calls = 0;
+    bool calls_are_known = true;
+    HL_EACH(share, caller->shares) {
+        double inlined = -1; /* the entries of an inlined record, whose call had no address */
+        HL_EACH(callee, share->record->node->callees) {
+            if (!is_call_of(instance, caller, *callee))
+                continue;
+            struct record *record = record_of(tracker, *callee);
+            *HL_PUSH(instance->shares) = (struct share){record, share->weight};
+            if (was_inlined(*callee))
+                inlined = fmax(inlined, 0) + entries_of(record->counts);
+        }
+        struct hl_evidence made = calls_in(share->record, caller, instance);
+        if (inlined >= 0 && !caller->function->match.exact)
+            calls += share->weight * inlined;
+        else if (made.origin > HL_GUESSED)
+            calls += share->weight * made.count;
+        calls_are_known &= made.origin > HL_GUESSED;
+    }
+    bool has_own_records = instance->shares.count;
+    double missing = calls - entries_so_far(instance);
+    find_shorter_contexts(tracker, instance, caller);
+    HL_EACH(record, instance->shorter)
+        missing = draw(instance, *record, missing);
+    instance->is_known =
+        has_own_records || ((calls_are_known || instance->shares.count) && 2 * missing <= calls);
+}
+
+/* The caller has changed too much, or was never on a sampled stack of its own file. */
+static void take_by_callers_name(const struct hl_context_tracker *tracker,
+                                 struct hl_instance *instance)
+{
+    const char *caller = instance->key.context->caller->function->identity;
+    HL_EACH(node, instance->function->records) {
+        struct record *record = record_of(tracker, *node);
+        const char *name = (*node)->parent->name;
+        if (name ? caller && hl_may_be_same_function(name, caller)
+                 : is_entered_unseen(instance, record))
+            *HL_PUSH(instance->shares) = (struct share){record, 1};
+    }
+    instance->is_known = instance->shares.count;
+}
+
+/* ---- What they add up to ---- */
+
+/* The counts of a part can be in other records than those of the rest of its function, and what
+   inference has filled in there would count them twice. */
+static struct hl_block_counts sum_of_shares(const struct hl_instance *instance)
+{
+    size_t count = instance->shares.count;
+    struct hl_weighted_counts *parts = HL_NEW(struct hl_weighted_counts, count);
+    for (size_t i = 0; i < count; i++)
+        parts[i] = (struct hl_weighted_counts){instance->shares.items[i].record->counts,
+                                               instance->shares.items[i].weight};
+    struct hl_block_counts sum =
+        hl_sum_of_counts(parts, count, instance->key.context->function->block_count, is_part(instance) ? HL_MEASURED : HL_GUESSED);
+    free(parts);
+    return sum;
+}
+
+/* Some of the instance's entries are replaced by as many average ones.  Those are held to the
+   instance's part of the function's total, or another caller's long loops would make it hot.  A
+   branch that no instance took is now the only kind with a count of zero, so the samples that
+   testify to a count are those of the whole function. */
+static void mix_with_average(struct hl_instance *instance)
+{
+    const struct hl_block_counts *all = &instance->function->all;
+    struct hl_block_counts *own = &instance->counts;
+    if (!entries_of(own) || is_part(instance) || instance->loader->profile->exact)
+        return;
+    double prior = instance->loader->params->context_prior_samples;
+    double of_all = prior / (own->samples + prior) *
+                    fmin(entries_of(own) / entries_of(all), own->total / all->total);
+    double of_own = 1 - of_all * entries_of(all) / entries_of(own);
+    for (uint32_t i = 0; i < instance->key.context->function->block_count; i++) {
+        own->blocks[i].count = of_own * own->blocks[i].count + of_all * all->blocks[i].count;
+        own->blocks[i].samples = all->blocks[i].samples;
+    }
+}
+
+struct hl_instance *hl_tracker_instance(struct hl_context_tracker *tracker, struct hl_root root,
+                                        const struct hl_context *context)
+{
+    struct instance_key key = {context, root.is_part};
+    struct hl_instance *instance;
+    HASH_FIND(hh, tracker->instances, &key, sizeof key, instance);
     if (instance)
         return instance;
-    instance = HL_NEW(struct instance, 1);
-    instance->context = context;
-    HASH_ADD_PTR(tracker->instances, context, instance);
+    instance = HL_NEW(struct hl_instance, 1);
+    instance->key = key;
+    instance->loader = tracker->loader;
+    HASH_ADD(hh, tracker->instances, key, sizeof key, instance);
 
     const struct hl_function_counts *function =
         hl_loader_counts(tracker->loader, context->function);
-    if (!function || !function->ran)
+    if (!function || function->match.kind == HL_PROFILE_UNMATCHED)
         return instance;
     instance->function = function;
-    instance->records = function->records;
-    if (!tracker->loader->has_contexts)
-        return instance;
     track_records(tracker, function);
-    if (!context->caller) {
-        take_if_enough(tracker, instance, records_not_inlined(tracker, instance));
-    } else {
-        const struct instance *caller = instance_in(tracker, context->caller);
-        if (caller->function)
-            take_if_enough(tracker, instance, records_under(caller, instance));
-    }
+    const struct hl_instance *caller =
+        context->caller ? hl_tracker_instance(tracker, root, context->caller) : NULL;
+    if (!caller)
+        take_what_is_left(tracker, instance, root);
+    else if (caller->is_known)
+        take_from_caller(tracker, instance, caller);
+    else
+        take_by_callers_name(tracker, instance);
+    if (!instance->is_known)
+        instance->shares.count = 0;
+    instance->counts = sum_of_shares(instance);
+    mix_with_average(instance);
     return instance;
 }
 
-void hl_tracker_mark_inlined(struct hl_context_tracker *tracker, const struct hl_context *context)
+void hl_instance_mark_inlined(struct hl_instance *instance)
 {
-    struct instance *instance = instance_in(tracker, context);
-    if (!instance->has_own_counts || !context->caller)
+    if (instance->is_inlined || !instance->key.context->caller)
         return;
-    HL_EACH(record, instance->records) {
-        struct record_state *state = state_of(tracker, *record);
-        if (state)
-            state->inlined = true;
-    }
+    instance->is_inlined = true;
+    HL_EACH(share, instance->shares)
+        share->record->left = fmax(share->record->left - share->weight, 0);
 }
 
-double hl_tracker_context_scale(struct hl_context_tracker *tracker, struct hl_site site)
+struct hl_evidence hl_instance_count(const struct hl_instance *instance, uint32_t probe)
 {
-    const struct instance *instance = instance_in(tracker, site.context);
-    uint32_t block = block_of(site);
-    if (!instance->has_own_counts || !instance->function->blocks[block] ||
-        !instance->function->blocks[0])
-        return 1;
-    const int64_t *all = instance->function->blocks;
-    return instance->blocks[block] / instance->blocks[0] / ((double)all[block] / (double)all[0]);
-}
-
-double hl_tracker_count(struct hl_context_tracker *tracker, struct hl_site site)
-{
-    const struct instance *instance = instance_in(tracker, site.context);
     if (!instance->function)
-        return 0;
-    uint32_t block = block_of(site);
-    double count = instance->has_own_counts ? instance->blocks[block]
-                                            : (double)instance->function->blocks[block];
-    return count - (double)instance->function->prior_blocks[block];
+        return (struct hl_evidence){0};
+    const struct hl_probe *found = hl_probe_of(instance->key.context->function, probe);
+    const struct hl_evidence *blocks =
+        instance->is_known ? instance->counts.blocks : instance->function->all.blocks;
+    struct hl_evidence count =
+        blocks ? blocks[found ? found->block : 0] : (struct hl_evidence){.origin = HL_IMPLIED};
+    if (!instance->is_known)
+        count.origin = HL_BOUNDED;
+    return count;
 }
 
 /* ---- Targets ---- */
@@ -240,19 +377,20 @@ static int by_count(const void *left, const void *right)
     return a->count != b->count ? HL_COMPARE(b->count, a->count) : strcmp(a->name, b->name);
 }
 
-struct hl_call_targets hl_tracker_targets_at(struct hl_context_tracker *tracker,
-                                             struct hl_site site)
+struct hl_call_targets hl_instance_targets(const struct hl_instance *instance, uint32_t probe)
 {
-    const struct instance *instance = instance_in(tracker, site.context);
     struct hl_call_targets called = {0}, inlined = {0};
-    HL_EACH(record, instance->records) {
-        HL_EACH(count, (*record)->counts)
-            if (hl_profile_match_is_at(&instance->function->match, site.probe, count->location))
+    HL_EACH(share, instance->shares) {
+        const struct hl_node *node = share->record->node;
+        double scale = share->weight * instance->loader->count_scale;
+        HL_EACH(count, node->counts)
+            if (hl_profile_match_is_at(&instance->function->match, probe, count->location))
                 HL_EACH(target, count->targets)
-                    target_named(&called, target->name)->count += (double)target->count;
-        HL_EACH(callee, (*record)->callees)
-            if (hl_profile_match_is_at(&instance->function->match, site.probe, (*callee)->site))
-                target_named(&inlined, (*callee)->name)->count += (double)hl_node_entries(*callee);
+                    target_named(&called, target->name)->count += scale * (double)target->count;
+        HL_EACH(callee, node->callees)
+            if (hl_profile_match_is_at(&instance->function->match, probe, (*callee)->site))
+                target_named(&inlined, (*callee)->name)->count +=
+                    scale * (double)hl_node_entries(*callee);
     }
     /* A target that was inlined in the profiled program shows up as a context, not as a call. */
     HL_EACH(callee, inlined) {
@@ -260,8 +398,6 @@ struct hl_call_targets hl_tracker_targets_at(struct hl_context_tracker *tracker,
         target->count = fmax(target->count, callee->count);
     }
     free(inlined.items);
-    HL_EACH(target, called)
-        target->count *= tracker->loader->count_scale;
     HL_SORT(called, by_count);
     return called;
 }

@@ -1,17 +1,22 @@
 /* The counts of each inline instance of a function.
 
-   GCC keeps one set of counts for a function, the sum over all its callers, and scales that down
-   when it inlines.  A context-sensitive profile knows better.  Suppose that `left` and `right` each
-   call `pick` 1,000 times, and that its `then` block runs 900 times for one and 100 for the other.
-   GCC would give both inline instances 500.  The tracker finds the records of each instance, and
-   reports the difference as a context scale: 1.8 in `left`, and 0.2 in `right`.
+   GCC keeps one set of counts for a function, the sum over all its callers, and scales that when it
+   inlines.  A context-sensitive profile knows better.  Suppose that `left` and `right` each call
+   `pick` 1,000 times, and that its `then` block runs 900 times for one and 100 for the other.  GCC
+   would give both inline instances 500.  The tracker gives them 900 and 100.
 
-   Records that belong to an inlined instance are marked, and the others make up the profile of the
-   out-of-line function.  If only `left` inlines `pick`, the function is left with the counts from
-   `right`.  This is how contexts that are not inlined merge back, so callers have to be asked about
-   before their callees.  An answer for a context never changes once it has been given.
+   It does so by handing out the function's records, so inlining moves counts and never makes any:
 
-   An instance with too few counts of its own keeps the function's average.
+   - An instance gets the records that hang below those of its caller, at its call.
+   - If the caller made more calls than those account for, the rest are in records with a shorter
+     context, or with none, as all are in a flat profile.  The instance gets its share of those.
+   - The out-of-line function gets what inlined instances have left.  If only `left` inlines `pick`,
+     that is the record from `right`.
+
+   So callers have to be asked about before their callees.  An answer never changes once given.
+
+   A few samples may not be typical of their context.  An instance with N samples is therefore mixed
+   with its function's average, as if it had one more sample that followed that average.
 
    LLVM's SampleContextTracker does the same job, by moving records about in its context trie. */
 #ifndef HOTLINE_PLUGIN_CORE_CONTEXT_TRACKER_H
@@ -24,16 +29,29 @@
 struct hl_context_tracker *hl_tracker_new(struct hl_profile_loader *loader);
 void hl_tracker_free(struct hl_context_tracker *tracker);
 
-/* Takes this instance's records out of the profile of the out-of-line function. */
-void hl_tracker_mark_inlined(struct hl_context_tracker *tracker, const struct hl_context *context);
+/* What is known of the out-of-line code that a context starts from. */
+struct hl_root {
+    /* It is a part that GCC has split off.  That also runs for the inlined copies of the rest. */
+    bool is_part;
 
-/* How much more often, per entry, this instance reaches the probe than the function does on
-   average.  It is 1 unless the instance has enough counts of its own. */
-double hl_tracker_context_scale(struct hl_context_tracker *tracker, struct hl_site site);
+    /* Every unit that uses the function has a copy of it, and has inlined that in its own way. */
+    bool is_one_of_many;
 
-/* The scaled count of a probe without the prior: in this instance if it has enough counts of its
-   own, and otherwise in all. */
-double hl_tracker_count(struct hl_context_tracker *tracker, struct hl_site site);
+    /* The count of the calls that it still gets.  Sampled counts do not quite add up: a function
+       with 100 entries may have calls of 105 and 10.  Inlining the first must leave it 10. */
+    double calls;
+};
+
+/* The tracker owns the result. */
+struct hl_instance *hl_tracker_instance(struct hl_context_tracker *tracker, struct hl_root root,
+                                        const struct hl_context *context);
+
+/* Takes the instance's records out of those of the out-of-line function. */
+void hl_instance_mark_inlined(struct hl_instance *instance);
+
+/* The count of a probe's block.  HL_NO_PROBE stands for the entry.  If the profile cannot tell
+   the instance's records, this is the whole function's count, as a bound. */
+struct hl_evidence hl_instance_count(const struct hl_instance *instance, uint32_t probe);
 
 /* The scaled counts of a call's targets, highest first, under the profile's names for them.  The
    caller frees the items. */
@@ -44,7 +62,6 @@ struct hl_call_targets {
     } * items;
     size_t count;
 };
-struct hl_call_targets hl_tracker_targets_at(struct hl_context_tracker *tracker,
-                                             struct hl_site site);
+struct hl_call_targets hl_instance_targets(const struct hl_instance *instance, uint32_t probe);
 
 #endif

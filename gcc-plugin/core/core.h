@@ -4,7 +4,8 @@
        params.def        the optimiser's thresholds and costs
        probe_cfg         a function's blocks and calls, numbered
        inline_context    which inline instance a probe belongs to
-       profile_loader    consistent counts for a function, from its records in the profile
+       evidence          a count with its origin and its samples
+       profile_loader    the counts of a function's blocks, from its records in the profile
        profile_names     which of the profile's names belongs to a function
        profile_match     which of a record's counts belongs to a probe
        context_tracker   the counts of one inline instance

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { UNKNOWN = -1 };
 
@@ -46,6 +47,13 @@ static void match_stale(struct hl_profile_match *match, const struct hl_profile 
     free(records.items);
 }
 
+/* The names are interned, so equal ones have one address. */
+static int by_callee(const void *left, const void *right)
+{
+    const struct hl_direct_call *a = left, *b = right;
+    return a->callee != b->callee ? strcmp(a->callee, b->callee) : HL_COMPARE(a->probe, b->probe);
+}
+
 void hl_profile_match_init(struct hl_profile_match *match, const struct hl_probe_cfg *cfg,
                            const struct hl_profile *profile, struct hl_records records,
                            const struct hl_params *params)
@@ -56,11 +64,16 @@ void hl_profile_match_init(struct hl_profile_match *match, const struct hl_probe
     if (profile->probe_based && match->checksum != cfg->checksum)
         match_stale(match, profile, records, params->stale_min_percent);
     match->exact = profile->exact && match->kind == HL_PROFILE_MATCHED;
+    for (uint32_t id = 1; id <= cfg->probes.count; id++)
+        if (hl_probe_of(cfg, id)->callee)
+            *HL_PUSH(match->calls) = (struct hl_direct_call){hl_probe_of(cfg, id)->callee, id};
+    HL_SORT(match->calls, by_callee);
 }
 
 void hl_profile_match_release(struct hl_profile_match *match)
 {
     free(match->old_numbers);
+    free(match->calls.items);
 }
 
 /* Line offsets are kept to 16 bits, as in LLVM. */
@@ -74,15 +87,19 @@ static uint32_t old_number(const struct hl_profile_match *match, uint32_t probe)
     return match->old_numbers ? match->old_numbers[probe - 1] : probe;
 }
 
+/* The offset under which the records have a call, or -1. */
+static int64_t offset_of(const struct hl_profile_match *match, uint32_t probe)
+{
+    const struct hl_probe *call = hl_probe_of(match->cfg, probe);
+    if (call && match->kind == HL_PROFILE_BY_LINES)
+        return line_offset(call->line);
+    return call && old_number(match, probe) ? (int64_t)old_number(match, probe) : -1;
+}
+
 bool hl_profile_match_is_at(const struct hl_profile_match *match, uint32_t probe,
                             struct hl_location location)
 {
-    const struct hl_probe *call = hl_probe_of(match->cfg, probe);
-    if (!call)
-        return false;
-    if (match->kind == HL_PROFILE_BY_LINES)
-        return location.offset == line_offset(call->line);
-    return location.offset && location.offset == old_number(match, probe);
+    return location.offset == offset_of(match, probe);
 }
 
 /* The counts that a record has at an offset, whatever their discriminators. */
@@ -125,19 +142,93 @@ static void forget_shared_returns(const struct hl_probe_cfg *cfg, double *measur
     free(shared);
 }
 
-/* A block takes the count of its own probe or, if that is missing, of its first call that has one.
- */
+static int by_value(const void *left, const void *right)
+{
+    return HL_COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+/* The sorted offsets of the calls that have a record of their callee below them. */
+struct offsets {
+    int64_t *items;
+    size_t count;
+};
+
+static struct offsets calls_with_callees(const struct hl_node *record)
+{
+    struct offsets offsets = {0};
+    HL_EACH(callee, record->callees)
+        if ((*callee)->total || (*callee)->callees.count)
+            *HL_PUSH(offsets) = (*callee)->site.offset;
+    HL_SORT(offsets, by_value);
+    return offsets;
+}
+
+static bool has_callee(const struct hl_profile_match *match, struct offsets calls, uint32_t probe)
+{
+    int64_t offset = offset_of(match, probe);
+    return calls.count && bsearch(&offset, calls.items, calls.count, sizeof offset, by_value);
+}
+
+static double count_of(const struct hl_profile_match *match, const struct hl_node *record,
+                       uint32_t probe)
+{
+    return old_number(match, probe) ? highest_at(record, old_number(match, probe)) : UNKNOWN;
+}
+
+/* A block takes the count of its first call that has one, or else that of its own probe.  GCC may
+   move or drop a block's probe on some paths, but a call is counted wherever it is made.  An exact
+   count of a block is always right, while that of a call leaves out its inlined copies. */
 static void measure_probes(const struct hl_profile_match *match, const struct hl_node *record,
                            double *measured)
 {
-    const struct hl_probe_cfg *cfg = match->cfg;
-    for (uint32_t id = 1; id <= cfg->probes.count; id++) {
-        double *block = &measured[hl_probe_of(cfg, id)->block];
-        if (*block < 0 && old_number(match, id))
-            *block = highest_at(record, old_number(match, id));
+    bool is_final = false;
+    for (uint32_t id = 1; id <= match->cfg->probes.count; id++) {
+        const struct hl_probe *probe = hl_probe_of(match->cfg, id);
+        double count = count_of(match, record, id);
+        is_final &= probe->kind != HOTLINE_BLOCK;
+        if (count >= 0 && !is_final) {
+            measured[probe->block] = count;
+            is_final = probe->kind != HOTLINE_BLOCK || match->exact;
+        }
     }
-    if (!match->exact)
-        forget_shared_returns(cfg, measured);
+}
+
+static uint32_t probe_of_block(const struct hl_probe_cfg *cfg, uint32_t call)
+{
+    while (call > 1 && hl_probe_of(cfg, call)->kind != HOTLINE_BLOCK)
+        call--;
+    return call;
+}
+
+/* Cross-jumping makes one instruction of several calls of a function, such as those of a write
+   barrier in an interpreter.  One of them then has the counts of all, and the others have none.
+   So if some calls of a callee have vanished, the sum of the rest is a bound for each, and the
+   blocks of the rest go by their own probes. */
+static void bound_merged_calls(const struct hl_profile_match *match, const struct hl_node *record,
+                               struct offsets with_callees, struct hl_block_measures blocks)
+{
+    const struct hl_probe_cfg *cfg = match->cfg;
+    for (const struct hl_direct_call *first = match->calls.items, *end = first;
+         first < match->calls.items + match->calls.count; first = end) {
+        double sum = UNKNOWN;
+        bool some_vanished = false;
+        for (; end < match->calls.items + match->calls.count && end->callee == first->callee; end++) {
+            double count = count_of(match, record, end->probe);
+            sum = count < 0 ? sum : fmax(sum, 0) + count;
+            some_vanished |= count < 0 && !has_callee(match, with_callees, end->probe);
+        }
+        for (const struct hl_direct_call *call = first; some_vanished && sum >= 0 && call < end;
+             call++) {
+            uint32_t block = hl_probe_of(cfg, call->probe)->block;
+            double count = count_of(match, record, call->probe);
+            if (count > 0 && blocks.counts[block] == count)
+                blocks.counts[block] = count_of(match, record, probe_of_block(cfg, call->probe));
+            if (count >= 0 || !has_callee(match, with_callees, call->probe))
+                blocks.bounds[block] = fmin(blocks.bounds[block], count < 0 ? sum : count);
+            if (blocks.counts[block] < 0 && !blocks.bounds[block])
+                blocks.counts[block] = 0;
+        }
+    }
 }
 
 static int by_line(const void *left, const void *right)
@@ -172,15 +263,38 @@ static void measure_lines(const struct hl_profile_match *match, const struct hl_
     free(lines.items);
 }
 
-void hl_profile_match_measure(const struct hl_profile_match *match, const struct hl_node *record,
-                              const int64_t *expected, double *measured)
+/* A call that lasts long is seldom sampled itself.  But if its callee was, it was made. */
+static void count_calls_on_stack(const struct hl_profile_match *match, const struct hl_node *record,
+                                 struct offsets with_callees, double *measured)
 {
-    for (uint32_t block = 0; block < match->cfg->block_count; block++)
-        measured[block] = UNKNOWN;
-    if (match->kind == HL_PROFILE_BY_LINES)
-        measure_lines(match, record, expected, measured);
-    else if (record->checksum == match->checksum)
-        measure_probes(match, record, measured);
-    if (record->head && measured[1] <= 0)
-        measured[0] = (double)record->head;
+    for (uint32_t id = 1; with_callees.count && id <= match->cfg->probes.count; id++) {
+        const struct hl_probe *probe = hl_probe_of(match->cfg, id);
+        if (probe->kind != HOTLINE_BLOCK && (measured[probe->block] == 0 || !record->total) &&
+            has_callee(match, with_callees, id))
+            measured[probe->block] = 1;
+    }
+}
+
+void hl_profile_match_measure(const struct hl_profile_match *match, const struct hl_node *record,
+                              const int64_t *expected, struct hl_block_measures blocks)
+{
+    for (uint32_t block = 0; block < match->cfg->block_count; block++) {
+        blocks.counts[block] = UNKNOWN;
+        blocks.bounds[block] = INFINITY;
+    }
+    struct offsets with_callees = calls_with_callees(record);
+    if (match->kind == HL_PROFILE_BY_LINES) {
+        measure_lines(match, record, expected, blocks.counts);
+    } else if (record->checksum == match->checksum) {
+        measure_probes(match, record, blocks.counts);
+        if (!match->exact)
+            forget_shared_returns(match->cfg, blocks.counts);
+        if (!match->exact && match->kind == HL_PROFILE_MATCHED)
+            bound_merged_calls(match, record, with_callees, blocks);
+    }
+    if (!record->checksum || record->checksum == match->checksum)
+        count_calls_on_stack(match, record, with_callees, blocks.counts);
+    if (record->head && blocks.counts[1] <= 0)
+        blocks.counts[0] = (double)record->head;
+    free(with_callees.items);
 }

@@ -27,6 +27,11 @@ struct hl_records {
     size_t count;
 };
 
+struct hl_direct_call {
+    const char *callee;
+    uint32_t probe;
+};
+
 struct hl_profile_match {
     const struct hl_probe_cfg *cfg;
     enum hl_profile_match_kind kind;
@@ -34,6 +39,7 @@ struct hl_profile_match {
     size_t matched_probes; /* all of them, unless stale */
     uint32_t *old_numbers; /* by probe, if stale */
     bool exact;            /* counts are complete and consistent */
+    HL_ARRAY(struct hl_direct_call) calls; /* sorted by callee */
 };
 
 /* There must be at least one record. */
@@ -51,9 +57,14 @@ static inline bool hl_profile_match_is_outdated(const struct hl_profile_match *m
 bool hl_profile_match_is_at(const struct hl_profile_match *match, uint32_t probe,
                             struct hl_location location);
 
-/* Fills in `measured` with the record's count for each block, or a negative number where that is
-   unknown.  `expected` is the static estimate of each block's frequency. */
+/* What a record says of each block. */
+struct hl_block_measures {
+    double *counts; /* negative where unknown */
+    double *bounds; /* the most that an unknown count can be */
+};
+
+/* Fills in the caller's arrays.  For a profile of lines, `expected` is the static estimate of each block's frequency. */
 void hl_profile_match_measure(const struct hl_profile_match *match, const struct hl_node *record,
-                              const int64_t *expected, double *measured);
+                              const int64_t *expected, struct hl_block_measures blocks);
 
 #endif

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum {
-    EXACT_SCALE = 1 << 20,
+    LARGEST_SCALE = 1 << 22,
     HEADROOM = 64,      /* a function's contexts are added up, so the largest count must not be at
                            the limit already */
     MORE_THAN_ONCE = 2, /* as in GCC, code that ran once is never hot */
@@ -19,8 +19,7 @@ static double hot_count_of(const struct hl_summary *summary, const struct hl_par
                                             (double)summary->total * params->hot_total_fraction));
 }
 
-/* Sampling misses much code that does run.  So with a sampled profile, code is cold only if GCC's
-   static estimate, which the prior follows, says "almost never" as well. */
+/* Sampling misses much code that does run, so whatever it saw is warm. */
 static double warm_count_of(const struct hl_summary *summary, bool exact,
                             const struct hl_params *params)
 {
@@ -34,16 +33,17 @@ static double warm_count_of(const struct hl_summary *summary, bool exact,
 struct hl_thresholds hl_thresholds_for(const struct hl_summary *summary, bool exact,
                                        const struct hl_params *params)
 {
-    double scale = fmin(exact ? EXACT_SCALE : HL_PRIOR,
-                        (double)HL_FLOW_MAX_COUNT / HEADROOM / fmax((double)summary->max, 1));
+    double scale =
+        fmin(LARGEST_SCALE, (double)HL_FLOW_MAX_COUNT / HEADROOM / fmax((double)summary->max, 1));
     double hot = hot_count_of(summary, params) * scale;
-    double warm = warm_count_of(summary, exact, params) * scale;
-    double inlining = fmax(hot * params->inline_min_hot_fraction, 1);
+    double warm = fmax(warm_count_of(summary, exact, params) * scale, 1);
+    double inlining = fmax(hot * params->inline_min_hot_fraction, exact ? MORE_THAN_ONCE * scale : 1);
     return (struct hl_thresholds){
         .count_scale = scale,
-        .never_ran = exact ? fmin(HL_PRIOR * params->never_ran_priors, warm) : 0,
-        .warm = fmax(warm, 1),
-        .inlining = fmax(inlining, exact ? MORE_THAN_ONCE * scale : 0),
+        .never_ran = fmin((double)HL_PRIOR * params->never_ran_priors, warm),
+        .unseen = fmax(fmin(hot, inlining) * params->unseen_max_fraction, HL_PRIOR),
+        .warm = warm,
+        .inlining = inlining,
         .hot = hot,
     };
 }
@@ -56,6 +56,7 @@ void hl_thresholds_dump(FILE *stream, const struct hl_thresholds *thresholds)
     } rows[] = {{"hot", thresholds->hot},
                 {"considered for inlining", thresholds->inlining},
                 {"warm", thresholds->warm},
+                {"unseen code up to", thresholds->unseen},
                 {"never ran below", thresholds->never_ran}};
     fprintf(stream, "  count scale: %.10g\n", thresholds->count_scale);
     for (size_t i = 0; i < HL_LENGTH(rows); i++)

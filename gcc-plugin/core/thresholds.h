@@ -4,9 +4,8 @@
    training missed has to stay above that, and yet below all code that ran.  So every count in the
    profile is multiplied by `count_scale`, which leaves room below a count of 1 for the prior.
 
-   For example, the scale of a sampled profile is 1,000.  A block that the profile counted 7 times
-   has about 7,000 in GCC's dumps.  A block that it missed, behind a branch that GCC guesses at 30%,
-   has 300.
+   The scale is 4,194,304 unless the counts are very large.  So a block that the profile counted 7
+   times has about 29 million in GCC's dumps, and one that is known to be cold has a few thousand.
 
    Everything here follows from the profile's summary and the parameters alone, so every process of
    a build arrives at the same values. */
@@ -16,13 +15,13 @@
 #include "core/params.h"
 #include "model/profile.h"
 
-/* The prior is one extra call of each function, whose path follows GCC's static estimates.  This is
-   its scaled entry count: as much as one sampled count, and far less than one exact count. */
-enum { HL_PRIOR = 1000 };
+/* The scaled count with which the prior enters code that is known to be cold. */
+enum { HL_PRIOR = 4096 };
 
 struct hl_thresholds {
     double count_scale; /* what a count of 1 in the file becomes */
-    double never_ran; /* below this, code did not run; 0 for sampled profiles, which cannot tell */
+    double never_ran; /* below this, the evidence is strong that code does not run */
+    double unseen;    /* the most that the prior gives to code that training missed */
     double warm;      /* from here on, a function is placed with the hot code */
     double inlining;  /* from here on, the profile's inliner considers a call */
     double hot;       /* from here on, code gets the optimisations that make it larger */

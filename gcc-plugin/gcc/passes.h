@@ -10,7 +10,6 @@ namespace hotline
 
 #define HOTLINE_GCC_PASSES(PASS)                                                                   \
     PASS(einline, GIMPLE_PASS, "einline")                                                          \
-    PASS(profile_estimate, GIMPLE_PASS, "profile_estimate")                                        \
     PASS(fnsplit, GIMPLE_PASS, "fnsplit")                                                          \
     PASS(ipa_cp, IPA_PASS, "cp")                                                                   \
     PASS(ipa_inline, IPA_PASS, "inline")                                                           \

@@ -35,6 +35,14 @@ inline bool must_start_block(const gimple *statement)
             gimple_call_internal_p(statement, IFN_ABNORMAL_DISPATCHER));
 }
 
+// Whether the statement calls a part that GCC has split off the current function.
+inline bool calls_own_part(const gimple *statement)
+{
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    cgraph_node *part = callee ? cgraph_node::get(callee) : nullptr;
+    return part && part->split_part && DECL_ORIGIN(callee) == DECL_ORIGIN(cfun->decl);
+}
+
 // The direct and indirect calls, in a list that stays valid while edges are added.
 inline std::vector<cgraph_edge *> calls_of(cgraph_node *node)
 {

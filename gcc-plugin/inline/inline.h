@@ -12,6 +12,9 @@ namespace hotline
 void start_replay();
 void report_replay();
 
+// early_inliner.cc
+void inline_instrumented_callees();
+
 // early_replay.cc
 void replay_early();
 bool may_split_function();

@@ -144,17 +144,17 @@ bool Promoter::promote_advised(cgraph_edge *call) const
     return make_speculative(call, targets);
 }
 
-bool Promoter::promote_hot(cgraph_edge *call, hl_context_tracker *tracker,
+bool Promoter::promote_hot(cgraph_edge *call, const RootCounts &counts,
                            const hl_inline_budget &budget) const
 {
     double count = ipa_count(whole_count(call)), site_count = 0;
     if (count < budget.min_count)
         return false;
     hl_site site = site_of(call);
-    hl_call_targets seen = hl_tracker_targets_at(tracker, site);
+    hl_call_targets seen = counts.targets_at(site);
     HL_EACH(target, seen)
         site_count += target->count;
-    site_count = std::max({site_count, hl_tracker_count(tracker, site), 1.0});
+    site_count = std::max({site_count, counts.at(site).count, 1.0});
 
     hl_indirect_call indirect = hl_indirect_call_of(site_count, count / site_count);
     std::vector<Target> targets;

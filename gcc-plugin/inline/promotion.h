@@ -3,6 +3,7 @@
 #define HOTLINE_PLUGIN_INLINE_PROMOTION_H
 
 #include "inline/inline.h"
+#include "ir/root_counts.h"
 
 namespace hotline
 {
@@ -15,7 +16,7 @@ public:
     // To the targets that remarks name, or that the profile found.  Both return true if they have
     // added calls.
     bool promote_advised(cgraph_edge *call) const;
-    bool promote_hot(cgraph_edge *call, hl_context_tracker *tracker,
+    bool promote_hot(cgraph_edge *call, const RootCounts &counts,
                      const hl_inline_budget &budget) const;
 
 private:

@@ -8,7 +8,7 @@
 //
 // Functions are visited callers first.  Each in turn is the root, and is dealt with as follows:
 //
-// 1. Its calls get the counts of their own context (core/context_tracker.h).
+// 1. Its calls get the counts of their own context (call_counts.h).
 // 2. Its hot indirect calls are promoted (promotion.cc).
 // 3. Its direct calls go into a priority queue: first those that a remark asks for, then the others
 //    by their count over the growth that they cause.
@@ -18,6 +18,7 @@
 // All this happens on the call graph, where each inline instance gets a node and edges of its own.
 // GCC copies the bodies later.  So the same code works across files at link time, and GCC's
 // inliner, which runs next, deals with the calls that are left.
+#include "inline/call_counts.h"
 #include "inline/decisions.h"
 #include "inline/promotion.h"
 #include "inline/replay_queries.h"
@@ -66,15 +67,14 @@ class Inliner
 {
 public:
     explicit Inliner(bool use_profile)
-        : tracker(use_profile ? hl_tracker_new(compilation.loader) : nullptr)
     {
+        if (use_profile)
+            tracker.emplace();
     }
     Inliner(const Inliner &) = delete;
 
     ~Inliner()
     {
-        if (tracker)
-            hl_tracker_free(tracker);
         for (auto [function, original] : originals)
             original->remove_symbol_and_inline_clones();
     }
@@ -107,12 +107,13 @@ private:
         }
     };
 
-    hl_context_tracker *tracker;
+    std::optional<CountTracker> tracker;
     Promoter promoter;
     hl_inline_budget budget = {};
     std::map<tree, cgraph_node *> originals; // see save_original_of_root
 
     cgraph_node *root = nullptr;
+    std::optional<RootCounts> counts;
     hl_replay_fallback fallback = HL_FALLBACK_ORIGINAL;
     bool by_profile = false, root_is_original = false;
     std::priority_queue<Candidate> queue;
@@ -129,6 +130,8 @@ private:
             hl_inline_budget_enter(&budget, size_of(root));
         int size_before = size_of(root);
         unsigned inlined = 0;
+        if (tracker)
+            count_entries(counts.emplace(tracker->counts_in(root)), root);
         visit(root);
         while (!queue.empty()) {
             Candidate next = queue.top();
@@ -150,36 +153,16 @@ private:
     void visit(cgraph_node *node)
     {
         if (tracker)
-            apply_context_scales_to_calls(node);
+            count_calls(*counts, node);
         for (cgraph_edge *call = node->indirect_calls; call; call = call->next_callee)
             if (!(compilation.replay && promoter.promote_advised(call)) && by_profile &&
                 option_is(HL_OPTION_PROMOTE, "on"))
-                promoter.promote_hot(call, tracker, budget);
+                promoter.promote_hot(call, *counts, budget);
         for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
             if (call->inline_failed)
                 enqueue(call);
             else
                 visit(call->callee);
-        }
-    }
-
-    // GCC has scaled the callee's average counts.  Those of this instance may be quite different.
-    void apply_context_scales_to_calls(cgraph_node *node)
-    {
-        for (const hl_context *context : contexts_in(node))
-            hl_tracker_mark_inlined(tracker, context);
-        for (cgraph_edge *call : calls_of(node)) {
-            CallSummary &summary = call_summary_of(call);
-            if (!call->inline_failed || std::exchange(summary.has_context_scale, true) ||
-                !ipa_count(call->count))
-                continue;
-            double scale = 1;
-            hl_site site = site_of(call);
-            for (uint32_t i = 0; i < summary.site.context->depth && site.context; i++) {
-                scale *= hl_tracker_context_scale(tracker, site);
-                site = hl_inlined_at(site.context);
-            }
-            call->count = scaled(call->count, scale);
         }
     }
 
@@ -242,7 +225,7 @@ private:
         std::string details = adopt(hl_format(
             ", count %.0f, factor %.2f, cost %" PRId64,
             candidate.count / compilation.thresholds.count_scale,
-            candidate.count / std::max(hl_tracker_count(tracker, site), 1.0), candidate.growth));
+            candidate.count / std::max(counts->at(site).count, 1.0), candidate.growth));
         announce_inlined(call, site, HL_INLINER_PROFILE, details.c_str());
         return do_inline(call, HL_INLINER_PROFILE);
     }

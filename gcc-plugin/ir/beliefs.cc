@@ -64,7 +64,7 @@ void add_current_function(const char *stage)
 
 void note_inferred_beliefs(const hl_probe_cfg *cfg, const hl_function_counts &counts)
 {
-    if (!is_wanted())
+    if (!is_wanted() || !counts.edges)
         return;
     begin_body("inferred", cfg->identity);
     std::vector<uint32_t> probes(cfg->block_count);
@@ -73,7 +73,7 @@ void note_inferred_beliefs(const hl_probe_cfg *cfg, const hl_function_counts &co
         if (probe->kind == HOTLINE_BLOCK)
             probes[probe->block] = id;
         add(probe->kind == HOTLINE_BLOCK ? "block" : "call", cfg, id, 0,
-            double(counts.blocks[probe->block]));
+            counts.all.blocks ? counts.all.blocks[probe->block].count : 0);
     }
     for (size_t i = 0; i < cfg->edges.count; i++)
         if (hl_flow_edge each = cfg->edges.items[i]; each.source && each.target)

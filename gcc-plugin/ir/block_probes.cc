@@ -43,9 +43,7 @@ void drop_probes_left_by_split()
     basic_block block;
     FOR_EACH_BB_FN(block, cfun) {
         gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block));
-        tree callee = first && is_gimple_call(first) ? gimple_call_fndecl(first) : NULL_TREE;
-        cgraph_node *part = callee ? cgraph_node::get(callee) : nullptr;
-        if (!part || !part->split_part || DECL_ORIGIN(callee) != DECL_ORIGIN(cfun->decl))
+        if (!first || !calls_own_part(first))
             continue;
         for (auto at = gsi_after_labels(block); gsi_stmt(at) != first;)
             if (site_of_block_probe(gsi_stmt(at)).context)
@@ -88,8 +86,8 @@ void turn_notes_into_markers()
     }
 }
 
-// Unless they are to be emitted, block probes have done their work once the context scales have
-// been applied.
+// Unless they are to be emitted, block probes have done their work once the counts of the
+// inline instances have been applied.
 void drop_unneeded_block_probes()
 {
     if (!compilation.pseudo_probes.on_blocks || compilation.pseudo_probes.emitted)

@@ -72,6 +72,17 @@ void mark_possible_recursion(const std::vector<cgraph_node *> &functions)
             mark(node, Recursion::possible);
 }
 
+void scale_calls(cgraph_node *node, profile_count to, profile_count from)
+{
+    for (cgraph_edge *call : calls_of(node)) {
+        call->count = call->count.apply_scale(to, from);
+        if (!call->inline_failed) {
+            call->callee->count = call->callee->count.apply_scale(to, from);
+            scale_calls(call->callee, to, from);
+        }
+    }
+}
+
 void mark_cycles(const std::vector<cgraph_node *> &functions)
 {
     std::vector<cgraph_node *> order(symtab->cgraph_count);
@@ -108,6 +119,13 @@ void find_recursion()
     std::vector<cgraph_node *> functions = callers_first();
     mark_possible_recursion(functions);
     mark_cycles(functions);
+}
+
+void set_entry_count(cgraph_node *node, profile_count count)
+{
+    profile_count before = std::exchange(node->count, count);
+    profile_count::adjust_for_ipa_scaling(&count, &before);
+    scale_calls(node, count, before);
 }
 
 bool is_recursive(cgraph_edge *call)

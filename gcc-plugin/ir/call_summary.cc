@@ -1,6 +1,7 @@
 #include "ir/call_summary.h"
 
 #include "ir/ir.h"
+#include "ir/root_counts.h"
 
 namespace hotline
 {
@@ -86,7 +87,7 @@ void collect_contexts(cgraph_node *node)
         std::reverse(list.begin() + ptrdiff_t(end), list.end());
     };
     list.clear();
-    add(hl_context_at(&compilation.contexts, {}, probe_cfg_of(node->decl)));
+    add(own_context_of(node));
     for (cgraph_edge *call : calls_of(node))
         add(call_summary_of(call).site.context);
     if (compilation.pseudo_probes.on_blocks && gimple_has_body_p(node->decl) &&

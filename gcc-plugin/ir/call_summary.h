@@ -14,7 +14,8 @@ struct CallSummary {
     hl_site site = {};              // relative to the function whose body holds the call
     uint64_t signature = 0;         // of an indirect call
     bool is_virtual = false;        // which GCC may forget at link time
-    bool has_context_scale = false; // its count has been scaled to that of its context
+    bool is_counted = false; // it has been given the count of its context
+    double share = 1; // then its part of the site's count, which clones and duplicates divide
 
     // For remarks.
     hl_inliner inliner = HL_INLINER_IPA;

@@ -18,6 +18,7 @@ struct ProfileInfo {
     bool has_counts; // it covers some function of this compilation
     bool exact;
     hl_summary summary;
+    uint64_t samples; // 0 if unknown
     std::string input_hash;
 };
 
@@ -85,7 +86,7 @@ struct Compilation {
     Private<struct ProbeSectionState> probe_section;
 
     // profile/
-    Private<struct ContextScaleState> context_scales;
+    Private<struct AnnotationState> annotation;
     Private<struct HotThresholdState> hot_threshold;
     Private<struct HotFunctionState> hot_function;
     Private<struct HotLoopState> hot_loops;
@@ -95,7 +96,7 @@ struct Compilation {
 
     // inline/
     Private<struct ReplayState> replay_matches;
-    Private<struct EarlyReplayState> early_replay;
+    Private<struct EarlyInlinerState> early_inliner;
     Private<struct RemarksState> remarks;
     Private<struct DecisionsState> decisions;
     Private<struct GccInlinerState> gcc_inliner;

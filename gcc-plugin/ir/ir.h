@@ -6,7 +6,7 @@
 //     call_summary.h      the same for each call
 //     pseudo_probes.h     how probes pass through the optimisers
 //     site_locations.h    how a probe and its inline context are stored in a location_t
-//     flow_graph.h        reading GCC's CFG as a flow graph, and putting a flow on it
+//     root_counts.h       the profile's counts for the code of one out-of-line function
 //     call_graph.h        the order of functions, and recursion
 //     can_inline.h        whether a call may be inlined at all
 //     beliefs.h           a listing of the counts that the compiler goes by

@@ -115,14 +115,20 @@ bool can_be_expanded(gimple *statement)
 
 } // namespace
 
+void discount_callees()
+{
+    if (is_instrumented())
+        for (cgraph_edge *call : calls_of(cgraph_node::get(cfun->decl)))
+            if (call->callee)
+                discount_calls_in(call->callee->ultimate_alias_target());
+}
+
 void discount_runtime_calls()
 {
     if (!is_instrumented())
         return;
     if (is_at(GccPass::einline)) {
-        for (cgraph_edge *call : calls_of(cgraph_node::get(cfun->decl)))
-            if (call->callee)
-                discount_calls_in(call->callee->ultimate_alias_target());
+        discount_callees();
     } else if (is_at(GccPass::ipa_inline) && !flag_ltrans) {
         cgraph_node *node;
         FOR_EACH_DEFINED_FUNCTION(node)

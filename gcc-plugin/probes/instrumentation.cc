@@ -6,13 +6,14 @@
 //
 // and the unit gets a description of its functions and probes, which the runtime writes out with
 // the counts; see model/runtime_abi.h.  All this goes in before any inlining, so the counts are
-// those of source functions, whatever GCC makes of them.
+// those of source blocks, whatever GCC makes of them.
+//
+// A small function, such as std::min or a comparator, behaves differently for each caller.  So, as
+// with -fprofile-generate, each copy that is inlined early gets counters of its own.  The calls of
+// the runtime have call probes, which say where they have been inlined.
 #include "probes/instrumentation.h"
 
-extern "C" {
-#include "support/cursor.h"
-#include "support/output.h"
-}
+#include "probes/counted_instances.h"
 
 namespace hotline
 {
@@ -20,8 +21,8 @@ namespace hotline
 struct InstrumentationState {
     tree runtime[NOT_RUNTIME]; // the declarations of its functions
     tree unit;                 // the variable that is this unit's hotline_unit
-    size_t counters, functions, indirect_calls;
-    std::string description;
+    CountedInstances counted;
+    std::set<const hl_probe_cfg *> split; // GCC has moved a part of these out of line
 };
 
 namespace
@@ -96,23 +97,30 @@ template <class... More> gcall *call_runtime(RuntimeFunction function, size_t nu
                              build_int_cst(pointer_sized_int_node, number), more...);
 }
 
-void count_block(basic_block block)
+template <class... More>
+gcall *count(RuntimeFunction function, hl_site site, SiteLocations &locations, More... more)
 {
-    size_t number = state().counters++;
+    gcall *call = call_runtime(function, state().counted.number_of(site), more...);
+    if (optimize && DECL_INITIAL(cfun->decl) && DECL_INITIAL(cfun->decl) != error_mark_node)
+        add_call_probe(call, site, locations);
+    return call;
+}
+
+void count_block(basic_block block, gcall *counter)
+{
     auto start = gsi_start_nondebug_after_labels_bb(block);
     if (!gsi_end_p(start) && gimple_call_internal_p(gsi_stmt(start), IFN_ABNORMAL_DISPATCHER))
         return; // The block never runs, and GCC knows it by its last statement.
     if (gsi_end_p(start) || !must_start_block(gsi_stmt(start)))
-        gsi_insert_before(&start, call_runtime(COUNT, number), GSI_SAME_STMT);
+        gsi_insert_before(&start, counter, GSI_SAME_STMT);
     else if (!stmt_ends_bb_p(gsi_stmt(start)))
-        gsi_insert_after(&start, call_runtime(COUNT, number), GSI_SAME_STMT);
+        gsi_insert_after(&start, counter, GSI_SAME_STMT);
     else if (edge onwards = find_fallthru_edge(block->succs))
-        gsi_insert_on_edge(onwards, call_runtime(COUNT, number));
+        gsi_insert_on_edge(onwards, counter);
 }
 
-void count_targets(gcall *call)
+void count_targets(gcall *call, hl_site site, SiteLocations &locations)
 {
-    size_t number = state().indirect_calls++;
     if (must_start_block(call))
         return;
     tree target = gimple_call_fn(call);
@@ -122,26 +130,28 @@ void count_targets(gcall *call)
     auto at = gsi_for_stmt(call);
     gsi_insert_before(&at, gimple_build_assign(address, NOP_EXPR, unshare_expr(target)),
                       GSI_SAME_STMT);
-    gsi_insert_before(&at, call_runtime(INDIRECT_CALL, number, address), GSI_SAME_STMT);
+    gsi_insert_before(&at, count(INDIRECT_CALL, site, locations, address), GSI_SAME_STMT);
 }
 
-void report_entry()
+void report_entry(size_t function)
 {
     auto start = gsi_start_bb(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun))));
-    gsi_insert_before(&start, call_runtime(FIRST_CALL, state().functions++), GSI_SAME_STMT);
+    gsi_insert_before(&start, call_runtime(FIRST_CALL, function), GSI_SAME_STMT);
 }
 
-void describe(FILE *stream, const hl_probe_cfg *cfg)
+// An instance needs a direct call in counted code to hang from.  And the counts of a function that
+// has been split stay together, since its part has only one set of counters.
+const hl_context *counted_context(const hl_context *context)
 {
-    hl_put_string(stream, cfg->identity);
-    hl_put_fixed(stream, cfg->checksum, sizeof cfg->checksum);
-    hl_put_uleb(stream, cfg->probes.count);
-    HL_EACH(probe, cfg->probes) {
-        hl_put_fixed(stream, probe->kind, 1);
-        hl_put_fixed(stream, probe->shape, sizeof probe->shape);
-        if (probe->kind == HOTLINE_DIRECT_CALL)
-            hl_put_string(stream, probe->callee);
-    }
+    if (!context->caller)
+        return context;
+    hl_site call = hl_inlined_at(context);
+    const hl_probe *probe = hl_probe_of(call.context->function, call.probe);
+    bool hangs = state().counted.has_function(call.context->function) && probe &&
+                 probe->kind == HOTLINE_DIRECT_CALL && !state().split.count(context->function);
+    return hl_context_at(&compilation.contexts,
+                         hangs ? hl_site{counted_context(call.context), call.probe} : hl_site{},
+                         context->function);
 }
 
 tree address_of_defined(tree variable, tree value)
@@ -159,8 +169,8 @@ tree address_of_zeros(const char *name, tree element, size_t count)
 
 tree address_of_description()
 {
-    tree bytes = build_string(state().description.size(), state().description.data());
-    TREE_TYPE(bytes) = build_array_type_nelts(char_type_node, state().description.size());
+    tree bytes = build_string(state().counted.description.size(), state().counted.description.data());
+    TREE_TYPE(bytes) = build_array_type_nelts(char_type_node, state().counted.description.size());
     tree variable = new_variable("__hotline_description", TREE_TYPE(bytes));
     TREE_READONLY(variable) = 1;
     return address_of_defined(variable, bytes);
@@ -219,38 +229,67 @@ unsigned instrument_function()
     if (!state().unit)
         state().unit = keep_alive(
             new_variable("__hotline_unit", build_array_type_nelts(ptr_type_node, unit_words)));
-    state().description += capture([&](FILE *stream) { describe(stream, function->cfg); });
 
     free_dominance_info(CDI_DOMINATORS);
-    report_entry();
-    for (size_t i = 0; i < function->calls.size(); i++) {
-        const hl_probe &probe = function->cfg->probes.items[i];
-        if (probe.kind == HOTLINE_BLOCK)
-            count_block(function->blocks[probe.block]);
-        else if (probe.kind == HOTLINE_INDIRECT_CALL)
-            count_targets(function->calls[i]);
+    const hl_context *context = hl_context_at(&compilation.contexts, {}, function->cfg);
+    report_entry(state().counted.add_function(context));
+    SiteLocations locations;
+    for (uint32_t id = 1; id <= function->calls.size(); id++) {
+        const hl_probe *probe = hl_probe_of(function->cfg, id);
+        if (probe->kind == HOTLINE_BLOCK)
+            count_block(function->blocks[probe->block], count(COUNT, {context, id}, locations));
+        else if (probe->kind == HOTLINE_INDIRECT_CALL)
+            count_targets(function->calls[id - 1], {context, id}, locations);
     }
     gsi_commit_edge_inserts();
     mark_virtual_operands_for_renaming(cfun);
     return TODO_update_ssa_only_virtuals;
 }
 
+void count_inline_instances()
+{
+    if (!state().unit || !optimize)
+        return;
+    each_statement(cfun, [](gimple *statement) {
+        RuntimeFunction function = runtime_function_called(statement);
+        if (function != COUNT && function != INDIRECT_CALL)
+            return;
+        hl_site site = site_of_call(statement, cfun->decl);
+        const hl_probe *probe = hl_probe_of(site.context->function, site.probe);
+        if (probe && probe->kind == (function == COUNT ? HOTLINE_BLOCK : HOTLINE_INDIRECT_CALL) &&
+            state().counted.has_function(site.context->function)) {
+            size_t number = state().counted.number_of({counted_context(site.context), site.probe});
+            gimple_call_set_arg(statement, 1, build_int_cst(pointer_sized_int_node, number));
+        }
+    });
+}
+
+void note_split_function()
+{
+    if (state().unit)
+        each_statement(cfun, [](gimple *statement) {
+            if (calls_own_part(statement))
+                state().split.insert(probe_cfg_of(cfun->decl));
+        });
+}
+
 void describe_instrumented_unit()
 {
     if (!state().unit)
         return;
+    const CountedInstances &counted = state().counted;
     auto number = [](size_t value) { return build_int_cst(ptr_type_node, value); };
     const std::pair<size_t, tree> fields[] = {
         {offsetof(hotline_unit, version), number(HOTLINE_ABI_VERSION)},
         {offsetof(hotline_unit, counters),
-         address_of_zeros("__hotline_counters", uint64_type_node, state().counters)},
-        {offsetof(hotline_unit, counter_count), number(state().counters)},
+         address_of_zeros("__hotline_counters", uint64_type_node, counted.counters)},
+        {offsetof(hotline_unit, counter_count), number(counted.counters)},
         {offsetof(hotline_unit, called),
-         address_of_zeros("__hotline_called", unsigned_char_type_node, state().functions)},
-        {offsetof(hotline_unit, function_count), number(state().functions)},
-        {offsetof(hotline_unit, indirect_call_count), number(state().indirect_calls)},
+         address_of_zeros("__hotline_called", unsigned_char_type_node, counted.functions)},
+        {offsetof(hotline_unit, function_count), number(counted.functions)},
+        {offsetof(hotline_unit, indirect_call_count), number(counted.indirect_calls)},
         {offsetof(hotline_unit, description), address_of_description()},
-        {offsetof(hotline_unit, description_size), number(state().description.size())},
+        {offsetof(hotline_unit, description_size), number(counted.description.size())},
     };
     vec<constructor_elt, va_gc> *words = nullptr;
     for (auto [offset, value] : fields)

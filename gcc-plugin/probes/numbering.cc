@@ -174,8 +174,7 @@ void number_probes()
 {
     NumberingState &state = *compilation.numbering;
     state.current.reset();
-    if (state.is_finished || is_link_time() ||
-        !(compilation.pseudo_probes.on_calls || option(HL_OPTION_INSTRUMENT)))
+    if (state.is_finished || is_link_time() || !compilation.pseudo_probes.on_calls)
         return;
     hl_probe_cfg *cfg = probe_cfg_of(cfun->decl);
     if (cfg->probes.count) // two functions with one assembler name

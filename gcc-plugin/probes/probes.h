@@ -40,9 +40,12 @@ void write_probe_descriptions();
 
 // instrumentation.cc
 unsigned instrument_function(); // returns TODO_ flags
+void count_inline_instances();
+void note_split_function();
 void describe_instrumented_unit();
 
 // counter_code.cc
+void discount_callees(); // of the current function
 void discount_runtime_calls();
 unsigned expand_runtime_calls(); // returns TODO_ flags
 

@@ -1,183 +1,259 @@
-// Puts a function's counts on its blocks and edges.  This happens where the probes are numbered,
-// before any inlining, and from there on GCC carries the counts as it does those of -fprofile-use.
+// Puts counts on the blocks and edges of functions.  That happens twice.
 //
-// The counts come from core/profile_loader.h, and include the prior.  What is left to decide here
-// is how far GCC should trust each one, because it takes a precise zero as proof that code is dead,
-// and compiles that for size.  Take a branch with exact counts, whose `else` never ran:
+// 1. After the early optimisations, where -fprofile-use reads its .gcda file.  Up to there the unit
+//    is compiled as without a profile, so GCC has made its own estimate of every branch, and has
+//    inlined early just what it inlined in the build that was profiled.  The interprocedural passes
+//    go by these counts.
+// 2. After inlining, when each inline instance gets the counts of its own calling context, so that
+//    two instances of one function can be laid out in opposite ways.  Under LTO the process that
+//    has the profile has no function bodies, and the other way round.  So the counts are planned on
+//    the call graph once all inlining is decided, and applied once the bodies have been copied.
 //
-//                     by default                    with unsampled=size
-//     then   1,000    1,000 and a bit, precise      1,000, precise
-//     else       0    a share of the prior, guessed     0, precise
-//
-// So there are precise zeros only where the user has asked for small code and the counts are exact,
-// or where GCC would say the same without a profile.
-#include "ir/flow_graph.h"
-#include "probes/probes.h"
-#include "profile/prior.h"
+// flow.h has the steps that both share.
+#include "profile/annotation.h"
+
+#include "ir/root_counts.h"
+#include "profile/flow.h"
 
 namespace hotline
 {
+
+struct AnnotationState {
+    std::unordered_map<unsigned, std::vector<InstanceCounts>> planned_by_decl_uid;
+};
+
 namespace
 {
 
-// GCC's static estimates decide where the counts leave a choice.  It has not applied its loop
-// heuristics yet, so this adds the most important one: a loop's exit is unlikely.
-void estimate_probabilities(const NumberedFunction &function)
+// ---- Writing a flow to the IR ----
+
+// GCC takes a precise count that has been used up, as by inlining all calls, for dead code.  That
+// is wanted only where the user has asked for small code.
+profile_count to_count(const Flow::Block &block)
 {
-    const auto loop_exit = float(compilation.params.loop_exit_probability);
-    for (basic_block block : function.blocks)
-        if (block)
-            tree_guess_outgoing_edge_probabilities(block);
-    for (size_t i = 0; i < function.edges.size(); i++) {
-        edge each = function.edges[i];
-        if (!each || single_succ_p(each->src))
-            continue;
-        float probability = 1.0F / float(EDGE_COUNT(each->src->succs));
-        if (each->probability.initialized_p())
-            probability = float(each->probability.to_reg_br_prob_base()) / REG_BR_PROB_BASE;
-        if (each->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE) && current_loops) {
-            edge other = EDGE_SUCC(each->src, EDGE_SUCC(each->src, 0) == each);
-            bool exits = loop_exit_edge_p(each->src->loop_father, each);
-            if (exits != loop_exit_edge_p(each->src->loop_father, other))
-                probability =
-                    exits ? std::min(probability, loop_exit) : std::max(probability, 1 - loop_exit);
-        }
-        function.cfg->edges.items[i].probability = probability;
+    if (block.is_dead)
+        return profile_count::zero();
+    bool is_precise = compilation.profile.exact && !partial_training_p(cfun->decl);
+    return profile_count::from_gcov_type(std::llround(block.count), !block.is_seen ? GUESSED
+                                                                    : is_precise   ? PRECISE
+                                                                                   : ADJUSTED);
+}
+
+// Later passes work out counts from probabilities, so in unseen code an edge must not be so
+// improbable that its count comes to nothing.
+double weight_of(const Flow &flow, edge each)
+{
+    const Flow::Block &source = flow[each->src];
+    if (source.is_seen)
+        return flow[each].count;
+    if (is_never_taken(each) || flow[each->dest].is_dead)
+        return 0;
+    return std::max(source.count * probability_of(each), double(count_floor()) / 8);
+}
+
+void write_probabilities(const Flow &flow, basic_block block)
+{
+    double total = 0;
+    for (edge each : block->succs)
+        total += weight_of(flow, each);
+    if (flow[block].is_dead || !total)
+        return;
+    for (edge each : block->succs) {
+        profile_probability probability = to_probability(weight_of(flow, each) / total);
+        each->probability = flow[block].is_seen || !weight_of(flow, each) ? probability
+                                                                            : probability.guessed();
     }
 }
 
-class Annotator
+void write(const Flow &flow)
 {
-public:
-    Annotator(const NumberedFunction &function, const hl_function_counts &counts)
-        : function(function), counts(counts)
-    {
+    for (basic_block block : flow.order) {
+        write_probabilities(flow, block);
+        block->count = to_count(flow[block]);
     }
+    profile_status_for_fn(cfun) = PROFILE_READ;
+    update_max_bb_count();
+    cgraph_node::get(cfun->decl)->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
+}
 
-    void run()
-    {
-        const hl_flow_edge *edges = function.cfg->edges.items;
-        FlowGraph graph = {function.blocks, function.edges, {edges, edges + function.edges.size()}};
-        graph.blocks[0] = ENTRY_BLOCK_PTR_FOR_FN(cfun);
-        graph.blocks.push_back(EXIT_BLOCK_PTR_FOR_FN(cfun));
-        graph.write(block_counts(), edge_flow());
-        if (with_prior)
-            keep_unlikely_blocks_dead();
-        profile_status_for_fn(cfun) = PROFILE_READ;
-        compute_frequency();
-    }
+// The blocks keep their estimated frequencies, but are marked as never running in the program.
+void mark_as_unused()
+{
+    basic_block block;
+    FOR_ALL_BB_FN(block, cfun)
+        if (block->count.initialized_p() && !is_dead(block->count))
+            block->count = block->count.global0();
+    cgraph_node::get(cfun->decl)->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
+    profile_status_for_fn(cfun) = PROFILE_READ;
+    update_max_bb_count();
+}
 
-private:
-    const NumberedFunction &function;
-    const hl_function_counts &counts;
-    bool for_speed = partial_training_p(cfun->decl);
-    bool with_prior = for_speed || !counts.match.exact;
-
-    bool is_guess(int64_t count, int64_t prior) const
-    {
-        return with_prior && count <= (counts.match.exact ? prior : 0);
-    }
-
-    profile_count to_count(int64_t count, int64_t prior) const
-    {
-        profile_count result = profile_count::from_gcov_type(
-            !with_prior ? count - prior : std::max<int64_t>(count, for_speed ? count_floor() : 0));
-        return is_guess(count, prior) ? result.guessed() : result;
-    }
-
-    // Those of the entry block, the numbered blocks and the exit block.
-    std::vector<profile_count> block_counts() const
-    {
-        std::vector<profile_count> result = {to_count(counts.edges[0], counts.prior_edges[0])};
-        for (size_t number = 1; number < function.blocks.size(); number++)
-            result.push_back(to_count(counts.blocks[number], counts.prior_blocks[number]));
-        profile_count returns = profile_count::zero();
-        for (size_t i = 0; i < function.edges.size(); i++)
-            if (function.edges[i] && !function.cfg->edges.items[i].target)
-                returns += to_count(counts.edges[i], counts.prior_edges[i]);
-        result.push_back(returns);
-        return result;
-    }
-
-    // If one edge of a block has only a guess, the probabilities of all its edges are guesses.
-    std::vector<EdgeFlow> edge_flow() const
-    {
-        const hl_flow_edge *edges = function.cfg->edges.items;
-        std::vector<EdgeFlow::Quality> qualities(
-            function.blocks.size(), with_prior ? EdgeFlow::precise_nonzero : EdgeFlow::precise);
-        for (size_t i = 0; i < function.edges.size(); i++)
-            if (is_guess(counts.edges[i], counts.prior_edges[i]))
-                qualities[edges[i].source] = EdgeFlow::guessed;
-        std::vector<EdgeFlow> flow;
-        for (size_t i = 0; i < function.edges.size(); i++)
-            flow.push_back({double(counts.edges[i] - (with_prior ? 0 : counts.prior_edges[i])),
-                            qualities[edges[i].source]});
-        return flow;
-    }
-
-    // GCC takes exception handlers and calls of `cold` functions for dead without a profile too. So
-    // they stay dead, unless they ran.
-    void keep_unlikely_blocks_dead() const
-    {
-        for (size_t i = 0; i < function.calls.size(); i++) {
-            uint32_t block = function.cfg->probes.items[i].block;
-            tree callee = function.calls[i] ? gimple_call_fndecl(function.calls[i]) : NULL_TREE;
-            if (callee && has_attribute(callee, "cold") &&
-                counts.blocks[block] <= counts.prior_blocks[block])
-                function.blocks[block]->count = profile_count::zero();
-        }
-        for (size_t i = 0; i < function.edges.size(); i++)
-            if (function.edges[i] && function.edges[i]->flags & EDGE_EH &&
-                counts.edges[i] <= counts.prior_edges[i])
-                function.edges[i]->probability = profile_probability::never();
-        propagate_unlikely_bbs_forward();
-        for (edge each : function.edges)
-            if (each && is_dead(each->dest->count) && !single_succ_p(each->src))
-                each->probability = profile_probability::never();
-        update_max_bb_count();
-    }
-};
+// Whether GCC regards the function as hot, normal or unlikely.  It would suggest the `cold`
+// attribute for every function that has counts.
+void compute_frequency()
+{
+    with_option(warn_suggest_attribute_cold, 0, compute_function_frequency);
+}
 
 // The `cold` attribute stands, unless the function turns out to be hot.
-bool stays_cold(const hl_probe_cfg *cfg, const hl_function_counts &counts)
+bool takes_counts(const Flow &flow)
 {
-    return has_attribute(cfun->decl, "cold") &&
-           double(*std::max_element(counts.blocks, counts.blocks + cfg->block_count)) <
-               compilation.thresholds.hot;
+    double highest = 0;
+    for (basic_block block : flow.order)
+        highest = std::max(highest, flow[block].count);
+    return has_attribute(cfun->decl, "cold") ? highest >= compilation.thresholds.hot : highest > 0;
+}
+
+// ---- Before inlining ----
+
+// The absence of counts says that a function is rare only if the profile knows of the function, if
+// the recording was long enough to have seen it, and if its callers' counts do not say otherwise.
+bool was_missed(cgraph_node *node)
+{
+    const hl_function_counts *counts =
+        hl_loader_counts(compilation.loader, probe_cfg_of(node->decl));
+    if (!counts || counts->match.kind == HL_PROFILE_UNMATCHED || has_attribute(node->decl, "hot") ||
+        (compilation.profile.exact && !counts->match.exact))
+        return false;
+    for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+        if (call->count.reliable_p() && ipa_count(call->count))
+            return false;
+    return is_thorough_profile();
+}
+
+void annotate_early(cgraph_node *node, const CountTracker &tracker)
+{
+    FunctionSummary &summary = function_summary_of(node->decl);
+    summary.is_part = node->split_part;
+    RootCounts counts = tracker.counts_in(node);
+    Flow flow = infer_flow(measure_probes([&](hl_site site) {
+        counts.mark_inlined(site.context);
+        return counts.at(site);
+    }));
+    if (takes_counts(flow)) {
+        add_prior(flow);
+        write(flow);
+        summary.training = Training::counted;
+        summary.first_count = ipa_count(node->count);
+    } else if (was_missed(node)) {
+        summary.training = Training::missed;
+        if (!partial_training_p(node->decl))
+            mark_as_unused();
+    }
+    if (profile_status_for_fn(cfun) == PROFILE_READ) {
+        compute_frequency();
+        cgraph_edge::rebuild_edges();
+    }
+}
+
+// ---- After inlining ----
+
+void plan_instance(const RootCounts &counts, const hl_context *context,
+                   std::vector<InstanceCounts> &plan)
+{
+    counts.mark_inlined(context);
+    std::vector<hl_evidence> &by_probe = plan.emplace_back(InstanceCounts{context, {}}).by_probe;
+    for (uint32_t probe = 1; probe <= context->function->probes.count; probe++)
+        by_probe.emplace_back(counts.at({context, probe})).count *= counts.share();
+}
+
+void plan_inline_tree(const RootCounts &counts, cgraph_node *node,
+                      std::set<const hl_context *> &seen, std::vector<InstanceCounts> &plan)
+{
+    for (const hl_context *context : contexts_in(node))
+        if (seen.insert(context).second)
+            plan_instance(counts, context, plan);
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (!call->inline_failed)
+            plan_inline_tree(counts, call->callee, seen, plan);
+}
+
+bool has_counted_code(cgraph_node *node)
+{
+    if (function_summary_of(node->decl).training == Training::counted)
+        return true;
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        if (!call->inline_failed && has_counted_code(call->callee))
+            return true;
+    return false;
+}
+
+Measurements measure_planned(const std::vector<InstanceCounts> &plan)
+{
+    std::unordered_map<const hl_context *, const std::vector<hl_evidence> *> by_context;
+    for (const InstanceCounts &instance : plan)
+        by_context[instance.context] = &instance.by_probe;
+    return measure_probes([&](hl_site site) {
+        auto found = by_context.find(site.context);
+        return found != by_context.end() && site.probe - 1 < found->second->size()
+                   ? (*found->second)[site.probe - 1]
+                   : hl_evidence{};
+    });
 }
 
 } // namespace
 
-void annotate_function()
+void annotate_unit()
 {
-    const NumberedFunction *function = numbered_function();
-    if (!function || !function->cfg->profile_name || !optimize)
+    if (!has_counts())
         return;
-    std::vector<profile_probability> before;
-    for (edge each : function->edges)
-        before.push_back(each ? each->probability : profile_probability::uninitialized());
-    estimate_probabilities(*function);
-
-    if (const hl_function_counts *counts = hl_loader_counts(compilation.loader, function->cfg)) {
-        start_using_counts();
-        note_inferred_beliefs(function->cfg, *counts);
-        if (dump_file)
-            fprintf(dump_file, "profile: %s, %zu of %zu probes matched\n",
-                    hl_profile_match_is_outdated(&counts->match) ? "stale" : "matched",
-                    counts->match.matched_probes, function->cfg->probes.count);
-        if (counts->ran && !stays_cold(function->cfg, *counts))
-            return Annotator(*function, *counts).run();
-    }
-    // The function gets no counts, and GCC will estimate its branches later, when it knows more.
-    for (size_t i = 0; i < before.size(); i++)
-        if (function->edges[i])
-            function->edges[i]->probability = before[i];
+    announce_profile_to_gcc();
+    CountTracker tracker;
+    for (cgraph_node *node : callers_first())
+        if (node->has_gimple_body_p() && gimple_has_body_p(node->decl) &&
+            opt_for_fn(node->decl, optimize)) {
+            push_cfun(DECL_STRUCT_FUNCTION(node->decl));
+            annotate_early(node, tracker);
+            note_beliefs_before_inlining();
+            estimate_register_need();
+            free_dominance_info(CDI_DOMINATORS);
+            pop_cfun();
+        }
 }
 
-// GCC would suggest the `cold` attribute for every function that has counts.
-void compute_frequency()
+std::vector<InstanceCounts> &planned_counts_of(tree function)
 {
-    with_option(warn_suggest_attribute_cold, 0, compute_function_frequency);
+    return compilation.annotation->planned_by_decl_uid[DECL_UID(function)];
+}
+
+// A function that others have been folded into has their counts too, which only GCC knows of.  It
+// gets no plan, and nor does any at a link without the profile.
+void plan_counts()
+{
+    if (!has_counts())
+        return;
+    std::optional<CountTracker> tracker;
+    if (compilation.loader)
+        tracker.emplace();
+    for (cgraph_node *root : callers_first()) {
+        bool is_counted = function_summary_of(root->decl).has_counted_code = has_counted_code(root);
+        if (std::set<const hl_context *> seen; is_counted && tracker && !root->icf_merged)
+            plan_inline_tree(tracker->counts_in(root), root, seen, planned_counts_of(root->decl));
+    }
+}
+
+// A function without counts of its own needs the prior too, once it has inlined one with counts.
+void apply_planned_counts()
+{
+    std::vector<InstanceCounts> plan = std::exchange(planned_counts_of(cfun->decl), {});
+    const FunctionSummary &summary = function_summary_of(cfun->decl);
+    if (!optimize || !summary.has_counted_code)
+        return;
+    Flow flow = infer_flow(plan.empty() ? measure_present_counts() : measure_planned(plan));
+    if (dump_file)
+        fprintf(dump_file, "%zu contexts have counts of their own\n", plan.size());
+    bool has_counts = takes_counts(flow);
+    if (has_counts || (partial_training_p(cfun->decl) && !has_attribute(cfun->decl, "cold"))) {
+        add_prior(flow);
+        write(flow);
+        estimate_trip_counts(flow);
+    } else if (summary.training == Training::counted) {
+        mark_as_unused();
+    }
+    if (profile_status_for_fn(cfun) == PROFILE_READ) {
+        compute_frequency();
+        cgraph_edge::rebuild_edges();
+    }
 }
 
 } // namespace hotline

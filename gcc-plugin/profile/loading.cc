@@ -67,7 +67,7 @@ void load_profile()
         fail(problem);
     compilation.loader = hl_loader_new(profile, &compilation.params);
     const char *hash = option(HL_OPTION_INPUT_HASH);
-    compilation.profile = {true, false, profile->exact, profile->summary, hash ? hash : ""};
+    compilation.profile = {true, false, profile->exact, profile->summary, profile->effort.samples, hash ? hash : ""};
     if (!is_link_time()) // by then each unit has found its own functions
         find_functions_in_profile();
     list_functions_for_notes();
@@ -90,12 +90,23 @@ void load_profile_at_link_time(const std::vector<LinkedObject> &objects)
 // compiles exactly as it does without a profile.
 void start_using_counts()
 {
-    if (has_counts())
-        return;
-    derive_thresholds();
+    if (!has_counts())
+        derive_thresholds();
+}
+
+void announce_profile_to_gcc()
+{
     set_profile_summary(
         gcov_type(double(compilation.profile.summary.max) * compilation.thresholds.count_scale));
     set_hot_threshold();
+}
+
+bool is_thorough_profile()
+{
+    const ProfileInfo &profile = compilation.profile;
+    uint64_t samples =
+        profile.samples ? profile.samples : profile.summary.total / compilation.params.sample_counts;
+    return profile.exact || samples >= uint64_t(compilation.params.long_recording_samples);
 }
 
 } // namespace hotline

@@ -50,7 +50,7 @@ struct Tally {
         const hl_profile_match &match = counts.match;
         if (!hl_profile_match_is_outdated(&match)) {
             matched++;
-            never_ran += !counts.ran && match.kind == HL_PROFILE_MATCHED;
+            never_ran += !counts.all.total && match.kind == HL_PROFILE_MATCHED;
             return;
         }
         if (!stale++)

@@ -3,9 +3,8 @@
 // GCC ties the two together: what goes into .text.unlikely is also compiled for size.  So a
 // function that training missed only gets a flag in its summary, which sections.cc reads when it
 // chooses the section.  And a block that never ran has a count of zero only during bbpart, the pass
-// that splits a function into a hot and a cold part.  Only exact counts can tell that a block never
-// ran.
-#include "profile/prior.h"
+// that splits a function into a hot and a cold part.  prior.cc says when a block is taken never to run.
+#include "profile/profile.h"
 
 namespace hotline
 {
@@ -19,7 +18,8 @@ namespace
 
 bool never_ran(profile_count count)
 {
-    return count.quality() == GUESSED && ipa_count(count) < compilation.thresholds.never_ran;
+    return is_absolute(count) && ipa_count(count) < compilation.thresholds.never_ran &&
+ (count.quality() == GUESSED || compilation.thresholds.never_ran < compilation.thresholds.count_scale);
 }
 
 } // namespace
@@ -37,15 +37,13 @@ void choose_placement()
         node->frequency =
             highest >= compilation.thresholds.warm ? NODE_FREQUENCY_HOT : NODE_FREQUENCY_NORMAL;
     // A function with counts is cold too, if all the calls that ran have been inlined.
-    summary.place_with_cold_code =
-        summary.training == Training::counted
-            ? highest < compilation.thresholds.never_ran
-            : summary.training == Training::missed && highest < compilation.thresholds.count_scale;
+    summary.place_with_cold_code = summary.training != Training::unknown && is_thorough_profile() &&
+                                   highest < compilation.thresholds.never_ran;
 }
 
 void zero_blocks_that_never_ran()
 {
-    if (!compilation.thresholds.never_ran || !flag_reorder_blocks_and_partition ||
+    if (!has_counts() || !flag_reorder_blocks_and_partition ||
         !partial_training_p(cfun->decl) ||
         ipa_count(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count) < compilation.thresholds.never_ran)
         return;

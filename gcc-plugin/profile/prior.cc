@@ -1,153 +1,166 @@
-// Keeps code that training missed as fast as it is without a profile.
+// Gives counts to the code that training missed, so that it stays as fast as without a profile.
 //
 // GCC compiles a block for size when its count is below a threshold.  It then divides where it
 // would multiply, and neither inlines nor vectorises, which can make a mode that training never ran
 // several times slower.  So hot_threshold.cc sets that threshold as low as it goes, and this file
-// sees to it that all code stays above it, except what GCC would find cold without a profile too.
+// keeps all code above it, except what GCC would take for dead without a profile too.
 //
-// A function without counts keeps GCC's static estimate, and compiles as it always did.  A function
-// with counts gets the prior on top of them: one extra call, whose path follows the static
-// estimate.
+// Each edge that leaves the code that was seen gets a small count, which then spreads through the
+// unseen code by GCC's own probabilities.  How small depends on the evidence:
 //
-// That alone does not last.  Inlining scales a body by the call's share of the callee's count:
+// - If few samples saw the branch, the edge may well be common.  It gets what one more sample would
+//   have given it, had that followed GCC's estimate.  A branch that GCC guesses at 40%, and that 3
+//   samples never saw taken, gets 10%.
+// - If many saw it, the edge gets a token count, far below that of anything that ran.  That marks
+//   the code behind it as cold for placement.cc, and with `unsampled=size` makes it dead.
 //
-//     callee, 1,000,000 calls            inlined at a call that ran 100 times
-//       usual path  1,000,000              usual path  100
-//       other path        500 (prior)      other path    0
-//
-// It also leaves nothing for the callee's own body when it has taken all the calls that ran.  So
-// the prior is restored after each inliner, by raising every block and edge to what the prior would
-// give it.  A body that has run out of counts goes back to counts that are relative to its entry,
-// as with -fprofile-partial-training.  rare_calls.cc covers the time while the inliners are at
-// work.
-//
-// The same steps put a ceiling on counts.  Those of a wrong profile multiply as calls are inlined,
-// and GCC's arithmetic on them does not check for overflow.
-#include "profile/prior.h"
-
-#include "ir/flow_graph.h"
+// Either way the counts stay below the lowest at which the profile optimises anything.
+#include "profile/flow.h"
 
 namespace hotline
 {
 namespace
 {
 
-// Counted by a profile, and not relative to the function's entry.
-bool is_absolute(profile_count count)
-{
-    return count.initialized_p() && count.ipa() == count;
-}
+// Each sweep over the unseen blocks adds one iteration to their loops.
+const int most_iterations = 32;
 
-void bound_blocks(gcov_type floor)
-{
-    basic_block block;
-    FOR_ALL_BB_FN(block, cfun)
-        block->count = within_bounds(block->count, floor);
-    if (is_absolute(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count))
-        cgraph_node::get(cfun->decl)->count = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
-}
+// A token count is not multiplied by less than this, which leaves room for the branches behind it.
+const double least_token_probability = 0.1;
 
-bool has_counted_code(cgraph_node *node)
-{
-    if (function_summary_of(node->decl).training == Training::counted)
-        return true;
-    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-        if (!call->inline_failed && has_counted_code(call->callee))
-            return true;
-    return false;
-}
-
-// Raises the blocks and edges of the current function to what the prior gives them.
 class Prior
 {
 public:
-    // The prior follows GCC's present probabilities, but takes no branch for very unlikely.
-    Prior()
-    {
-        for (size_t i = 0; i < graph.edges.size(); i++)
-            if (float &probability = graph.flow_edges[i].probability;
-                !is_never_taken(graph.edges[i]))
-                probability = std::max(probability, min_probability);
-        hl_flow_graph input = graph.for_inference();
-        hl_flow_smooth(&input, resolution, on_edges.data());
-    }
+    explicit Prior(Flow &flow) : flow(flow) {}
 
-    void apply() const
+    void run()
     {
-        std::vector<int64_t> on_blocks = graph.block_counts(on_edges);
-        std::vector<profile_count> counts(graph.blocks.size());
-        for (basic_block block : graph.blocks)
-            if (block)
-                counts[block->index] = raised(block->count, on_blocks[block->index]);
-        std::vector<EdgeFlow> flow;
-        while (flow.size() < graph.edges.size()) {
-            basic_block source = graph.edges[flow.size()]->src;
-            add_edges(source, counts[source->index], flow);
-        }
-        graph.write(counts, flow);
+        if (!for_speed)
+            kill_cold_code();
+        enter_unseen_code();
+        double highest = spread();
+        if (highest > compilation.thresholds.unseen)
+            scale(compilation.thresholds.unseen / highest);
+        for (basic_block block : flow.order)
+            if (is_unseen(block))
+                flow[block].count = std::max(flow[block].count, double(count_floor()));
     }
 
 private:
-    static constexpr int64_t resolution = 1 << 20; // the flow that stands for one entry
+    Flow &flow;
+    std::vector<edge> entrances; // into unseen code, or just past the code that was seen
+    bool for_speed = partial_training_p(cfun->decl);
 
-    const hl_params &params = compilation.params;
-    float min_probability = float(params.prior_min_probability);
-    profile_count entry = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
-    FlowGraph graph = FlowGraph::of_current_function();
-    std::vector<int64_t> on_edges = std::vector<int64_t>(graph.edges.size());
+    // Or else they are the result of this file, from before inlining.
+    bool probabilities_are_estimates = profile_status_for_fn(cfun) != PROFILE_READ;
 
-    static bool is_never_taken(edge each)
+    bool is_unseen(basic_block block) const { return !flow[block].is_seen && !flow[block].is_dead; }
+
+    bool is_certain(basic_block branch) const
     {
-        return each->probability == profile_probability::never() || is_dead(each->dest->count) ||
-               each->flags & (EDGE_EH | EDGE_ABNORMAL | EDGE_FAKE);
+        return flow[branch].samples >= compilation.params.cold_min_samples ||
+               (!for_speed && compilation.profile.exact);
     }
 
-    // The least count for a block or edge with this much of the prior's flow.  Relative counts have
-    // no unit, so for them the prior and the floor are fractions of the entry count.
-    double least_count(int64_t flow) const
+    bool may_be_taken(edge each) const
     {
-        double entries = std::min<double>(double(flow) / resolution, params.prior_max_iterations);
-        if (!is_absolute(entry))
-            return double(entry.to_gcov_type()) *
-                   std::max(entries * params.prior_relative_weight, params.prior_relative_floor);
-        double ceiling = compilation.thresholds.hot * params.prior_max_hot_fraction;
-        return std::max(std::min(entries * HL_PRIOR, ceiling), double(count_floor()));
+        return !is_never_taken(each) && !flow[each->dest].is_dead &&
+               (for_speed || !flow[each->src].is_seen || !is_certain(each->src));
     }
 
-    profile_count raised(profile_count count, int64_t flow) const
+    void kill_cold_code()
     {
-        auto least = gcov_type(std::ceil(least_count(flow)));
-        if (!count.initialized_p() || is_dead(count) || count.to_gcov_type() >= least)
-            return count;
-        count = profile_count::from_gcov_type(least).guessed();
-        return is_absolute(entry) ? count : count.guessed_local();
-    }
-
-    // Appends the flow on the block's edges.  Their probabilities stay as they are, unless one of
-    // them has much less than its due.
-    void add_edges(basic_block block, profile_count count, std::vector<EdgeFlow> &flow) const
-    {
-        size_t first = flow.size();
-        flow.resize(first + EDGE_COUNT(block->succs), {0, EdgeFlow::unchanged});
-        if (single_succ_p(block) || !count.nonzero_p())
-            return;
-        auto total = double(count.to_gcov_type());
-        bool some_raised = false;
-        for (size_t i = first; i < flow.size(); i++) {
-            double present = total * to_double(graph.edges[i]->probability);
-            double due = std::min(least_count(on_edges[i]), total * min_probability);
-            bool raises =
-                !is_never_taken(graph.edges[i]) && present < due * params.prior_edge_min_fraction;
-            flow[i].count = raises ? due : present;
-            some_raised |= raises;
+        std::set<basic_block> reached;
+        std::vector<basic_block> waiting;
+        for (basic_block block : flow.order)
+            if (flow[block].is_seen)
+                waiting.push_back(block);
+        while (!waiting.empty()) {
+            basic_block block = waiting.back();
+            waiting.pop_back();
+            for (edge each : block->succs)
+                if (is_unseen(each->dest) && may_be_taken(each) && reached.insert(each->dest).second)
+                    waiting.push_back(each->dest);
         }
-        for (size_t i = first; some_raised && i < flow.size(); i++)
-            if (!is_never_taken(graph.edges[i]))
-                flow[i].quality = EdgeFlow::guessed;
+        for (basic_block block : flow.order)
+            flow[block].is_dead = !flow[block].is_seen && !reached.count(block);
+    }
+
+    double count_for(edge each) const
+    {
+        const Flow::Block &branch = flow[each->src];
+        double probability = probability_of(each), one_more = 1 / (branch.samples + 1);
+        double token = HL_PRIOR * std::max(probability, least_token_probability);
+        if (is_certain(each->src) || !for_speed)
+            return token;
+        probability =
+            probabilities_are_estimates ? probability * one_more : std::min(probability, one_more);
+        return std::max(token, std::min(branch.count * probability, compilation.thresholds.unseen));
+    }
+
+    void enter_unseen_code()
+    {
+        if (is_unseen(flow.order[0]))
+            flow[flow.order[0]].count = HL_PRIOR;
+        for (basic_block block : flow.order)
+            for (edge each : block->succs)
+                if (flow[block].is_seen && !flow[each].count && may_be_taken(each)) {
+                    flow[each].count = count_for(each);
+                    entrances.push_back(each);
+                }
+    }
+
+    // Returns the highest count.
+    double spread()
+    {
+        std::vector<basic_block> unseen;
+        std::copy_if(flow.order.begin(), flow.order.end(), std::back_inserter(unseen),
+                     [this](basic_block block) { return is_unseen(block); });
+        double highest = 0;
+        bool is_growing = true;
+        for (int sweep = 0; is_growing && sweep < most_iterations; sweep++) {
+            is_growing = false;
+            for (basic_block block : unseen) {
+                double before = flow[block].count, count = block->index == ENTRY_BLOCK ? before : 0;
+                for (edge each : block->preds)
+                    count += flow[each].count;
+                flow[block].count = count;
+                for (edge each : block->succs)
+                    flow[each].count = count * probability_of(each);
+                is_growing |= count > before + 1;
+                highest = std::max(highest, count);
+            }
+        }
+        return highest;
+    }
+
+    void scale(double factor)
+    {
+        for (edge each : entrances)
+            flow[each].count *= factor;
+        for (basic_block block : flow.order)
+            flow[block].count *= is_unseen(block) ? factor : 1;
     }
 };
 
 } // namespace
+
+void add_prior(Flow &flow)
+{
+    Prior(flow).run();
+}
+
+// Jump threading and the loop passes divide a block's count among its duplicates, and can leave one
+// of them with nothing.
+void restore_floor()
+{
+    if (!has_counts() || !optimize || !partial_training_p(cfun->decl))
+        return;
+    basic_block block;
+    FOR_ALL_BB_FN(block, cfun)
+        block->count = within_bounds(block->count, count_floor());
+    update_max_bb_count();
+}
 
 profile_count within_bounds(profile_count count, gcov_type floor)
 {
@@ -155,43 +168,6 @@ profile_count within_bounds(profile_count count, gcov_type floor)
         return count;
     return profile_count::from_gcov_type(
         std::clamp(count.to_gcov_type(), floor, gcov_type(HL_FLOW_MAX_COUNT)), count.quality());
-}
-
-// A function without counts of its own needs the prior too, once it has inlined one with counts.
-void note_counted_code()
-{
-    if (has_counts())
-        for (cgraph_node *root : callers_first())
-            function_summary_of(root->decl).has_counted_code = has_counted_code(root);
-}
-
-void restore_prior()
-{
-    if (!has_counts())
-        return;
-    profile_count entry = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
-    bound_blocks(0);
-    if (!optimize || !entry.initialized_p() || is_dead(entry) || !partial_training_p(cfun->decl) ||
-        !(entry.ipa_p() || function_summary_of(cfun->decl).has_counted_code))
-        return;
-    if (!is_absolute(entry)) {
-        basic_block block;
-        FOR_ALL_BB_FN(block, cfun)
-            if (!is_dead(block->count))
-                block->count = block->count.guessed_local();
-    }
-    Prior().apply();
-    profile_status_for_fn(cfun) = PROFILE_READ; // or GCC would estimate the counts again
-}
-
-// Jump threading and the loop passes divide a block's count among its duplicates, and can leave one
-// of them with nothing.
-void restore_floor()
-{
-    if (has_counts() && optimize && partial_training_p(cfun->decl)) {
-        bound_blocks(count_floor());
-        update_max_bb_count();
-    }
 }
 
 } // namespace hotline

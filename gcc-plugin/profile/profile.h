@@ -20,22 +20,19 @@ struct LinkedObject {
 void load_profile();
 void load_profile_at_link_time(const std::vector<LinkedObject> &objects);
 void start_using_counts();
+void announce_profile_to_gcc();
+bool is_thorough_profile(); // so that a function which it missed is rare
+
+// matching.cc
+void match_function();
 
 // annotation.cc
-void annotate_function();
-void compute_frequency(); // whether the current function is hot, normal or unlikely to GCC
+void annotate_unit();
+void plan_counts();
+void apply_planned_counts();
 
-// after_early_inlining.cc
-void finish_annotation();
-
-// entry_counts.cc
-void keep_count_above_callers(cgraph_node *node);
-void keep_counts_above_callers();
+// clone_counts.cc
 void limit_clone_counts_to_callers();
-
-// context_scales.cc
-void plan_context_scales();
-void apply_context_scales();
 
 // notes.cc
 void list_functions_for_notes();
@@ -45,22 +42,25 @@ void check_objects_against_profile(const std::vector<LinkedObject> &objects);
 // ---- Keeping code that training missed as fast as it was ----
 
 // prior.cc
-void note_counted_code();
-void restore_prior();
 void restore_floor();
+
+// The count that every block and call keeps, unless GCC's static analysis finds it dead.
+inline gcov_type count_floor()
+{
+    return compilation.params.prior_floor;
+}
+
+// Clamps an absolute count between `floor` and a ceiling, since GCC's arithmetic on counts does not
+// check for overflow.  Relative and dead counts stay.
+profile_count within_bounds(profile_count count, gcov_type floor);
 
 // hot_threshold.cc
 void survey_options();
 void set_hot_threshold();
 
 // rare_calls.cc
-void allow_splitting_of_rare_function();
 void protect_rare_calls();
 void stop_protecting_rare_calls();
-
-// trip_counts.cc
-void estimate_trip_counts();
-void forget_trip_counts_of_rare_loops();
 
 // ---- Optimisations ----
 

@@ -1,12 +1,11 @@
-// Keeps GCC's inliners from treating calls that training missed, or seldom made, worse than they
-// would without a profile.  prior.cc does the same for blocks, between the inliners.
-#include "profile/prior.h"
+// Keeps GCC's inliner from treating calls that training missed, or seldom made, worse than it
+// would without a profile.  prior.cc does the same for blocks.
+#include "profile/profile.h"
 
 namespace hotline
 {
 
 struct RareCallState {
-    Override<int> split_probability;
     std::vector<tree> marked_hot; // only while the inliners work
 };
 
@@ -20,20 +19,6 @@ void bound_call(cgraph_edge *call)
 }
 
 } // namespace
-
-// GCC splits a function that starts with a quick way out, so that this much of it can be inlined.
-// It does not if the rest nearly always runs.  A few calls in training are no evidence of that, so
-// for a function that is not hot the test is turned off.  This runs before every pass.
-void allow_splitting_of_rare_function()
-{
-    Override<int> &split_probability = compilation.rare_calls->split_probability;
-    split_probability.restore(PrivateState::options_for_one_pass);
-    if (has_counts() && is_at(GccPass::fnsplit) && profile_status_for_fn(cfun) == PROFILE_READ &&
-        partial_training_p(cfun->decl) &&
-        ipa_count(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count) < compilation.thresholds.hot &&
-        !global_options_set.x_param_partial_inlining_entry_probability)
-        split_probability.set(param_partial_inlining_entry_probability, 100);
-}
 
 // Two things would make a call cold as the inliners work.  Its count is scaled down each time that
 // its caller is inlined, so it gets a floor.  And in a caller that is not marked hot, GCC takes a

@@ -12,7 +12,8 @@
    3. Solve a minimum-cost circulation (circulation.c).  Each block becomes an arc whose wanted flow
       is its measured count, and each edge an arc whose wanted flow is the guess.  Changing a
       measurement by one costs more than changing the guesses along any cycle by one, so the guesses
-      decide only what the measurements leave open.
+      decide only what the measurements leave open.  A guess that is over a block's bound is
+      lowered to it, and raising that costs as much as raising a measurement.
    4. Connect isolated components.  A sampled loop whose preheader got no count balances on its own,
       although it is never entered.  We put a lower bound on the edges of a path from block 0 to the
       loop, and solve again.
@@ -25,8 +26,8 @@
              \     /
               D 100
 
-   The arms are 10 short.  Raising one of them costs 10 * RAISE_COUNT, and lowering both A and D
-   costs 20 * LOWER_COUNT, so an arm is raised.  If C had no measurement it would get 40, and no
+   The arms are 10 short.  Raising one of them costs 10 * 10, and lowering both A and D
+   costs 20 * 20 for noisy counts, so an arm is raised.  If C had no measurement it would get 40, and no
    measurement would change.  If neither arm had one, they would divide the 100 by their static
    probabilities.
 
@@ -45,12 +46,9 @@
 #include <sys/param.h>
 
 enum {
-    /* The relative costs of changing a measured count by one.  Lowering costs most, because
-       sampling loses counts more often than it invents them. */
+    /* The relative costs of raising a measured count by one. */
     RAISE_COUNT = 10,
     RAISE_ZERO = 11,
-    LOWER_COUNT = 20,
-    LOWER_ADDRESSED_COUNT = 40,
 
     /* The cost of changing a guess by one.  Raising an edge costs up to RAISE_UNLIKELY_GUESS more,
        in proportion to how improbable the edge is. */
@@ -62,9 +60,14 @@ enum {
     MAX_REROUTINGS = 3,
 };
 
+/* Those of lowering one. */
+static const int lower_costs[] = {
+    [HL_COUNTS_ARE_NOISY] = 20, [HL_COUNTS_GET_LOST] = 40, [HL_COUNTS_ARE_UPPER_BOUNDS] = 6};
+
 struct inference {
     struct hl_closed_graph graph;
     int64_t *counts; /* as measured */
+    const int64_t *bounds;
     int64_t *flow;   /* per edge of `graph` */
     int64_t lower_cost;
     int64_t limit; /* on any count or guess, so that their sum cannot overflow */
@@ -79,12 +82,19 @@ static int64_t side_flow(const struct inference *inference, uint32_t block, enum
     return sum;
 }
 
+static bool reaches_bound(const struct inference *inference, uint32_t block)
+{
+    return inference->counts[block] == HL_FLOW_UNKNOWN && inference->bounds &&
+           inference->bounds[block] >= 0 &&
+           side_flow(inference, block, HL_IN) >= inference->bounds[block];
+}
+
 static bool guess_is_consistent(const struct inference *inference)
 {
     for (size_t i = 0; i < inference->graph.reachable_count; i++) {
         uint32_t block = inference->graph.order[i];
         int64_t count = inference->counts[block], in = side_flow(inference, block, HL_IN);
-        if (in != side_flow(inference, block, HL_OUT) || (count != HL_FLOW_UNKNOWN && count != in))
+        if (in != side_flow(inference, block, HL_OUT) || (count != HL_FLOW_UNKNOWN && count != in) || (in && reaches_bound(inference, block)))
             return false;
     }
     return true;
@@ -116,7 +126,10 @@ static void build_network(struct inference *inference)
                                .wanted = count,
                                .raise_cost = scale * (count ? RAISE_COUNT : RAISE_ZERO),
                                .lower_cost = scale * inference->lower_cost};
-        if (count == HL_FLOW_UNKNOWN) {
+        if (reaches_bound(inference, block)) {
+            arc->wanted = inference->bounds[block];
+            arc->lower_cost = CHANGE_GUESS;
+        } else if (count == HL_FLOW_UNKNOWN) {
             arc->wanted = side_flow(inference, block, HL_IN);
             arc->raise_cost = arc->lower_cost = CHANGE_GUESS;
         }
@@ -233,26 +246,28 @@ static void export_flow(const struct inference *inference, int64_t *flow)
     free(tree_edge);
 }
 
-static void infer(const struct hl_flow_graph *graph, const int64_t *measured, int64_t unit,
-                  int64_t lower_cost, int64_t *flow)
+void hl_flow_infer(const struct hl_flow_graph *graph, struct hl_measurements measured,
+                   int64_t *flow, bool *determined)
 {
     if (!graph->edge_count)
         return;
-    struct inference inference = {.graph = hl_close_graph(graph), .lower_cost = lower_cost};
+    struct inference inference = {.graph = hl_close_graph(graph), .bounds = measured.bounds, .lower_cost = lower_costs[measured.errors]};
     size_t edge_count = inference.graph.edges.count;
     inference.limit =
         MIN(HL_FLOW_MAX_COUNT, (INT64_C(1) << 60) / (int64_t)(3 * edge_count + graph->block_count));
     inference.flow = HL_NEW(int64_t, edge_count);
     inference.counts = HL_NEW(int64_t, graph->block_count);
     for (size_t i = 0; i < graph->block_count; i++)
-        inference.counts[i] = MAX(HL_FLOW_UNKNOWN, MIN(measured[i], inference.limit));
+        inference.counts[i] = MAX(HL_FLOW_UNKNOWN, MIN(measured.counts[i], inference.limit));
 
-    hl_guess_flow(&inference.graph, inference.counts, inference.limit, inference.flow);
+    for (size_t i = 0; determined && i < graph->edge_count; i++)
+        determined[i] = true; /* those that cannot be reached have no flow */
+    hl_guess_flow(&inference.graph, inference.counts, inference.limit, inference.flow, determined);
     if (!guess_is_consistent(&inference)) {
         build_network(&inference);
         solve(&inference);
     }
-    connect_components(&inference, MAX(1, MIN(unit, inference.limit)));
+    connect_components(&inference, MAX(1, MIN(measured.unit, inference.limit)));
 
     memset(flow, 0, graph->edge_count * sizeof *flow);
     export_flow(&inference, flow);
@@ -262,25 +277,13 @@ static void infer(const struct hl_flow_graph *graph, const int64_t *measured, in
     hl_closed_graph_free(&inference.graph);
 }
 
-void hl_flow_infer(const struct hl_flow_graph *graph, const int64_t *measured, int64_t unit,
-                   int64_t *flow)
-{
-    infer(graph, measured, unit, LOWER_COUNT, flow);
-}
-
-void hl_flow_infer_from_addresses(const struct hl_flow_graph *graph, const int64_t *measured,
-                                  int64_t unit, int64_t *flow)
-{
-    infer(graph, measured, unit, LOWER_ADDRESSED_COUNT, flow);
-}
-
 void hl_flow_smooth(const struct hl_flow_graph *graph, int64_t calls, int64_t *flow)
 {
     int64_t *measured = HL_NEW(int64_t, graph->block_count);
     int64_t *prior = HL_NEW(int64_t, graph->edge_count);
     for (size_t i = 0; i < graph->block_count; i++)
         measured[i] = i == 0 ? calls : HL_FLOW_UNKNOWN;
-    hl_flow_infer(graph, measured, 1, prior);
+    hl_flow_infer(graph, (struct hl_measurements){.counts = measured, .unit = 1}, prior, NULL);
     for (size_t i = 0; i < graph->edge_count; i++)
         flow[i] += prior[i];
     free(measured);

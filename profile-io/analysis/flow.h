@@ -25,23 +25,35 @@ struct hl_flow_graph {
     const struct hl_flow_edge *edges;
 };
 
-/* Fills in `flow`, a count per edge, from `measured`, a count or HL_FLOW_UNKNOWN per block.  The
-   caller owns both arrays, and the function cannot fail.
+/* How measurements go wrong, which decides whether contradicting ones are raised or lowered. */
+enum hl_flow_errors {
+    /* Sampling loses counts more often than it invents them, so a count outweighs one zero. */
+    HL_COUNTS_ARE_NOISY,
+
+    /* They come from the addresses of probes.  Jump threading can drop a probe from the hot path
+       and leave it on a cold one, so a count outweighs up to three zeros. */
+    HL_COUNTS_GET_LOST,
+
+    /* They are right, but for code of which the block may be only one copy. */
+    HL_COUNTS_ARE_UPPER_BOUNDS,
+};
+
+struct hl_measurements {
+    const int64_t *counts; /* a count or HL_FLOW_UNKNOWN per block */
+    int64_t unit;          /* how often a block is entered if it has a count, and no path to it has */
+    enum hl_flow_errors errors;
+    const int64_t *bounds; /* NULL, or per block: the most that an unknown count can be, if known */
+};
+
+/* Fills in `flow` with a count per edge.  Unless `determined` is NULL, it gets for each edge
+   whether the measurements alone fix its count.  The function cannot fail.
 
    Every block gets as much flow in as out, all flow can be reached from block 0, and consistent
-   measurements are kept.  Where they leave a choice, flow follows the edge probabilities.  A block
-   or loop that has a count, although no path to it has one, is entered `unit` times. */
-void hl_flow_infer(const struct hl_flow_graph *graph, const int64_t *measured, int64_t unit,
-                   int64_t *flow);
+   measurements are kept.  Where they leave a choice, flow follows the edge probabilities. */
+void hl_flow_infer(const struct hl_flow_graph *graph, struct hl_measurements measured,
+                   int64_t *flow, bool *determined);
 
-/* The same for counts that come straight from the addresses of probes.  Jump threading can drop a
-   probe from the hot path and leave it on a cold one, so here a count outweighs up to three zeros.
- */
-void hl_flow_infer_from_addresses(const struct hl_flow_graph *graph, const int64_t *measured,
-                                  int64_t unit, int64_t *flow);
-
-/* Adds a prior to `flow`: the flow of `calls` calls that follow the edge probabilities.  Code that
-   sampling missed then looks rare rather than dead. */
+/* Adds to `flow` that of `calls` calls which follow the edge probabilities. */
 void hl_flow_smooth(const struct hl_flow_graph *graph, int64_t calls, int64_t *flow);
 
 /* Returns, for each block, whether it leaves the function and has several predecessors.  Tail calls

@@ -37,8 +37,9 @@ struct hl_closed_graph hl_close_graph(const struct hl_flow_graph *original);
 void hl_closed_graph_free(struct hl_closed_graph *graph);
 
 /* Fills in `flow` with a first guess for each edge, of at most `limit`.  `counts` holds each
-   block's measurement, from 0 to `limit`, or HL_FLOW_UNKNOWN.  The guess need not balance. */
+   block's measurement, from 0 to `limit`, or HL_FLOW_UNKNOWN.  The guess need not balance.
+   `determined` is as for hl_flow_infer, and is indexed by the original edges. */
 void hl_guess_flow(const struct hl_closed_graph *graph, const int64_t *counts, int64_t limit,
-                   int64_t *flow);
+                   int64_t *flow, bool *determined);
 
 #endif

@@ -35,6 +35,9 @@ static const double converged_growth = 1.001;
 /* Added to every frequency, so that deeply nested blocks do not underflow to zero. */
 static const double min_frequency = 1e-30;
 
+/* The static frequency that blocks need in all, for their counts to tell that of the entry. */
+static const double telling_frequency = 0.25;
+
 struct block {
     int64_t count;
     int64_t assigned[2];       /* per side: the total flow on the known edges */
@@ -114,18 +117,21 @@ static void find_frequencies(struct guess *guess)
 
 /* Estimates the count of an unmeasured block, by scaling a known count with the ratio of static
    frequencies.  The known count is that of the block's known incoming edges, such as the entries of
-   a loop.  For block 0 it is that of the first block in reverse postorder that has one. */
+   a loop.  For block 0 it is that of the first blocks in reverse postorder that have one.  Those must
+   be expected to run often enough, or one count in an error path would stand for a million calls. */
 static int64_t extrapolate(struct guess *guess, uint32_t number)
 {
     if (!guess->frequency)
         find_frequencies(guess);
     double flow = 0, frequency = 0;
-    for (size_t i = 1; number == 0 && i < guess->graph->reachable_count && !frequency; i++) {
+    for (size_t i = 1; number == 0 && i < guess->graph->reachable_count && frequency < telling_frequency; i++) {
         if (guess->blocks[guess->graph->order[i]].count != HL_FLOW_UNKNOWN) {
-            flow = (double)guess->blocks[guess->graph->order[i]].count;
-            frequency = guess->frequency[guess->graph->order[i]];
+            flow += (double)guess->blocks[guess->graph->order[i]].count;
+            frequency += guess->frequency[guess->graph->order[i]];
         }
     }
+    if (number == 0)
+        frequency = fmax(frequency, telling_frequency);
     HL_EACH_EDGE(edge, guess->graph, number, HL_IN) {
         if (number && guess->flow[edge] != HL_FLOW_UNKNOWN) {
             flow += (double)guess->flow[edge];
@@ -164,7 +170,7 @@ static void split_by_probability(struct guess *guess, uint32_t number)
 }
 
 void hl_guess_flow(const struct hl_closed_graph *graph, const int64_t *counts, int64_t limit,
-                   int64_t *flow)
+                   int64_t *flow, bool *determined)
 {
     struct guess guess = {.graph = graph,
                           .limit = limit,
@@ -181,6 +187,9 @@ void hl_guess_flow(const struct hl_closed_graph *graph, const int64_t *counts, i
         guess.changed[guess.changed_count++] = graph->order[i];
     }
     propagate(&guess);
+    for (size_t i = 0; determined && i < graph->edges.count; i++)
+        if (graph->edges.items[i].original != HL_NO_EDGE)
+            determined[graph->edges.items[i].original] = flow[i] != HL_FLOW_UNKNOWN;
     for (size_t i = 0; i < graph->reachable_count; i++) {
         uint32_t number = graph->order[i];
         if (guess.blocks[number].count == HL_FLOW_UNKNOWN) {

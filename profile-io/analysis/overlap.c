@@ -7,7 +7,10 @@
 
    A function's contribution to the difference is the mean of its two shares less its contribution
    to the overlap.  Over all functions these sum to 1 - overlap, so they say where the profiles
-   disagree.  Two functions are compared only if each is the other's best match by name. */
+   disagree.  Two functions are compared only if each is the other's best match by name.
+
+   A probe that had no address in a sampled program has no count, which is not a count of zero.  It
+   is left out of both profiles. */
 #include "analysis/overlap.h"
 
 #include "analysis/matching.h"
@@ -43,9 +46,7 @@ static struct side side_of(const struct hl_profile *flat, bool hash)
         const char *name = side.functions.items[i]->name;
         side.keys[i] =
             hash ? hl_format("%" PRIu64, hl_guid(hl_text_of(name))) : hl_format("%s", name);
-        side.total += sum_of_counts(side.functions.items[i]);
     }
-    side.total = fmax(side.total, 1);
     return side;
 }
 
@@ -70,6 +71,41 @@ static size_t best_match(const struct hl_matcher *matcher, const char *key)
     size_t index;
     return hl_matcher_find(matcher, hl_text_of(key), &index) > HL_MATCH_AMBIGUOUS ? index
                                                                                   : SIZE_MAX;
+}
+
+/* Hotline's own sampled records have a count, if only a zero, for every probe with an address. */
+static bool lists_all_it_measured(const struct hl_profile *profile, const struct hl_node *function)
+{
+    return !profile->exact && function->total && hl_profile_shapes(profile, function->name).count;
+}
+
+static void drop_counts_missing_from(struct hl_node *function, const struct hl_node *other)
+{
+    size_t kept = 0;
+    HL_EACH(count, function->counts)
+        if (hl_node_count_at(other, count->location))
+            function->counts.items[kept++] = *count;
+        else
+            free(count->targets.items);
+    function->counts.count = kept;
+}
+
+static void drop_unmeasured_probes(const struct hl_overlap *overlap, const struct hl_node *a,
+                                   const struct hl_node *b)
+{
+    if (!overlap->same_locations || a->checksum != b->checksum)
+        return;
+    if (lists_all_it_measured(overlap->flat[0], a))
+        drop_counts_missing_from((struct hl_node *)b, a);
+    if (lists_all_it_measured(overlap->flat[1], b))
+        drop_counts_missing_from((struct hl_node *)a, b);
+}
+
+static void add_up(struct side *side)
+{
+    HL_EACH(function, side->functions)
+        side->total += sum_of_counts(*function);
+    side->total = fmax(side->total, 1);
 }
 
 static double common_share(const struct hl_node *a, const struct hl_node *b,
@@ -125,18 +161,24 @@ struct hl_overlap hl_overlap_of(const struct hl_profile *a, const struct hl_prof
                             side_of(overlap.flat[1], a->hashed_names && !b->hashed_names)};
     struct hl_matcher *in_a = matcher_of(&sides[0]), *in_b = matcher_of(&sides[1]);
     bool *paired = HL_NEW(bool, sides[1].functions.count);
+    const struct hl_node **partners = HL_NEW(const struct hl_node *, sides[0].functions.count);
     for (size_t i = 0; i < sides[0].functions.count; i++) {
         size_t j = best_match(in_b, sides[0].keys[i]);
-        bool mutual = j != SIZE_MAX && best_match(in_a, sides[1].keys[j]) == i;
-        if (mutual)
-            paired[j] = true;
-        compare(&overlap, sides[0].functions.items[i], mutual ? sides[1].functions.items[j] : NULL,
-                sides);
+        if (j == SIZE_MAX || best_match(in_a, sides[1].keys[j]) != i)
+            continue;
+        paired[j] = true;
+        partners[i] = sides[1].functions.items[j];
+        drop_unmeasured_probes(&overlap, sides[0].functions.items[i], partners[i]);
     }
+    add_up(&sides[0]);
+    add_up(&sides[1]);
+    for (size_t i = 0; i < sides[0].functions.count; i++)
+        compare(&overlap, sides[0].functions.items[i], partners[i], sides);
     for (size_t j = 0; j < sides[1].functions.count; j++)
         if (!paired[j])
             compare(&overlap, NULL, sides[1].functions.items[j], sides);
     HL_SORT(overlap.differences, largest_first);
+    free(partners);
     free(paired);
     hl_matcher_free(in_a);
     hl_matcher_free(in_b);

@@ -8,7 +8,6 @@
 #ifndef HOTLINE_CONVERT_CODE_MAP_H
 #define HOTLINE_CONVERT_CODE_MAP_H
 
-#include "analysis/flow.h"
 #include "binary/symbols.h"
 #include "convert/convert.h"
 
@@ -33,8 +32,7 @@ struct hl_point {
 /* What the probe sections say about one function. */
 struct hl_description {
     uint64_t checksum;
-    struct hl_shapes shapes;    /* none if Clang made the probes */
-    struct hl_flow_graph graph; /* likewise */
+    struct hl_shapes shapes; /* none if Clang made the probes */
 };
 
 struct hl_code_map {

@@ -6,12 +6,14 @@
    4. This file adds up the events, one context at a time.  A range adds its count to every point
       that it covers, and a call adds a call target.  Each scope that was touched then becomes a
       record, with a count for every one of its points, including the zeros.
-   5. infer_counts.c fills in the probes that have no address.
-   6. node_samples.c counts the distinct samples behind the events that touched each record.
+   5. node_samples.c counts the distinct samples behind the events that touched each record.
 
    For example, let f have probe 1 at 0x10, probe 2 at 0x18 and probe 3 at 0x30.  If the range from
    0x10 to 0x14 ran 30 times and that from 0x10 to 0x20 ran 70 times, step 4 gives the three probes
    the counts 100, 70 and 0.
+
+   The profile holds only what was measured.  A probe without an address gets no count, and the
+   plugin infers one.
 
    A probe that the compiler duplicated, for instance by unrolling, has several addresses, and each
    execution passes one of them.  So the counts of a probe's points are added.  A line has many
@@ -21,7 +23,6 @@
 #include "binary/compiler.h"
 #include "binary/instructions.h"
 #include "convert/contexts.h"
-#include "convert/infer_counts.h"
 #include "convert/node_samples.h"
 #include "model/extension.h"
 #include "support/addresses.h"
@@ -367,12 +368,10 @@ static bool convert(struct converter *converter, const struct hl_object *object,
         add_events(converter, &activity);
         hl_store_node_samples(&converter->samples, &object->log, converter->profile);
         add_binary(converter->profile, map->binary, object->log.samples);
-        if (probes) {
-            hl_infer_counts(converter->profile, map);
+        if (probes)
             list_unsampled(converter);
-        } else {
+        else
             count_entries(converter, &activity);
-        }
         count_records(converter->counts, &activity);
     }
     free(activity.items);

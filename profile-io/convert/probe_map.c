@@ -114,19 +114,11 @@ static struct hl_shapes take_shapes(struct hl_cursor *cursor)
     return shapes;
 }
 
-static struct hl_flow_graph take_graph(struct hl_cursor *cursor, struct hl_shapes shapes)
+/* The edges of the flow graph follow the shapes.  A conversion has no use for them. */
+static void skip_edges(struct hl_cursor *cursor)
 {
-    size_t blocks = 1, count = hl_cursor_count(cursor, hl_cursor_uleb(cursor), 2);
-    HL_EACH(shape, shapes)
-        blocks += !(*shape & HL_SHAPE_CALL);
-    struct hl_flow_edge *edges = HL_NEW(struct hl_flow_edge, count);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t source = hl_cursor_uleb(cursor), target = hl_cursor_uleb(cursor);
-        if (source >= blocks || target >= blocks)
-            hl_cursor_fail(cursor, "an edge leaves a function of %zu blocks", blocks - 1);
-        edges[i] = (struct hl_flow_edge){.source = source, .target = target};
-    }
-    return (struct hl_flow_graph){blocks, count, edges};
+    for (size_t ends = 2 * hl_cursor_count(cursor, hl_cursor_uleb(cursor), 2); ends; ends--)
+        hl_cursor_uleb(cursor);
 }
 
 static void check_version(struct hl_cursor *cursor, unsigned known)
@@ -144,15 +136,13 @@ static void read_shapes(struct reader *reader)
     const char *function = function_of(reader, hl_cursor_fixed(cursor, sizeof(uint64_t)));
     uint64_t checksum = hl_cursor_fixed(cursor, sizeof checksum);
     struct hl_shapes shapes = take_shapes(cursor);
-    struct hl_flow_graph graph = take_graph(cursor, shapes);
+    skip_edges(cursor);
     struct hl_description *description =
         function ? &reader->map->descriptions.items[hl_name_number(function)] : NULL;
-    if (description && description->checksum == checksum && !description->graph.block_count) {
-        *description = (struct hl_description){checksum, shapes, graph};
-    } else {
+    if (description && description->checksum == checksum && !description->shapes.items)
+        description->shapes = shapes;
+    else
         free(shapes.items);
-        free((void *)graph.edges);
-    }
 }
 
 /* ---- Where a body starts ---- */

@@ -28,7 +28,11 @@ struct hotline_unit {
 
     /* For each function: string identity, u64 checksum, ULEB128 probe count, and for each probe a
        u8 enum hotline_probe_kind, a u16 shape and, for a direct call, the string identity of the
-       callee.  Strings end in NUL; numbers are little-endian. */
+       callee.  Strings end in NUL; numbers are little-endian.
+
+       Then, for each instance that was inlined early: an empty string, ULEB128 function, ULEB128
+       probe of the call, a u8 that is 1 if the caller is itself an instance, and ULEB128 caller.  A
+       function is counted back from the unit's last, which is 1, and an instance back from this. */
     const unsigned char *description;
     uintptr_t description_size;
 

@@ -13,7 +13,8 @@
 #define HOTLINE_NO_TRACES_VARIABLE "HOTLINE_NO_TRACES"
 #define HOTLINE_TARGET_SLOTS_VARIABLE "HOTLINE_TARGET_SLOTS"
 
-enum { HOTLINE_FILE_MAGIC = 0x6e6c7468, HOTLINE_FILE_VERSION = 1 };
+/* Version 1 differs only in having no inline instances in its descriptions. */
+enum { HOTLINE_FILE_MAGIC = 0x6e6c7468, HOTLINE_FILE_VERSION = 2 };
 
 struct hotline_file_tag {
     uint32_t magic, version;

@@ -6,6 +6,8 @@
    counts are added.  Copies with different checksums are different code under one name.  Only the
    version with the highest total is kept, and the name is reported as a conflict.
 
+   A copy that was inlined early becomes an inlinee of its caller's record, in place of the call.
+
    The runtime records the target of an indirect call as a file and an address.  It gets its name
    here, from the symbols of that file. */
 #include "record/exact.h"
@@ -14,10 +16,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+
 
 struct copy {
     const struct hl_run_function *function;
     const struct hl_run_module *module;
+    const struct hl_run_instance *instance; /* NULL if it is out of line */
 };
 
 /* An object that indirect calls went to.  Its symbols are read when first needed. */
@@ -95,19 +100,61 @@ static void add_indirect_targets(struct builder *builder, struct hl_node *node,
     }
 }
 
-static void add_copy(struct builder *builder, struct hl_node *node, const struct copy *copy)
+static uint64_t total_of(const struct hl_run_function *function)
 {
-    struct hl_location location = {HL_ENTRY_PROBE, 0};
-    node->head += copy->function->probes.items[0].count;
-    HL_EACH(probe, copy->function->probes) {
-        hl_profile_add_count(builder->profile, node, location, probe->count);
-        node->total += probe->count;
-        if (probe->kind == HOTLINE_INDIRECT_CALL)
-            add_indirect_targets(builder, node, location, copy->module, probe->call);
-        else if (probe->kind == HOTLINE_DIRECT_CALL && probe->count && *probe->callee)
-            hl_profile_add_target(builder->profile, node, location, hl_text_of(probe->callee),
-                                  probe->count);
+    uint64_t total = 0;
+    HL_EACH(probe, function->probes)
+        total += probe->count;
+    return total;
+}
+
+/* The function's top-level record, or NULL if another version of it was kept. */
+static struct hl_node *record_of(const struct builder *builder,
+                                 const struct hl_run_function *function)
+{
+    struct hl_node *node = hl_profile_find_node(builder->profile, &builder->profile->root,
+                                                (struct hl_location){0},
+                                                hl_text_of(function->identity));
+    return node->checksum == function->checksum ? node : NULL;
+}
+
+/* The same for any copy.  One whose caller was not kept joins the top-level record. */
+static struct hl_node *node_of(const struct builder *builder, struct copy copy, unsigned depth)
+{
+    struct hl_node *record = record_of(builder, copy.function);
+    if (!record || !copy.instance || depth + 1 == HL_MAX_CONTEXT_DEPTH)
+        return record;
+    const struct hl_run_instance *outer =
+        copy.instance->in_instance ? &copy.module->instances.items[copy.instance->caller] : NULL;
+    const struct hl_run_function *function =
+        outer ? &outer->function : &copy.module->functions.items[copy.instance->caller];
+    struct hl_node *caller = node_of(builder, (struct copy){function, copy.module, outer}, depth + 1);
+    if (!caller)
+        return record;
+    struct hl_node *node = hl_profile_add_callee(
+        builder->profile, caller, (struct hl_location){copy.instance->call, 0}, record->name);
+    node->role = HL_NODE_INLINEE;
+    node->checksum = record->checksum;
+    return node;
+}
+
+static void add_copy(struct builder *builder, struct copy copy)
+{
+    struct hl_node *node = total_of(copy.function) ? node_of(builder, copy, 0) : NULL;
+    if (!node)
+        return;
+    struct hl_location location = {0};
+    if (node->role != HL_NODE_INLINEE)
+        node->head += copy.function->probes.items[0].count;
+    HL_EACH(probe, copy.function->probes) {
         location.offset++;
+        uint64_t count = probe->count - MIN(probe->inlined, probe->count);
+        if (count || !probe->inlined)
+            hl_profile_add_count(builder->profile, node, location, count);
+        if (probe->kind == HOTLINE_INDIRECT_CALL)
+            add_indirect_targets(builder, node, location, copy.module, probe->call);
+        else if (probe->kind == HOTLINE_DIRECT_CALL && count && *probe->callee)
+            hl_profile_add_target(builder->profile, node, location, hl_text_of(probe->callee), count);
     }
 }
 
@@ -135,13 +182,10 @@ static void add_version(struct builder *builder, struct version version)
     node->role = HL_NODE_CONTEXT;
     node->checksum = function->checksum;
     builder->summary->functions++;
-    if (!version.total) {
-        hl_profile_add_count(profile, node, (struct hl_location){HL_ENTRY_PROBE, 0}, 0);
+    hl_profile_add_count(profile, node, (struct hl_location){HL_ENTRY_PROBE, 0}, 0);
+    if (!version.total)
         return;
-    }
     builder->summary->functions_run++;
-    for (const struct copy *copy = version.first; copy < version.end; copy++)
-        add_copy(builder, node, copy);
     add_shapes(profile, function);
 }
 
@@ -166,8 +210,7 @@ static struct version version_at(const struct copy *first, const struct copy *en
 {
     struct version version = {first, first, 0};
     for (; version.end < end && !compare_versions(first, version.end); version.end++)
-        HL_EACH(probe, version.end->function->probes)
-            version.total += probe->count;
+        version.total += total_of(version.end->function);
     return version;
 }
 
@@ -213,7 +256,9 @@ struct hl_profile *hl_exact_profile(const struct hl_run *run, struct hl_exact_su
             continue;
         summary->lost_calls += module->header.lost_targets;
         HL_EACH(function, module->functions)
-            *HL_PUSH(copies) = (struct copy){function, module};
+            *HL_PUSH(copies) = (struct copy){function, module, NULL};
+        HL_EACH(instance, module->instances)
+            *HL_PUSH(copies) = (struct copy){&instance->function, module, instance};
     }
     HL_SORT(copies, compare_copies);
 
@@ -222,6 +267,9 @@ struct hl_profile *hl_exact_profile(const struct hl_run *run, struct hl_exact_su
     builder.profile->probe_based = builder.profile->exact = true;
     for (const struct copy *copy = copies.items; copy && copy < copies.items + copies.count;)
         copy = add_function(&builder, copy, copies.items + copies.count);
+    HL_EACH(copy, copies)
+        add_copy(&builder, *copy);
+    hl_profile_compute_totals(builder.profile);
     release_objects(&builder);
     free(copies.items);
     return builder.profile;

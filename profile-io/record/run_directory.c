@@ -50,7 +50,7 @@ static bool read_header(struct hl_cursor *cursor, void *header, size_t size)
         memcpy(&tag, cursor->data, sizeof tag);
     if (tag.magic != HOTLINE_FILE_MAGIC)
         return hl_cursor_fail(cursor, "not written by Hotline's runtime");
-    if (tag.version != HOTLINE_FILE_VERSION)
+    if (tag.version < 1 || tag.version > HOTLINE_FILE_VERSION)
         return hl_cursor_fail(cursor, "written in version %u, not %d; rebuild the program",
                               tag.version, HOTLINE_FILE_VERSION);
     const void *bytes = hl_cursor_bytes(cursor, size);
@@ -86,30 +86,82 @@ struct numbering {
     uint64_t counters_left, calls;
 };
 
-static void read_function(struct hl_run *run, struct hl_run_function *function,
-                          struct hl_cursor *cursor, struct numbering *numbering)
+/* Gives the probes their counts, and the indirect calls their numbers. */
+static void take_counts(struct hl_run_function *function, struct hl_cursor *cursor,
+                        struct numbering *numbering)
 {
-    function->identity = hl_names_add(&run->names, hl_cursor_string(cursor));
+    uint64_t count = 0;
+    HL_EACH(probe, function->probes) {
+        if (probe->kind == HOTLINE_INDIRECT_CALL)
+            probe->call = numbering->calls++;
+        if (probe->kind == HOTLINE_BLOCK && !numbering->counters_left) {
+            hl_cursor_fail(cursor, "more block probes than counters");
+        } else if (probe->kind == HOTLINE_BLOCK) {
+            count = *numbering->counters++;
+            numbering->counters_left--;
+        }
+        probe->count = count;
+        probe->inlined = 0;
+    }
+}
+
+static void read_function(struct hl_run *run, struct hl_run_function *function,
+                          struct hl_text identity, struct hl_cursor *cursor,
+                          struct numbering *numbering)
+{
+    function->identity = hl_names_add(&run->names, identity);
     function->checksum = hl_cursor_fixed(cursor, sizeof function->checksum);
     size_t probes = hl_cursor_count(cursor, hl_cursor_uleb(cursor), 1 + sizeof(hl_shape));
-    if (!probes || !*function->identity)
-        hl_cursor_fail(cursor, "a function has no name or no probes");
-    for (uint64_t count = 0; probes-- && !cursor->failed;) {
+    if (!probes)
+        hl_cursor_fail(cursor, "a function has no probes");
+    while (probes-- && !cursor->failed) {
         struct hl_run_probe *probe = HL_PUSH(function->probes);
         probe->kind = (enum hotline_probe_kind)hl_cursor_fixed(cursor, 1);
         probe->shape = (hl_shape)hl_cursor_fixed(cursor, sizeof probe->shape);
         if (probe->kind == HOTLINE_DIRECT_CALL)
             probe->callee = hl_names_add(&run->names, hl_cursor_string(cursor));
-        else if (probe->kind == HOTLINE_INDIRECT_CALL)
-            probe->call = numbering->calls++;
-        else if (probe->kind != HOTLINE_BLOCK)
+        else if (probe->kind != HOTLINE_BLOCK && probe->kind != HOTLINE_INDIRECT_CALL)
             hl_cursor_fail(cursor, "unknown kind of probe");
-        else if (numbering->counters_left--)
-            count = *numbering->counters++;
-        else
-            hl_cursor_fail(cursor, "more block probes than counters");
-        probe->count = count;
+        if (function->probes.items->kind != HOTLINE_BLOCK)
+            hl_cursor_fail(cursor, "a function does not start with a block");
     }
+    take_counts(function, cursor, numbering);
+}
+
+/* Reads a distance back from the end of a list of `count`, and returns the index. */
+static size_t read_index(struct hl_cursor *cursor, size_t count)
+{
+    uint64_t distance = hl_cursor_uleb(cursor);
+    if (distance < 1 || distance > count)
+        hl_cursor_fail(cursor, "an inline instance refers to nothing that was described");
+    return count - distance;
+}
+
+static void read_instance(struct hl_run_module *module, struct hl_cursor *cursor,
+                          struct numbering *numbering)
+{
+    size_t index = read_index(cursor, module->functions.count);
+    uint64_t call = hl_cursor_uleb(cursor);
+    bool in_instance = hl_cursor_fixed(cursor, 1);
+    size_t caller =
+        read_index(cursor, in_instance ? module->instances.count : module->functions.count);
+    if (cursor->failed)
+        return;
+    const struct hl_run_function *function = &module->functions.items[index];
+    struct hl_run_instance *instance = HL_PUSH(module->instances);
+    *instance = (struct hl_run_instance){
+        {function->identity, function->checksum, {0}}, (uint32_t)call, in_instance, caller};
+    HL_EACH(probe, function->probes)
+        *HL_PUSH(instance->function.probes) = *probe;
+    take_counts(&instance->function, cursor, numbering);
+
+    struct hl_run_function *host =
+        in_instance ? &module->instances.items[caller].function : &module->functions.items[caller];
+    if (call < 1 || call > host->probes.count ||
+        host->probes.items[call - 1].kind != HOTLINE_DIRECT_CALL)
+        hl_cursor_fail(cursor, "an inline instance is not at a direct call");
+    else
+        host->probes.items[call - 1].inlined += instance->function.probes.items->count;
 }
 
 static const void *read_array(struct hl_cursor *cursor, uint64_t count, size_t size)
@@ -134,8 +186,13 @@ static void read_counts(struct hl_run *run, struct hl_cursor *cursor)
         if (__atomic_load_n(&slots[i].count, __ATOMIC_ACQUIRE))
             *HL_PUSH(module->targets) = slots[i];
     HL_SORT(module->targets, compare_calls);
-    while (hl_cursor_more(cursor))
-        read_function(run, HL_PUSH(module->functions), cursor, &numbering);
+    while (hl_cursor_more(cursor)) {
+        struct hl_text identity = hl_cursor_string(cursor);
+        if (identity.length)
+            read_function(run, HL_PUSH(module->functions), identity, cursor, &numbering);
+        else
+            read_instance(module, cursor, &numbering);
+    }
     if (numbering.counters_left)
         hl_cursor_fail(cursor, "more counters than block probes");
 }
@@ -295,6 +352,9 @@ void hl_run_free(struct hl_run *run)
         HL_EACH(function, module->functions)
             free(function->probes.items);
         free(module->functions.items);
+        HL_EACH(instance, module->instances)
+            free(instance->function.probes.items);
+        free(module->instances.items);
         free(module->targets.items);
     }
     HL_EACH(order, run->orders)

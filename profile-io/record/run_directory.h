@@ -18,6 +18,7 @@ struct hl_run_probe {
     enum hotline_probe_kind kind;
     hl_shape shape;
     uint64_t count;     /* for a call, that of its block */
+    uint64_t inlined;   /* of a direct call: how much of that went to an instance */
     uint64_t call;      /* of an indirect call: its number in the module */
     const char *callee; /* of a direct call */
 };
@@ -28,11 +29,20 @@ struct hl_run_function {
     HL_ARRAY(struct hl_run_probe) probes; /* items[0] is probe 1 */
 };
 
+/* A copy of a function that was inlined early, and counted by itself. */
+struct hl_run_instance {
+    struct hl_run_function function;
+    uint32_t call; /* a probe of the caller */
+    bool in_instance;
+    size_t caller; /* an index in the module's instances if `in_instance`, or else in its functions */
+};
+
 struct hl_run_module {
     struct hotline_counts_header header;
     const struct hl_run_object *object; /* NULL if the program could not say */
     bool left_out;                      /* for the caller to set */
     HL_ARRAY(struct hl_run_function) functions;
+    HL_ARRAY(struct hl_run_instance) instances; /* callers first */
     HL_ARRAY(struct hotline_target_slot) targets; /* sorted by call */
 };
 

@@ -109,7 +109,7 @@ static void any_graph_is_accepted(void **state)
         for (int i = 0; i < BLOCKS; i++)
             measured[i] = extremes[below(HL_LENGTH(extremes))];
         struct hl_flow_graph graph = {BLOCKS, below(EDGES + 1), edges};
-        hl_flow_infer(&graph, measured, extremes[below(HL_LENGTH(extremes))], flow);
+        hl_flow_infer(&graph, (struct hl_measurements){measured, extremes[below(HL_LENGTH(extremes))], (enum hl_flow_errors)below(3), NULL}, flow, NULL);
         hl_flow_smooth(&graph, 1000, flow);
         hl_flow_block_counts(&graph, flow, counts);
         for (size_t i = 0; i < graph.edge_count; i++) {
@@ -170,7 +170,7 @@ static void circulations_are_the_cheapest(void **state)
         const int64_t expected[] = {__VA_ARGS__};                                                  \
         int64_t flow[HL_LENGTH(edges)];                                                            \
         hl_flow_infer(&(struct hl_flow_graph){HL_LENGTH(measured), HL_LENGTH(edges), edges},       \
-                      measured, 7, flow);                                                          \
+                      (struct hl_measurements){measured, 7, HL_COUNTS_ARE_NOISY, NULL}, flow, NULL);                                                          \
         for (size_t i = 0; i < HL_LENGTH(edges); i++)                                              \
             assert_int_equal(flow[i], expected[i]);                                                \
     } while (0)
@@ -212,8 +212,7 @@ static void probes_that_lost_their_hot_copies_do_not_erase_a_function(void **sta
     const struct hl_flow_edge line[] = {{0, 1, 1}, {1, 2, 1}, {2, 3, 1}, {3, 4, 1}, {4, 0, 1}};
     const int64_t measured[] = {UNKNOWN, 500, 0, 0, 0};
     int64_t flow[HL_LENGTH(line)];
-    hl_flow_infer_from_addresses(
-        &(struct hl_flow_graph){HL_LENGTH(measured), HL_LENGTH(line), line}, measured, 1, flow);
+    hl_flow_infer(&(struct hl_flow_graph){HL_LENGTH(measured), HL_LENGTH(line), line}, (struct hl_measurements){measured, 1, HL_COUNTS_GET_LOST, NULL}, flow, NULL);
     for (size_t i = 0; i < HL_LENGTH(line); i++)
         assert_int_equal(flow[i], 500);
 }
