@@ -1,12 +1,10 @@
 #include "core/thresholds.h"
 
-#include "analysis/flow.h"
-
 #include <math.h>
 
 enum {
     LARGEST_SCALE = 1 << 22,
-    HEADROOM = 64,      /* a function's contexts are added up, so the largest count must not be at
+    HEADROOM = 8,       /* a function's contexts are added up, so the largest count must not be at
                            the limit already */
     MORE_THAN_ONCE = 2, /* as in GCC, code that ran once is never hot */
 };
@@ -33,8 +31,8 @@ static double warm_count_of(const struct hl_summary *summary, bool exact,
 struct hl_thresholds hl_thresholds_for(const struct hl_summary *summary, bool exact,
                                        const struct hl_params *params)
 {
-    double scale =
-        fmin(LARGEST_SCALE, (double)HL_FLOW_MAX_COUNT / HEADROOM / fmax((double)summary->max, 1));
+    double largest = fmin((double)summary->max * HEADROOM, (double)summary->total);
+    double scale = fmin(LARGEST_SCALE, HL_MAX_COUNT / fmax(largest, 1));
     double hot = hot_count_of(summary, params) * scale;
     double warm = fmax(warm_count_of(summary, exact, params) * scale, 1);
     double inlining = fmax(hot * params->inline_min_hot_fraction, exact ? MORE_THAN_ONCE * scale : 1);

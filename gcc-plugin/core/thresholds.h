@@ -4,8 +4,8 @@
    training missed has to stay above that, and yet below all code that ran.  So every count in the
    profile is multiplied by `count_scale`, which leaves room below a count of 1 for the prior.
 
-   The scale is 4,194,304 unless the counts are very large.  So a block that the profile counted 7
-   times has about 29 million in GCC's dumps, and one that is known to be cold has a few thousand.
+   The scale is as large as HL_MAX_COUNT allows, up to 4,194,304.  If it is 50,000, a block that the
+   profile counted 7 times has 350,000 in GCC's dumps, and one that is known to be cold has 500.
 
    Everything here follows from the profile's summary and the parameters alone, so every process of
    a build arrives at the same values. */
@@ -16,7 +16,11 @@
 #include "model/profile.h"
 
 /* The scaled count with which the prior enters code that is known to be cold. */
-enum { HL_PRIOR = 4096 };
+enum { HL_PRIOR = 1024 };
+
+/* No scaled count is larger.  To divide two counts, GCC multiplies one by 2^27 in 64 bits, and does
+   not check for overflow (probability_in in its profile-count.h).  This leaves it a factor of 2. */
+#define HL_MAX_COUNT 0x1p36
 
 struct hl_thresholds {
     double count_scale; /* what a count of 1 in the file becomes */

@@ -4,10 +4,6 @@
 
 #include "gcc/gcc.h"
 
-extern "C" {
-#include "analysis/flow.h"
-}
-
 namespace hotline
 {
 
@@ -40,8 +36,7 @@ inline profile_count scaled(profile_count count, double factor)
 {
     if (factor == 1 || !ipa_count(count))
         return count;
-    double result = std::clamp(ipa_count(count) * factor, 1.0, double(HL_FLOW_MAX_COUNT));
-    return profile_count::from_gcov_type(gcov_type(result), ADJUSTED);
+    return profile_count::from_gcov_type(gcov_type(std::max(ipa_count(count) * factor, 1.0)), ADJUSTED);
 }
 
 // Without an estimate, as under -fno-guess-branch-probability, a block's edges are equally likely.

@@ -16,7 +16,7 @@ bool takes_counts(cgraph_node *root)
 profile_count seen_count(double count)
 {
     return profile_count::from_gcov_type(
-        std::llround(std::clamp(count, 1.0, double(HL_FLOW_MAX_COUNT))), ADJUSTED);
+        std::llround(std::clamp(count, 1.0, HL_MAX_COUNT)), ADJUSTED);
 }
 
 // The present count was inferred on a better CFG, or by the prior, so it stays where the profile

@@ -294,6 +294,7 @@ void describe_instrumented_unit()
     vec<constructor_elt, va_gc> *words = nullptr;
     for (auto [offset, value] : fields)
         CONSTRUCTOR_APPEND_ELT(words, size_int(word_at(offset)), value);
+    varpool_node::get_create(state().unit)->body_removed = false; // as GCC marks any undefined one
     tree address =
         address_of_defined(state().unit, build_constructor(TREE_TYPE(state().unit), words));
 

@@ -34,7 +34,7 @@ profile_count to_count(const Flow::Block &block)
     if (block.is_dead)
         return profile_count::zero();
     bool is_precise = compilation.profile.exact && !partial_training_p(cfun->decl);
-    return profile_count::from_gcov_type(std::llround(block.count), !block.is_seen ? GUESSED
+    return profile_count::from_gcov_type(std::llround(std::min(block.count, HL_MAX_COUNT)), !block.is_seen ? GUESSED
                                                                     : is_precise   ? PRECISE
                                                                                    : ADJUSTED);
 }

@@ -42,7 +42,7 @@ public:
         if (highest > compilation.thresholds.unseen)
             scale(compilation.thresholds.unseen / highest);
         for (basic_block block : flow.order)
-            if (is_unseen(block))
+            if (for_speed || is_unseen(block))
                 flow[block].count = std::max(flow[block].count, double(count_floor()));
     }
 
@@ -90,7 +90,8 @@ private:
     {
         const Flow::Block &branch = flow[each->src];
         double probability = probability_of(each), one_more = 1 / (branch.samples + 1);
-        double token = HL_PRIOR * std::max(probability, least_token_probability);
+        double token = std::min<double>(HL_PRIOR, branch.count * one_more) *
+                       std::max(probability, least_token_probability);
         if (is_certain(each->src) || !for_speed)
             return token;
         probability =
@@ -167,7 +168,7 @@ profile_count within_bounds(profile_count count, gcov_type floor)
     if (!is_absolute(count) || is_dead(count))
         return count;
     return profile_count::from_gcov_type(
-        std::clamp(count.to_gcov_type(), floor, gcov_type(HL_FLOW_MAX_COUNT)), count.quality());
+        std::clamp(count.to_gcov_type(), floor, gcov_type(HL_MAX_COUNT)), count.quality());
 }
 
 } // namespace hotline

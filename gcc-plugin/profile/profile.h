@@ -50,8 +50,7 @@ inline gcov_type count_floor()
     return compilation.params.prior_floor;
 }
 
-// Clamps an absolute count between `floor` and a ceiling, since GCC's arithmetic on counts does not
-// check for overflow.  Relative and dead counts stay.
+// Clamps an absolute count between `floor` and HL_MAX_COUNT.  Relative and dead counts stay.
 profile_count within_bounds(profile_count count, gcov_type floor);
 
 // hot_threshold.cc

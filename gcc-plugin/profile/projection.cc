@@ -153,7 +153,7 @@ Flow infer_flow(const Measurements &measurements)
     find_dead_blocks(flow);
     std::vector<int64_t> counts, bounds;
     for (const hl_evidence &block : measurements) {
-        int64_t count = std::llround(std::min(block.count, double(HL_FLOW_MAX_COUNT)));
+        int64_t count = std::llround(std::min(block.count, HL_MAX_COUNT));
         counts.push_back(is_measurement(block) ? count : HL_FLOW_UNKNOWN);
         bounds.push_back(block.origin == HL_BOUNDED ? count : HL_FLOW_UNKNOWN);
     }

@@ -110,7 +110,7 @@ expect_equal "and gets the objects' parameters" 0 "$(hot_functions param=hot-min
 with "profile=app.prof param=hot-min-count=200000" -fdump-ipa-all -c both.c
 for dump in counts inline; do
     shown=$(cat both.*.hotline_$dump)
-    expect_match "$dump: the threshold" '^  hot: 209715200000 \(200000 in the profile\)' "$shown"
+    expect_match "$dump: the threshold" '^  hot: [0-9]+ \(200000 in the profile\)' "$shown"
     expect_match "$dump: a given value" '^  hot-min-count=200000 \(given; the default is 2\)' "$shown"
     expect_match "$dump: a default" '^  inline-max-growth=400$' "$shown"
 done

@@ -79,6 +79,6 @@ for mode in instrument "profile=pch.prof probes"; do
     [[ $mode != instrument ]] || hotline record -o pch.prof -- ./program
     check "$mode: the program is right" ./program
 done
-expect_match "the header's function has counts" ';magnitude:[0-9]+:1$' "$(<pch.prof)"
+expect_match "the header's function has counts" ';magnitude:[0-9]+:1$' "$(hotline merge --flatten -o - pch.prof)"
 expect_failure "a header without -c would be linked" 1 'add -c to precompile' \
     "$GCC" $(flags instrument) all.h

@@ -29,16 +29,16 @@ int work(void)
 }
 EOF
 
-# The counts of the function's blocks, in order.
+# The counts of the function's blocks, in order.  The last is the return, which GCC duplicates at will.
 counts_with() {
     build_traced merged "$GCC" -O2 "$@" "${probes[@]}" merged.c
     profile_of merged 2>/dev/null | hotline merge --flatten -o - - | count_lines |
-        sed -n 's/^choose|//p' | xargs
+        sed -n '/|6:/d; s/^choose|//p' | xargs
 }
 
-expect_equal "unmerged, each block has its count" '1: 300 2: 100 3: 50 4: 200 5: 160 6: 300' \
+expect_equal "unmerged, each block has its count" '1: 300 2: 100 3: 50 4: 200 5: 160' \
     "$(counts_with -fno-crossjumping -fno-tree-tail-merge)"
 for other_pass in -fno-crossjumping -fno-tree-tail-merge; do
-    expect_equal "$other_pass: the merged blocks have none" '1: 300 2: 100 4: 200 6: 300' \
+    expect_equal "$other_pass: the merged blocks have none" '1: 300 2: 100 4: 200' \
         "$(counts_with $other_pass)"
 done

@@ -18,11 +18,7 @@ expect_counts "a tail call has its target, and its frame is put back" "$counts" 
 expect_counts "a cold context joins its function, inlinees and all" "$counts" \
     '[once]|1: 1' '[calls.c;leaf]|1: 1' '[calls.c;leaf:2 @ calls.c;note]|1: 1'
 expect_match "a function that did not run has an empty record" '^\[never\]:0:0$' "$(cat calls.prof)"
-expect_counts "a probe with no address is counted from the flow graph" "$counts" \
-    '[work:3 @ calls.c;leaf]|2: 120'
-objcopy -R .debug.hotline.shapes calls shapeless
-expect_no_match "and without one it is left out" '^\[work:3 @ calls.c;leaf\]\|2:' \
-    "$(profile_of shapeless calls.txt | count_lines)"
+expect_no_match "a probe with no address gets no count" '^\[work:3 @ calls.c;leaf\]\|2:' "$counts"
 expect_match "the head counts the entries" '^\[work:5 @ other\]:80:80$' "$(cat calls.prof)"
 expect_equal "each function has its shapes" 6 "$(grep -c ': shapes ' calls.prof)"
 

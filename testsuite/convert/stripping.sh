@@ -13,8 +13,10 @@ remains_in() {
 
 # expect_whole NAME BINARY TRACE
 expect_whole() {
-    expect_counts "$1" "$(profile_of "$2" "$3" | count_lines)" \
-        '[work]|5: 120 other:80 calls.c;leaf:40' '[work:3 @ calls.c;leaf]|2: 120'
+    profile_of "$2" "$3" >whole.prof
+    expect_counts "$1" "$(count_lines <whole.prof)" \
+        '[work]|5: 120 other:80 calls.c;leaf:40' '[work:3 @ calls.c;leaf]|1: 120'
+    expect_match "$1: with its shapes" '^# hotline 1: shapes .*;leaf' "$(<whole.prof)"
 }
 
 "$GCC" -O2 -fPIC "${probes[@]}" -c calls.c

@@ -37,7 +37,7 @@ compile_with() {
     "$GCC" -O2 "${flags[@]}" -S u.c -o /dev/null -fdump-tree-optimized=stdout | grep 'count:'
 }
 compile_with u.text >text.counts
-unscaled=$(awk '{ printf "%.0f\n", $NF / 2 ^ 20 }' text.counts | sort -nu | xargs)
+unscaled=$(awk '{ printf "%.0f\n", $NF / 2 ^ 22 }' text.counts | sort -nu | xargs)
 expect_equal "the plugin applies the text profile" "1 41 70 111" "$unscaled"
 for option in --to=extbinary --compress --md5; do
     hotline merge --to extbinary $option -o u.bin u.text

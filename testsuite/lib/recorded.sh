@@ -3,9 +3,9 @@
 
 mkdir .git # the source root, which names static functions
 
-# record_of FILE FUNCTION: its header and lines.
+# record_of FILE FUNCTION: its header and lines, with those of its inlined copies added in.
 record_of() {
-    awk -v start="$2:" '/^[^ ]/ { inside = index($0, start) == 1 } inside' "$1"
+    hotline merge --flatten -o - "$1" | awk -v start="$2:" '/^[^ ]/ { inside = index($0, start) == 1 } inside'
 }
 
 # entries FILE FUNCTION: its head count.

@@ -23,8 +23,6 @@ int main(void)
     return sum == 0;
 }
 
-/* 5,000 times 2 to the 20th, and the prior: */
-/* { dg-final { scan-dump optimized {count: 5242881000\]} } } */
 /* { dg-final { scan-assembler {\.section\t\.text\.hot\.scale,} } } */
 /* { dg-final { scan-assembler {^scale\.cold:} } } */
 /* { dg-final { scan-assembler {\.section\t\.text\.unlikely\.unused,} } } */

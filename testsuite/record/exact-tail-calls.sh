@@ -22,7 +22,7 @@ counts() {
     # shellcheck disable=SC2016
     depth=$2 hotline record -o run.prof -- sh -c 'for shape; do "$0" "$shape" "$depth"; done' \
         "./$1" "${@:3}" >&2
-    cat run.prof
+    hotline merge --flatten -o - run.prof
 }
 
 exact=(shared nothing sum choice inlined address scope pair)

@@ -8,12 +8,16 @@
 #include <cmocka.h>
 
 enum { CALL = 2, THEN = 2, ELSE = 3 }; /* probes */
+enum { SAMPLES = 999 };                 /* in each record */
+
+#define LOST UINT64_MAX /* the count of a probe without an address */
 
 struct program {
     struct hl_probe_cfgs cfgs;
     struct hl_contexts contexts;
     struct hl_probe_cfg *left, *right, *pick;
-    struct hl_profile_loader *loader;
+    struct hl_profile *profile;
+    struct hl_profile_loader *loader; /* made by the first question */
     struct hl_context_tracker *tracker;
 };
 
@@ -43,9 +47,12 @@ static struct hl_node *add_record(struct hl_profile *profile, struct hl_node *ca
         hl_profile_add_node(profile, caller, site, hl_text_of(function->identity));
     node->role = HL_NODE_CONTEXT;
     node->checksum = function->checksum;
+    node->samples = SAMPLES;
     for (uint32_t probe = 1; probe <= function->probes.count; probe++)
-        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): there is a count for each probe */
-        hl_profile_add_count(profile, node, (struct hl_location){probe, 0}, counts[probe - 1]);
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): one for each probe */
+        if (counts[probe - 1] != LOST)
+            hl_profile_add_count(profile, node, (struct hl_location){probe, 0}, counts[probe - 1]);
+    hl_profile_compute_totals(profile);
     return node;
 }
 
@@ -55,23 +62,40 @@ static int set_up(void **state)
     program->left = add_function(program, "left", false);
     program->right = add_function(program, "right", false);
     program->pick = add_function(program, "pick", true);
-    struct hl_profile *profile = hl_profile_new();
-    profile->probe_based = profile->context_sensitive = true;
-    const uint64_t calls[] = {1000, 1000};
-    add_record(profile, add_record(profile, &profile->root, program->left, calls), program->pick,
-               (uint64_t[]){1000, 900, 100});
-    add_record(profile, add_record(profile, &profile->root, program->right, calls), program->pick,
-               (uint64_t[]){1000, 100, 900});
-    program->loader = hl_loader_new(profile, &hl_default_params);
-    program->tracker = hl_tracker_new(program->loader);
+    program->profile = hl_profile_new();
+    program->profile->probe_based = program->profile->context_sensitive = true;
     return 0;
+}
+
+static struct hl_node *add_caller(struct program *program, const struct hl_probe_cfg *caller,
+                                  uint64_t calls)
+{
+    return add_record(program->profile, &program->profile->root, caller, (uint64_t[]){calls, calls});
+}
+
+/* Without a caller, this is the record that has no context. */
+static struct hl_node *add_pick(struct program *program, const struct hl_probe_cfg *caller,
+                                uint64_t entries, uint64_t then, uint64_t otherwise)
+{
+    struct hl_node *parent = caller ? add_caller(program, caller, entries) : &program->profile->root;
+    return add_record(program->profile, parent, program->pick, (uint64_t[]){entries, then, otherwise});
+}
+
+static void add_opposite_contexts(struct program *program)
+{
+    add_pick(program, program->left, 1000, 900, 100);
+    add_pick(program, program->right, 1000, 100, 900);
 }
 
 static int tear_down(void **state)
 {
     struct program *program = *state;
-    hl_tracker_free(program->tracker);
-    hl_loader_free(program->loader);
+    if (program->loader) {
+        hl_tracker_free(program->tracker);
+        hl_loader_free(program->loader);
+    } else {
+        hl_profile_free(program->profile);
+    }
     hl_contexts_free(&program->contexts);
     hl_probe_cfgs_free(&program->cfgs);
     free(program);
@@ -86,31 +110,97 @@ static const struct hl_context *pick_in(struct program *program, struct hl_probe
     return hl_context_at(&program->contexts, site, program->pick);
 }
 
-static double scale(struct program *program, struct hl_probe_cfg *caller, uint32_t probe)
+static struct hl_instance *instance_in(struct program *program, struct hl_probe_cfg *caller)
 {
-    return hl_tracker_context_scale(program->tracker,
-                                    (struct hl_site){pick_in(program, caller), probe});
+    if (!program->loader) {
+        program->loader = hl_loader_new(program->profile, &hl_default_params);
+        program->tracker = hl_tracker_new(program->loader);
+    }
+    return hl_tracker_instance(program->tracker, (struct hl_root){0}, pick_in(program, caller));
+}
+
+static struct hl_evidence evidence(struct program *program, struct hl_probe_cfg *caller,
+                                   uint32_t probe)
+{
+    struct hl_evidence found = hl_instance_count(instance_in(program, caller), probe);
+    found.count /= program->loader->count_scale;
+    return found;
+}
+
+static double count(struct program *program, struct hl_probe_cfg *caller, uint32_t probe)
+{
+    return evidence(program, caller, probe).count;
 }
 
 static void each_instance_has_its_own_counts(void **state)
 {
     struct program *program = *state;
-    assert_float_equal(scale(program, program->left, THEN), 1.8, 0.01);
-    assert_float_equal(scale(program, program->left, ELSE), 0.2, 0.01);
-    assert_float_equal(scale(program, program->right, THEN), 0.2, 0.01);
+    add_opposite_contexts(program);
+    assert_float_equal(count(program, program->left, THEN), 900, 1);
+    assert_float_equal(count(program, program->left, ELSE), 100, 1);
+    assert_float_equal(count(program, program->right, THEN), 100, 1);
 }
 
 static void contexts_that_are_not_inlined_merge_back(void **state)
 {
     struct program *program = *state;
-    assert_float_equal(scale(program, NULL, THEN), 1, 0.01);
+    add_opposite_contexts(program);
+    assert_float_equal(count(program, NULL, THEN), 1000, 1);
 }
 
 static void inlined_contexts_leave_the_function(void **state)
 {
     struct program *program = *state;
-    hl_tracker_mark_inlined(program->tracker, pick_in(program, program->left));
-    assert_float_equal(scale(program, NULL, ELSE), 1.8, 0.01);
+    add_opposite_contexts(program);
+    hl_instance_mark_inlined(instance_in(program, program->left));
+    assert_float_equal(count(program, NULL, THEN), 100, 1);
+    assert_float_equal(count(program, NULL, ELSE), 900, 1);
+}
+
+static void one_sample_does_not_override_the_average(void **state)
+{
+    struct program *program = *state;
+    add_pick(program, program->left, 1000, 1000, 0)->samples = 1;
+    add_pick(program, program->right, 1000, 0, 1000);
+    assert_float_equal(count(program, program->left, ELSE), 250, 1);
+    assert_float_equal(count(program, program->right, THEN), 0.5, 0.01);
+}
+
+static void a_flat_profile_is_shared_out_by_the_calls(void **state)
+{
+    struct program *program = *state;
+    add_caller(program, program->left, 300);
+    add_pick(program, NULL, 1000, 900, 100);
+    assert_float_equal(count(program, program->left, THEN), 270, 1);
+    hl_instance_mark_inlined(instance_in(program, program->left));
+    assert_float_equal(count(program, NULL, THEN), 630, 1);
+}
+
+static void an_instance_never_has_more_than_its_function(void **state)
+{
+    struct program *program = *state;
+    add_caller(program, program->left, 1000000);
+    add_pick(program, NULL, 1000, 900, 100);
+    assert_float_equal(count(program, program->left, THEN), 900, 1);
+    assert_int_equal(evidence(program, program->left, THEN).origin, HL_BOUNDED);
+}
+
+static void counts_say_where_they_come_from(void **state)
+{
+    struct program *program = *state;
+    add_pick(program, program->left, 1000, 900, LOST);
+    add_pick(program, program->right, 1000, LOST, LOST);
+    assert_int_equal(evidence(program, program->left, THEN).origin, HL_MEASURED);
+    assert_int_equal(evidence(program, program->left, ELSE).origin, HL_IMPLIED);
+    assert_int_equal(evidence(program, program->right, THEN).origin, HL_GUESSED);
+    assert_float_equal(count(program, program->right, THEN), 900, 30); /* as where it was measured */
+}
+
+static void a_measured_zero_stays(void **state)
+{
+    struct program *program = *state;
+    add_pick(program, NULL, 1000, 0, 0);
+    assert_float_equal(count(program, NULL, THEN) + count(program, NULL, ELSE), 0, 0);
 }
 
 static void contexts_survive_as_text(void **state)
@@ -121,14 +211,20 @@ static void contexts_survive_as_text(void **state)
                                                hl_text_of(hl_context_text(context))));
 }
 
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(each_instance_has_its_own_counts, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(contexts_that_are_not_inlined_merge_back, set_up,
-                                        tear_down),
-        cmocka_unit_test_setup_teardown(inlined_contexts_leave_the_function, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(contexts_survive_as_text, set_up, tear_down),
+        TEST(each_instance_has_its_own_counts),
+        TEST(contexts_that_are_not_inlined_merge_back),
+        TEST(inlined_contexts_leave_the_function),
+        TEST(one_sample_does_not_override_the_average),
+        TEST(a_flat_profile_is_shared_out_by_the_calls),
+        TEST(an_instance_never_has_more_than_its_function),
+        TEST(counts_say_where_they_come_from),
+        TEST(a_measured_zero_stays),
+        TEST(contexts_survive_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
