@@ -5,7 +5,7 @@ prepare() {
     rm -r binutils cpu gas gprof gprofng ld libctf opcodes gold/po/*.po bfd/po/*.po
     (cd bfd && ./configure --disable-nls && make bfdver.h)
     (cd gold && ./configure --enable-gold --disable-nls --disable-werror --disable-threads \
-        --with-system-zlib --without-zstd --enable-targets=all)
+        --with-system-zlib --without-zstd)
 }
 
 build() {
