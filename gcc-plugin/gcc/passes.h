@@ -25,7 +25,6 @@ namespace hotline
     PASS(pcom, GIMPLE_PASS, "pcom")                                                                \
     PASS(cunroll, GIMPLE_PASS, "cunroll")                                                          \
     PASS(slp, GIMPLE_PASS, "slp")                                                                  \
-    PASS(tracer, GIMPLE_PASS, "tracer")                                                            \
     PASS(tailc, GIMPLE_PASS, "tailc")                                                              \
     PASS(musttail, GIMPLE_PASS, "musttail")                                                        \
     PASS(loop2_unroll, RTL_PASS, "loop2_unroll")

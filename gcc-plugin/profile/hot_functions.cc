@@ -4,6 +4,10 @@
 // inlining is over, a function with a hot block gets a set of its own, with the flags of the table
 // below.  Any earlier, GCC would refuse to inline between functions whose options differ.
 //
+// Two of them are left out.  -fpeel-loops goes by a loop's mean trip count, which is seldom its
+// usual one, and -ftracer turns conditional moves into branches.  Both spread a branch over copies
+// that the processor has to learn one by one, and neither paid on the benchmark's tuning set.
+//
 // The user's own -f and -fno- options stay as given.  A -fno- also follows the code that it was
 // given for into the functions that inline it: if a file that is compiled with -fno-unroll-loops
 // has a function that is inlined into a hot one under -flto, that hot function is not unrolled.
@@ -32,8 +36,6 @@ const struct {
     bool takes_registers; // and so may enlarge the stack frame
 } hot_flags[] = {
     {FIELD(flag_unroll_loops), GccPass::loop2_unroll, true},
-    {FIELD(flag_peel_loops), {}, false},
-    {FIELD(flag_tracer), GccPass::tracer, false},
     {FIELD(flag_predictive_commoning), GccPass::pcom, true},
     {FIELD(flag_split_loops), GccPass::lsplit, false},
     {FIELD(flag_unswitch_loops), GccPass::unswitch, false},
@@ -108,7 +110,7 @@ std::vector<GccPass> add_hot_flags(Options &options)
     }
     if (!options.values.x_flag_cunroll_grow_size)
         added.push_back(GccPass::cunroll);
-    if (options.values.x_flag_unroll_loops || options.values.x_flag_peel_loops)
+    if (options.values.x_flag_unroll_loops || !options.refused(FIELD(flag_peel_loops)))
         options.suggest(FIELD(flag_cunroll_grow_size), 1);
     if (!options.given.x_flag_vect_cost_model && may_enable(FIELD(flag_tree_loop_vectorize)))
         options.values.x_flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
@@ -158,7 +160,7 @@ void enable_flags_for_hot_function()
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl) = options.node();
     set_cfun(cfun, true); // loads the new options
     verify(PrivateState::function_options,
-           flag_tracer == options.values.x_flag_tracer &&
+           flag_unswitch_loops == options.values.x_flag_unswitch_loops &&
                flag_crossjumping == options.values.x_flag_crossjumping);
     favour_hot_loops(users, options, may_enable(FIELD(flag_unroll_loops)));
     if (dump_file)

@@ -10,13 +10,15 @@
 namespace hotline
 {
 
+enum class Unrolling { none, small_loops, any_loop };
+
 struct HotLoopState {
     Override<decltype(targetm.vectorize.create_costs)> create_costs;
     Override<decltype(targetm.loop_unroll_adjust)> unroll_adjust;
 
     // For the hot function that is being compiled.  The hooks are wrapped only while there is one.
     vect_cost_model users_cost_model, hot_cost_model;
-    bool unrolls_larger_loops;
+    Unrolling users_unrolling;
 };
 
 namespace
@@ -36,15 +38,30 @@ vector_costs *choose_cost_model(vec_info *region, bool for_scalar_code)
     return state.create_costs.original()(region, for_scalar_code);
 }
 
+// An unrolled loop starts with a jump on the remainder of its trip count, which is hard to predict.
+// Only a long loop earns that back.
+bool is_worth_unrolling(class loop *loop)
+{
+    return is_hot(loop) &&
+           get_estimated_loop_iterations_int(loop) >= compilation.params.unroll_min_trips;
+}
+
+unsigned targets_unroll_factor(unsigned factor, class loop *loop)
+{
+    auto hook = compilation.hot_loops->unroll_adjust.original();
+    return hook ? hook(factor, loop) : factor;
+}
+
 unsigned choose_unroll_factor(unsigned factor, class loop *loop)
 {
     const HotLoopState &state = *compilation.hot_loops;
-    if (!state.unrolls_larger_loops || !is_hot(loop))
-        return state.unroll_adjust.original()(factor, loop);
+    bool only_small = state.users_unrolling == Unrolling::small_loops;
+    if (!is_worth_unrolling(loop))
+        return only_small ? targets_unroll_factor(factor, loop) : 1;
     unroll_only_small_loops(false);
-    factor = state.unroll_adjust.original()(factor, loop);
-    unroll_only_small_loops(true);
-    return factor;
+    factor = targets_unroll_factor(factor, loop);
+    unroll_only_small_loops(only_small);
+    return std::min<unsigned>(factor, compilation.params.unroll_max_factor);
 }
 
 } // namespace
@@ -54,9 +71,12 @@ void favour_hot_loops(const Options &users, const Options &hot, bool may_unroll)
     HotLoopState &state = *compilation.hot_loops;
     state.users_cost_model = users.values.x_flag_vect_cost_model;
     state.hot_cost_model = hot.values.x_flag_vect_cost_model;
-    state.unrolls_larger_loops = may_unroll && unrolls_only_small_loops(users.values, users.given);
+    state.users_unrolling = !users.values.x_flag_unroll_loops ? Unrolling::none
+                            : unrolls_only_small_loops(users.values, users.given)
+                                ? Unrolling::small_loops
+                                : Unrolling::any_loop;
     state.create_costs.set(targetm.vectorize.create_costs, choose_cost_model);
-    if (targetm.loop_unroll_adjust)
+    if (may_unroll && state.users_unrolling != Unrolling::any_loop)
         state.unroll_adjust.set(targetm.loop_unroll_adjust, choose_unroll_factor);
 }
 

@@ -16,10 +16,28 @@ struct PlacementState {
 namespace
 {
 
-bool never_ran(profile_count count)
+// GCC's loop passes can leave code that runs with next to no count.  So a cold block must also lie
+// behind an edge that is nearly never taken.
+const double most_cold_probability = 1e-3;
+
+bool leads_to_cold_code(edge each)
 {
-    return is_absolute(count) && ipa_count(count) < compilation.thresholds.never_ran &&
- (count.quality() == GUESSED || compilation.thresholds.never_ran < compilation.thresholds.count_scale);
+    return probability_of(each) <= most_cold_probability &&
+           ipa_count(each->dest->count) < compilation.thresholds.never_ran;
+}
+
+std::unordered_set<basic_block> warm_blocks()
+{
+    std::unordered_set<basic_block> warm;
+    for (std::vector<basic_block> waiting = {ENTRY_BLOCK_PTR_FOR_FN(cfun)}; !waiting.empty();) {
+        basic_block block = waiting.back();
+        waiting.pop_back();
+        if (warm.insert(block).second)
+            for (edge each : block->succs)
+                if (!leads_to_cold_code(each))
+                    waiting.push_back(each->dest);
+    }
+    return warm;
 }
 
 } // namespace
@@ -47,10 +65,11 @@ void zero_blocks_that_never_ran()
         !partial_training_p(cfun->decl) ||
         ipa_count(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count) < compilation.thresholds.never_ran)
         return;
+    std::unordered_set<basic_block> warm = warm_blocks();
     basic_block block;
     FOR_ALL_BB_FN(block, cfun) {
         compilation.placement->true_counts[block] = block->count;
-        if (never_ran(block->count))
+        if (!warm.count(block) && block->index != EXIT_BLOCK)
             block->count = profile_count::zero();
     }
 }
