@@ -106,8 +106,9 @@ private:
     }
     void transfer(FunctionSummary &it)
     {
-        (*this)(it.path, it.signature, it.inline_blocker, it.training, it.is_part, it.first_count, it.has_counted_code,
-                it.recursion, it.register_words, it.disabled_flags, it.contexts);
+        (*this)(it.path, it.signature, it.inline_blocker, it.training, it.is_part, it.first_count,
+                it.has_counted_code, it.recursion, it.register_words, it.disabled_flags,
+                it.contexts);
     }
     void transfer(StreamedCall &it) { (*this)(it.statement, it.site, it.signature, it.is_virtual); }
     void transfer(hl_site &it) { (*this)(it.context, it.probe); }

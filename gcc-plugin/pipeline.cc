@@ -98,17 +98,19 @@ void place_early_passes()
     after("nothrow", on_gimple("hotline_outline", {number_probes, match_function,
                                                    insert_pseudo_probes, instrument_function}));
     before("opt_local_passes",
-           on_unit("*hotline_numbered",
-                   {finish_numbering, keep_new_warnings_harmless}));
+           on_unit("*hotline_numbered", {finish_numbering, keep_new_warnings_harmless}));
 
-    before("einline", on_gimple("hotline_early", {inherit_disabled_flags_early,
-                                                  estimate_early_costs, replay_early, discount_callees, inline_instrumented_callees}));
-    after("einline", on_gimple("*hotline_stacks", {update_inline_stacks_early, count_inline_instances}));
+    before("einline", on_gimple("hotline_early",
+                                {inherit_disabled_flags_early, estimate_early_costs, replay_early,
+                                 discount_callees, inline_instrumented_callees}));
+    after("einline",
+          on_gimple("*hotline_stacks", {update_inline_stacks_early, count_inline_instances}));
     after("fnsplit", on_gimple("*hotline_split", {drop_probes_left_by_split, note_split_function}));
 
     // Behind GCC's own profile reader, which -fbranch-probabilities would wake.
-    before("increase_alignment", on_unit("hotline_counts", {describe_instrumented_unit, dump_thresholds, annotate_unit,
-                                                            enable_interprocedural_feedback}));
+    before("increase_alignment",
+           on_unit("hotline_counts", {describe_instrumented_unit, dump_thresholds, annotate_unit,
+                                      enable_interprocedural_feedback}));
 }
 
 // These run on the call graph: of the unit, or under -flto of the whole program.
@@ -141,8 +143,8 @@ void place_interprocedural_passes()
                                 Streaming::summaries));
     after("inline",
           on_program("*hotline_inlined",
-                     {release_gcc_inliner, stop_protecting_rare_calls,
-                      inherit_disabled_flags, record_inline_trees, plan_counts, keep_probes_in_thunks,
+                     {release_gcc_inliner, stop_protecting_rare_calls, inherit_disabled_flags,
+                      record_inline_trees, plan_counts, keep_probes_in_thunks,
                       workaround<&Workarounds::declare_thunks_destructors>}));
 }
 
@@ -152,9 +154,9 @@ void place_late_passes()
     // The first point at which the inlined bodies are in place.
     before("ehdisp",
            on_gimple("hotline_contexts",
-                     {avoid_nops_for_call_probes, update_inline_stacks_late, apply_planned_counts, note_beliefs_after_inlining, drop_unneeded_block_probes,
-                      choose_placement, enable_flags_for_hot_function,
-                      workaround<&Workarounds::watch_constructor>}));
+                     {avoid_nops_for_call_probes, update_inline_stacks_late, apply_planned_counts,
+                      note_beliefs_after_inlining, drop_unneeded_block_probes, choose_placement,
+                      enable_flags_for_hot_function, workaround<&Workarounds::watch_constructor>}));
 
     // Behind the loop passes, the last search for tail calls, and the sanitizers.
     before("optimized", on_gimple("*hotline_floor",
@@ -200,8 +202,8 @@ void choose_pseudo_probes()
     PseudoProbeKinds &probes = compilation.pseudo_probes;
     probes.emitted = option(HL_OPTION_PROBES);
     probes.on_blocks = probes.emitted || compilation.loader;
-    probes.on_calls =
-        probes.emitted || compilation.loader || compilation.replay || option(HL_OPTION_REMARKS) || option(HL_OPTION_INSTRUMENT);
+    probes.on_calls = probes.emitted || compilation.loader || compilation.replay ||
+                      option(HL_OPTION_REMARKS) || option(HL_OPTION_INSTRUMENT);
     if (probes.on_blocks)
         enable_block_probes();
 }

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What is left of a record after its shares have been taken is rounding, if it is less than this. */
+/* What is left of a record after its shares have been taken is rounding, if it is less than this.
+ */
 static const double negligible_share = 1e-9;
 
 struct record {
@@ -111,7 +112,8 @@ static struct record *base_record(const struct hl_context_tracker *tracker,
 
 static bool was_inlined(const struct hl_node *node)
 {
-    return node->parent->name && (node->role == HL_NODE_INLINEE || node->attributes & HL_WAS_INLINED);
+    return node->parent->name &&
+           (node->role == HL_NODE_INLINEE || node->attributes & HL_WAS_INLINED);
 }
 
 static bool is_part(const struct hl_instance *instance)
@@ -277,7 +279,8 @@ static struct hl_block_counts sum_of_shares(const struct hl_instance *instance)
         parts[i] = (struct hl_weighted_counts){instance->shares.items[i].record->counts,
                                                instance->shares.items[i].weight};
     struct hl_block_counts sum =
-        hl_sum_of_counts(parts, count, instance->key.context->function->block_count, is_part(instance) ? HL_MEASURED : HL_GUESSED);
+        hl_sum_of_counts(parts, count, instance->key.context->function->block_count,
+                         is_part(instance) ? HL_MEASURED : HL_GUESSED);
     free(parts);
     return sum;
 }

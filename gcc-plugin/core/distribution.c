@@ -17,11 +17,14 @@ struct hl_share hl_target_share(const struct hl_indirect_call *call, double targ
     return share_of(call, fmin(target_count * call->factor, call->remaining.count));
 }
 
-bool hl_want_promote_p(const struct hl_indirect_call *call, struct hl_share direct,
+bool hl_want_promote_p(const struct hl_indirect_call *call, struct hl_share direct, double saving,
                        const struct hl_params *params)
 {
+    double less_likely = fmin(direct.count, call->remaining.count - direct.count);
+    double cost = call->remaining.count * params->promote_guard_time +
+                  less_likely * params->promote_misprediction_time;
     return call->promoted < params->promote_max_targets && direct.count > 0 &&
-           direct.count >= params->promote_min_remaining_fraction * call->remaining.count &&
+           direct.count * saving > cost &&
            direct.count >= params->promote_min_total_fraction * call->site_count * call->factor;
 }
 

@@ -31,8 +31,11 @@ struct hl_indirect_call hl_indirect_call_of(double site_count, double factor);
 /* The direct call that a target with this count in the profile would become. */
 struct hl_share hl_target_share(const struct hl_indirect_call *call, double target_count);
 
-/* This goes by the target's part of the duplicate's own count, whatever its factor. */
-bool hl_want_promote_p(const struct hl_indirect_call *call, struct hl_share direct,
+/* Whether the guard pays, if each call of the target saves that much time.  Every call that is
+   still indirect pays for the comparison, and those that take its less likely way may be
+   mispredicted. This goes by the target's part of the duplicate's own count, whatever its factor.
+ */
+bool hl_want_promote_p(const struct hl_indirect_call *call, struct hl_share direct, double saving,
                        const struct hl_params *params);
 void hl_promote(struct hl_indirect_call *call, struct hl_share direct);
 

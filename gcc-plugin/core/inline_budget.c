@@ -17,7 +17,8 @@ struct hl_inline_budget hl_inline_budget_for(int64_t unit_size, double total_cou
     return (struct hl_inline_budget){
         .params = params,
         .min_count = thresholds->inlining,
-        .min_benefit = fmax(thresholds->hot / params->inline_growth_per_hot_count,
+        .min_benefit = params->inline_usual_saving *
+                       fmax(thresholds->hot / params->inline_growth_per_hot_count,
                             total_count * params->inline_min_benefit_fraction),
         .unit = allowance(unit_size, params->inline_unit_growth, params->inline_unit_min_growth),
         .unit_size = unit_size};
@@ -31,7 +32,7 @@ void hl_inline_budget_enter(struct hl_inline_budget *budget, int64_t function_si
 
 static double benefit_of(struct hl_inline_candidate candidate)
 {
-    return candidate.count / fmax((double)candidate.unit_growth, 1);
+    return candidate.count * candidate.saving / fmax((double)candidate.unit_growth, 1);
 }
 
 static int highest_benefit_first(const void *left, const void *right)
@@ -55,7 +56,7 @@ void hl_inline_budget_raise_min_benefit(struct hl_inline_budget *budget,
 
 double hl_inline_priority(struct hl_inline_candidate candidate)
 {
-    return candidate.count / fmax((double)candidate.growth, 1);
+    return candidate.count * candidate.saving / fmax((double)candidate.growth, 1);
 }
 
 bool hl_want_inline_p(const struct hl_inline_budget *budget, struct hl_inline_candidate candidate,
@@ -65,6 +66,8 @@ bool hl_want_inline_p(const struct hl_inline_budget *budget, struct hl_inline_ca
         *reason = "the call is not hot";
     else if (candidate.growth > budget->params->inline_max_growth)
         *reason = "the callee is too large";
+    else if (candidate.saving <= 0)
+        *reason = "the caller would have to save more registers than the call is worth";
     else if (candidate.unit_growth > 0 && benefit_of(candidate) < budget->min_benefit)
         *reason = "the callee is too large for how often the call runs";
     else if (candidate.growth > 0 && candidate.growth > budget->function)

@@ -1,10 +1,11 @@
 /* Which calls are worth inlining by their counts, and in what order.
 
-   Inlining saves a little on each call that is made, and costs code once.  So a call's benefit is
-   its count divided by the size that it adds to the unit, and the call is inlined if that reaches
-   `min_benefit`.  With a hot count of 6,000 and the default of 60 units of growth per hot count,
-   `min_benefit` is 100: a call that ran 3,000 times may add 30 units, and one that ran 30,000 times
-   may add 300.  There are also caps on the growth for one call, one function and the unit.
+   Inlining saves some time on each call that is made, and costs code once.  So a call's benefit is
+   its count times that saving, divided by the size that it adds to the unit, and the call is
+   inlined if that reaches `min_benefit`.  With a hot count of 6,000 and the default of 60 units of
+   growth per hot count, a call with the usual saving that ran 3,000 times may add 30 units.  One
+   that ran 30,000 times may add 300, and so may one that ran 3,000 times and saves ten times as
+   much.  There are also caps on the growth for one call, one function and the unit.
 
    This is the greedy solution of a knapsack problem, as in Scheifler, "An Analysis of Inline
    Substitution for a Structured Programming Language" (CACM, 1977).  But the inliner cannot simply
@@ -20,9 +21,9 @@
 
 struct hl_inline_budget {
     const struct hl_params *params;
-    double min_count;         /* rarer calls are left to GCC */
-    double min_benefit;       /* the count that a call needs for each unit of size that it adds */
-    int64_t unit, function;   /* the growth that is left */
+    double min_count;       /* rarer calls are left to GCC */
+    double min_benefit;     /* the time that a call must save for each unit of size that it adds */
+    int64_t unit, function; /* the growth that is left */
     int64_t unit_size, spent; /* the unit's size at the start, and its growth since */
 };
 
@@ -30,6 +31,7 @@ struct hl_inline_candidate {
     double count;
     int64_t growth;      /* of the caller */
     int64_t unit_growth; /* less than that, if the out-of-line callee goes away */
+    double saving;       /* of time, on each call */
 };
 
 /* `total_count` is that of the whole profile.  The parameters are borrowed. */

@@ -33,8 +33,8 @@ static int most_complete_first(const void *left, const void *right)
     if (a->counts.count != b->counts.count)
         return HL_COMPARE(b->counts.count, a->counts.count);
     for (; a->parent && b->parent; a = a->parent, b = b->parent) {
-        int order = a->name == b->name ? hl_location_compare(a->site, b->site)
-                                       : strcmp(a->name, b->name);
+        int order =
+            a->name == b->name ? hl_location_compare(a->site, b->site) : strcmp(a->name, b->name);
         if (order)
             return order;
     }
@@ -138,7 +138,7 @@ struct inference {
     struct hl_flow_graph graph;
     struct hl_flow_edge *edges; /* the graph's, whose probabilities are refined */
     int64_t *expected;          /* per block: its static frequency, for a profile of lines */
-    int64_t *bounds; /* per block: on an unknown count in the record at hand */
+    int64_t *bounds;            /* per block: on an unknown count in the record at hand */
     double *observed;           /* per edge: its flow in the records that determine its branch */
 };
 
@@ -273,9 +273,9 @@ static struct hl_block_counts infer_record(struct inference *inference,
     bool *determined = HL_NEW(bool, graph->edge_count);
     enum hl_flow_errors errors =
         inference->loader->profile->probe_based ? HL_COUNTS_GET_LOST : HL_COUNTS_ARE_NOISY;
-    hl_flow_infer(graph,
-                  (struct hl_measurements){measured, scaled(inference, 1), errors, inference->bounds},
-                  flow, determined);
+    hl_flow_infer(
+        graph, (struct hl_measurements){measured, scaled(inference, 1), errors, inference->bounds},
+        flow, determined);
     learn_probabilities(inference, flow, determined);
     for (size_t i = 0; i < graph->edge_count; i++)
         sum[i] = MIN(sum[i] + flow[i], HL_FLOW_MAX_COUNT);

@@ -66,8 +66,9 @@ struct hl_weighted_counts {
     double weight;
 };
 
-/* Adds up the counts whose origin is at least `weakest`.  A block of the sum has the origin that it has in most of the parts, by their totals.  The caller
-   frees the blocks, which are NULL if the sum is zero. */
+/* Adds up the counts whose origin is at least `weakest`.  A block of the sum has the origin that it
+   has in most of the parts, by their totals.  The caller frees the blocks, which are NULL if the
+   sum is zero. */
 struct hl_block_counts hl_sum_of_counts(const struct hl_weighted_counts *parts, size_t count,
                                         uint32_t block_count, enum hl_origin weakest);
 

@@ -212,7 +212,8 @@ static void bound_merged_calls(const struct hl_profile_match *match, const struc
          first < match->calls.items + match->calls.count; first = end) {
         double sum = UNKNOWN;
         bool some_vanished = false;
-        for (; end < match->calls.items + match->calls.count && end->callee == first->callee; end++) {
+        for (; end < match->calls.items + match->calls.count && end->callee == first->callee;
+             end++) {
             double count = count_of(match, record, end->probe);
             sum = count < 0 ? sum : fmax(sum, 0) + count;
             some_vanished |= count < 0 && !has_callee(match, with_callees, end->probe);

@@ -35,10 +35,10 @@ struct hl_direct_call {
 struct hl_profile_match {
     const struct hl_probe_cfg *cfg;
     enum hl_profile_match_kind kind;
-    uint64_t checksum;     /* records with another one are ignored */
-    size_t matched_probes; /* all of them, unless stale */
-    uint32_t *old_numbers; /* by probe, if stale */
-    bool exact;            /* counts are complete and consistent */
+    uint64_t checksum;                     /* records with another one are ignored */
+    size_t matched_probes;                 /* all of them, unless stale */
+    uint32_t *old_numbers;                 /* by probe, if stale */
+    bool exact;                            /* counts are complete and consistent */
     HL_ARRAY(struct hl_direct_call) calls; /* sorted by callee */
 };
 
@@ -63,7 +63,8 @@ struct hl_block_measures {
     double *bounds; /* the most that an unknown count can be */
 };
 
-/* Fills in the caller's arrays.  For a profile of lines, `expected` is the static estimate of each block's frequency. */
+/* Fills in the caller's arrays.  For a profile of lines, `expected` is the static estimate of each
+ * block's frequency. */
 void hl_profile_match_measure(const struct hl_profile_match *match, const struct hl_node *record,
                               const int64_t *expected, struct hl_block_measures blocks);
 

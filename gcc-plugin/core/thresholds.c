@@ -35,7 +35,8 @@ struct hl_thresholds hl_thresholds_for(const struct hl_summary *summary, bool ex
     double scale = fmin(LARGEST_SCALE, HL_MAX_COUNT / fmax(largest, 1));
     double hot = hot_count_of(summary, params) * scale;
     double warm = fmax(warm_count_of(summary, exact, params) * scale, 1);
-    double inlining = fmax(hot * params->inline_min_hot_fraction, exact ? MORE_THAN_ONCE * scale : 1);
+    double inlining =
+        fmax(hot * params->inline_min_hot_fraction, exact ? MORE_THAN_ONCE * scale : 1);
     return (struct hl_thresholds){
         .count_scale = scale,
         .never_ran = fmin((double)HL_PRIOR * params->never_ran_priors, warm),

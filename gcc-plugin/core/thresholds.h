@@ -24,11 +24,11 @@ enum { HL_PRIOR = 1024 };
 
 struct hl_thresholds {
     double count_scale; /* what a count of 1 in the file becomes */
-    double never_ran; /* below this, the evidence is strong that code does not run */
-    double unseen;    /* the most that the prior gives to code that training missed */
-    double warm;      /* from here on, a function is placed with the hot code */
-    double inlining;  /* from here on, the profile's inliner considers a call */
-    double hot;       /* from here on, code gets the optimisations that make it larger */
+    double never_ran;   /* below this, the evidence is strong that code does not run */
+    double unseen;      /* the most that the prior gives to code that training missed */
+    double warm;        /* from here on, a function is placed with the hot code */
+    double inlining;    /* from here on, the profile's inliner considers a call */
+    double hot;         /* from here on, code gets the optimisations that make it larger */
 };
 
 struct hl_thresholds hl_thresholds_for(const struct hl_summary *summary, bool exact,

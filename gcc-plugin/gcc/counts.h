@@ -36,7 +36,8 @@ inline profile_count scaled(profile_count count, double factor)
 {
     if (factor == 1 || !ipa_count(count))
         return count;
-    return profile_count::from_gcov_type(gcov_type(std::max(ipa_count(count) * factor, 1.0)), ADJUSTED);
+    return profile_count::from_gcov_type(gcov_type(std::max(ipa_count(count) * factor, 1.0)),
+                                         ADJUSTED);
 }
 
 // Without an estimate, as under -fno-guess-branch-probability, a block's edges are equally likely.
@@ -53,7 +54,8 @@ inline profile_probability to_probability(double value)
     if (value <= 0 || value >= 1)
         return value <= 0 ? profile_probability::never() : profile_probability::always();
     return profile_probability::probability_in_gcov_type(
-               std::clamp<gcov_type>(std::llround(value * resolution), 1, resolution - 1), resolution)
+               std::clamp<gcov_type>(std::llround(value * resolution), 1, resolution - 1),
+               resolution)
         .adjusted();
 }
 

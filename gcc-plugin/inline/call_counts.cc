@@ -15,8 +15,8 @@ bool takes_counts(cgraph_node *root)
 
 profile_count seen_count(double count)
 {
-    return profile_count::from_gcov_type(
-        std::llround(std::clamp(count, 1.0, HL_MAX_COUNT)), ADJUSTED);
+    return profile_count::from_gcov_type(std::llround(std::clamp(count, 1.0, HL_MAX_COUNT)),
+                                         ADJUSTED);
 }
 
 // The present count was inferred on a better CFG, or by the prior, so it stays where the profile

@@ -1,5 +1,6 @@
 // Gives calls the counts of their own calling context, while the inliner goes down the call graph.
-// GCC has only scaled the callee's average counts, and those of one instance may be quite different.
+// GCC has only scaled the callee's average counts, and those of one instance may be quite
+// different.
 #ifndef HOTLINE_PLUGIN_INLINE_CALL_COUNTS_H
 #define HOTLINE_PLUGIN_INLINE_CALL_COUNTS_H
 

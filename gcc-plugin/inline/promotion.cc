@@ -7,8 +7,8 @@
 // too.  It applies to one inline context only, and at link time it works across files.
 //
 // The comparison keeps the program right whatever the profile says.  But it costs time, so a target
-// is promoted only if it has a good share of the calls (core/distribution.h) and would then be
-// inlined.  See Calder and Grunwald, "Reducing Indirect Function Call Overhead in C++ Programs"
+// is promoted only if it would then be inlined, and that saves more (core/distribution.h).
+//  See Calder and Grunwald, "Reducing Indirect Function Call Overhead in C++ Programs"
 // (POPL 1994).
 #include "inline/promotion.h"
 
@@ -58,22 +58,31 @@ Verdict can_promote_p(cgraph_edge *call, cgraph_node *target)
     return can_inline_p(root_of(call->caller), target);
 }
 
+// Returns false, and changes nothing, if one of the speculative calls has been inlined already.
+bool remove_speculation(cgraph_edge *call)
+{
+    for (cgraph_edge *direct : speculative_calls(call))
+        if (!direct->inline_failed)
+            return false;
+    if (!call->speculative)
+        return true;
+    while (call->speculative)
+        cgraph_edge::resolve_speculation(call->first_speculative_call_target());
+    ipa_update_overall_fn_summary(root_of(call->caller));
+    return true;
+}
+
 // The direct edges of one call have to be neighbours in GCC's list, so GCC's own speculative calls
-// are removed, and all targets are added at once.  If one of GCC's has been inlined already, the
-// call stays as it is.
+// are removed, and all targets are added at once.
 bool make_speculative(cgraph_edge *call, const std::vector<Target> &targets)
 {
     size_t present = 0;
-    for (cgraph_edge *direct : speculative_calls(call)) {
-        if (!direct->inline_failed)
-            return false;
+    for (cgraph_edge *direct : speculative_calls(call))
         for (const Target &target : targets)
             present += target_of(direct) == target.node->ultimate_alias_target();
-    }
-    if (targets.empty() || (present == targets.size() && !call->count.ipa_p()))
+    if (targets.empty() || (present == targets.size() && !call->count.ipa_p()) ||
+        !remove_speculation(call))
         return false;
-    while (call->speculative)
-        cgraph_edge::resolve_speculation(call->first_speculative_call_target());
 
     const int64_t whole = 1 << 20;
     profile_count count = call->count;
@@ -92,16 +101,19 @@ bool has_target(const std::vector<Target> &targets, cgraph_node *node)
     });
 }
 
-Verdict want_promote_p(cgraph_edge *call, cgraph_node *target, double count,
-                       const hl_inline_budget &budget)
+Verdict want_promote_p(cgraph_edge *call, cgraph_node *target, const hl_indirect_call &indirect,
+                       hl_share direct, const hl_inline_budget &budget)
 {
     if (Verdict allowed = options_allow_promotion_p(call); !allowed)
         return allowed;
     cgraph_node *body = target->function_symbol();
     if (!ipa_fn_summaries->get(body))
         return Verdict::no("its body is not available");
+    double saving = saving_of_target(call, body, direct.count);
+    if (!hl_want_promote_p(&indirect, direct, saving, &compilation.params))
+        return Verdict::no("the comparison would cost more than it saves");
     int64_t size = ipa_size_summaries->get(body)->size;
-    return want_inline_p(call->caller, body, {count, size, size}, budget);
+    return want_inline_p(call->caller, body, {direct.count, size, size, saving}, budget);
 }
 
 } // namespace
@@ -160,14 +172,14 @@ bool Promoter::promote_hot(cgraph_edge *call, const RootCounts &counts,
     std::vector<Target> targets;
     HL_EACH(target, seen) {
         hl_share direct = hl_target_share(&indirect, target->count);
-        if (!hl_want_promote_p(&indirect, direct, &compilation.params))
+        if (!hl_want_promote_p(&indirect, direct, HUGE_VAL, &compilation.params))
             break;
         auto known = by_profile_name.find(target->name);
         cgraph_node *node =
             known == by_profile_name.end() ? nullptr : cgraph_node::get(known->second);
         Verdict verdict = can_promote_p(call, node);
         if (verdict)
-            verdict = want_promote_p(call, node, direct.count, budget);
+            verdict = want_promote_p(call, node, indirect, direct, budget);
         if (!verdict) {
             announce_unpromoted(call, target->name, verdict.reason);
         } else if (!has_target(targets, node)) {
@@ -176,6 +188,8 @@ bool Promoter::promote_hot(cgraph_edge *call, const RootCounts &counts,
             targets.push_back({node, direct.count / count});
         }
     }
+    if (targets.empty() && seen.count) // the profile does not bear out what GCC has guessed
+        remove_speculation(call);
     free(seen.items);
     return make_speculative(call, targets);
 }

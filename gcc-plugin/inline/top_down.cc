@@ -11,7 +11,7 @@
 // 1. Its calls get the counts of their own context (call_counts.h).
 // 2. Its hot indirect calls are promoted (promotion.cc).
 // 3. Its direct calls go into a priority queue: first those that a remark asks for, then the others
-//    by their count over the growth that they cause.
+//    by the time that they save over the growth that they cause.
 // 4. The best call is inlined, if that is legal (ir/can_inline.h) and worth it (want_inline.h). The
 //    calls of the inlined body then go through steps 1 to 3, and step 4 repeats.
 //
@@ -41,7 +41,8 @@ hl_inline_candidate candidate_of(cgraph_edge *call)
     int growth = estimate_edge_growth(call);
     bool goes_away = !call->callee->callers->next_caller && callee == call->callee &&
                      callee->will_be_removed_from_program_if_no_direct_calls_p();
-    return {ipa_count(call->count), growth, growth - (goes_away ? size_of(callee) : 0)};
+    return {ipa_count(call->count), growth, growth - (goes_away ? size_of(callee) : 0),
+            saving_of(call)};
 }
 
 hl_inline_budget budget_for(const std::vector<cgraph_node *> &functions)
@@ -222,10 +223,10 @@ private:
             note_call_belief(call);
         }
         hl_site site = site_of(call);
-        std::string details = adopt(hl_format(
-            ", count %.0f, factor %.2f, cost %" PRId64,
-            candidate.count / compilation.thresholds.count_scale,
-            candidate.count / std::max(counts->at(site).count, 1.0), candidate.growth));
+        std::string details = adopt(
+            hl_format(", count %.0f, factor %.2f, cost %" PRId64,
+                      candidate.count / compilation.thresholds.count_scale,
+                      candidate.count / std::max(counts->at(site).count, 1.0), candidate.growth));
         announce_inlined(call, site, HL_INLINER_PROFILE, details.c_str());
         return do_inline(call, HL_INLINER_PROFILE);
     }

@@ -23,6 +23,13 @@ int usual_growth_limit(cgraph_node *root, cgraph_node *callee);
 // True for a rare call that GCC's inliner turns down only because it knows how rare it is.
 bool would_be_inlined_without_counts(cgraph_edge *call);
 
+// ---- benefit.cc ----
+
+// The time saved on each call by inlining it, or by promoting and inlining one target of an
+// indirect call.  It is negative if the caller would get slower.
+double saving_of(cgraph_edge *call);
+double saving_of_target(cgraph_edge *call, cgraph_node *target, double count);
+
 // ---- user_options.cc ----
 
 // What inlining a call would come to, in GCC's size units.

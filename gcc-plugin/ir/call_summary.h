@@ -11,9 +11,9 @@ namespace hotline
 
 struct CallSummary {
     cgraph_edge *call = nullptr;
-    hl_site site = {};              // relative to the function whose body holds the call
-    uint64_t signature = 0;         // of an indirect call
-    bool is_virtual = false;        // which GCC may forget at link time
+    hl_site site = {};       // relative to the function whose body holds the call
+    uint64_t signature = 0;  // of an indirect call
+    bool is_virtual = false; // which GCC may forget at link time
     bool is_counted = false; // it has been given the count of its context
     double share = 1; // then its part of the site's count, which clones and duplicates divide
 

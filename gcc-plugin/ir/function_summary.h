@@ -25,8 +25,8 @@ struct FunctionSummary {
     uint64_t signature = 0; // see call_summary.cc
     InlineBlocker inline_blocker = InlineBlocker::none;
     Training training = Training::unknown;
-    bool is_part = false;   // split off by GCC, or a clone of such a part
-    double first_count = 0; // of its entries, before any cloning or inlining
+    bool is_part = false;              // split off by GCC, or a clone of such a part
+    double first_count = 0;            // of its entries, before any cloning or inlining
     bool has_counted_code = false;     // its own, or that of a function that is inlined into it
     bool place_with_cold_code = false; // though it is compiled for speed
     Recursion recursion = Recursion::none;

@@ -35,7 +35,8 @@ RootCounts CountTracker::counts_in(cgraph_node *root) const
         if (root_of(call->caller) != root && ipa_count(call->count) > compilation.thresholds.unseen)
             calls += ipa_count(call->count);
     bool is_one_of_many = DECL_COMDAT(root->decl) && !is_link_time();
-    return {tracker.get(), {function_summary_of(root->decl).is_part, is_one_of_many, calls},
+    return {tracker.get(),
+            {function_summary_of(root->decl).is_part, is_one_of_many, calls},
             share_of(root)};
 }
 

@@ -30,9 +30,10 @@ size_t CountedInstances::add_function(const hl_context *context)
     gcc_assert(!inline_instances);
     Function &function = function_numbers[context->function] = {functions++, {}, 0, 0};
     HL_EACH(probe, context->function->probes)
-        function.offsets.push_back(probe->kind == HOTLINE_BLOCK           ? function.counters++
-                                   : probe->kind == HOTLINE_INDIRECT_CALL ? function.indirect_calls++
-                                                                          : 0);
+        function.offsets.push_back(probe->kind == HOTLINE_BLOCK ? function.counters++
+                                   : probe->kind == HOTLINE_INDIRECT_CALL
+                                       ? function.indirect_calls++
+                                       : 0);
     description += capture([&](FILE *stream) { describe_function(stream, context->function); });
     allocate(context);
     return function.number;

@@ -19,7 +19,8 @@ public:
     // Returns the function's number.  All functions come before the first inline instance.
     size_t add_function(const hl_context *context);
 
-    // The number of a block's counter, or of an indirect call.  This adds the instance if it is new.
+    // The number of a block's counter, or of an indirect call.  This adds the instance if it is
+    // new.
     size_t number_of(hl_site site);
 
     bool has_function(hl_probe_cfg *function) const { return function_numbers.count(function); }
@@ -31,7 +32,8 @@ private:
     };
     struct Function {
         size_t number;
-        std::vector<uint32_t> offsets; // by probe, from an instance's first counter or indirect call
+        std::vector<uint32_t>
+            offsets; // by probe, from an instance's first counter or indirect call
         uint32_t counters, indirect_calls;
     };
     std::unordered_map<const hl_context *, Instance> instances;

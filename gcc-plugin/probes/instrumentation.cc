@@ -169,7 +169,8 @@ tree address_of_zeros(const char *name, tree element, size_t count)
 
 tree address_of_description()
 {
-    tree bytes = build_string(state().counted.description.size(), state().counted.description.data());
+    tree bytes =
+        build_string(state().counted.description.size(), state().counted.description.data());
     TREE_TYPE(bytes) = build_array_type_nelts(char_type_node, state().counted.description.size());
     tree variable = new_variable("__hotline_description", TREE_TYPE(bytes));
     TREE_READONLY(variable) = 1;

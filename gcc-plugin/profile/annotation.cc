@@ -34,9 +34,10 @@ profile_count to_count(const Flow::Block &block)
     if (block.is_dead)
         return profile_count::zero();
     bool is_precise = compilation.profile.exact && !partial_training_p(cfun->decl);
-    return profile_count::from_gcov_type(std::llround(std::min(block.count, HL_MAX_COUNT)), !block.is_seen ? GUESSED
-                                                                    : is_precise   ? PRECISE
-                                                                                   : ADJUSTED);
+    return profile_count::from_gcov_type(std::llround(std::min(block.count, HL_MAX_COUNT)),
+                                         !block.is_seen ? GUESSED
+                                         : is_precise   ? PRECISE
+                                                        : ADJUSTED);
 }
 
 // Later passes work out counts from probabilities, so in unseen code an edge must not be so
@@ -60,8 +61,8 @@ void write_probabilities(const Flow &flow, basic_block block)
         return;
     for (edge each : block->succs) {
         profile_probability probability = to_probability(weight_of(flow, each) / total);
-        each->probability = flow[block].is_seen || !weight_of(flow, each) ? probability
-                                                                            : probability.guessed();
+        each->probability =
+            flow[block].is_seen || !weight_of(flow, each) ? probability : probability.guessed();
     }
 }
 

@@ -37,7 +37,10 @@ private:
     std::vector<Block> blocks;
     std::vector<Edge> edges;
 
-    size_t index_of(edge each) const { return blocks[each->dest->index].first_edge + each->dest_idx; }
+    size_t index_of(edge each) const
+    {
+        return blocks[each->dest->index].first_edge + each->dest_idx;
+    }
 };
 
 // What is known of each block, by GCC's number.  It is also what projection.cc goes by.

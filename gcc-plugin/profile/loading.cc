@@ -67,7 +67,8 @@ void load_profile()
         fail(problem);
     compilation.loader = hl_loader_new(profile, &compilation.params);
     const char *hash = option(HL_OPTION_INPUT_HASH);
-    compilation.profile = {true, false, profile->exact, profile->summary, profile->effort.samples, hash ? hash : ""};
+    compilation.profile = {
+        true, false, profile->exact, profile->summary, profile->effort.samples, hash ? hash : ""};
     if (!is_link_time()) // by then each unit has found its own functions
         find_functions_in_profile();
     list_functions_for_notes();
@@ -104,8 +105,8 @@ void announce_profile_to_gcc()
 bool is_thorough_profile()
 {
     const ProfileInfo &profile = compilation.profile;
-    uint64_t samples =
-        profile.samples ? profile.samples : profile.summary.total / compilation.params.sample_counts;
+    uint64_t samples = profile.samples ? profile.samples
+                                       : profile.summary.total / compilation.params.sample_counts;
     return profile.exact || samples >= uint64_t(compilation.params.long_recording_samples);
 }
 

@@ -23,7 +23,8 @@ float estimated_probability(edge each)
     return exits ? std::min(probability, loop_exit) : std::max(probability, 1 - loop_exit);
 }
 
-// They go to the probe CFG.  GCC's edges are left as they were, for it to estimate when it knows more.
+// They go to the probe CFG.  GCC's edges are left as they were, for it to estimate when it knows
+// more.
 void estimate_probabilities(const NumberedFunction &function)
 {
     std::vector<profile_probability> before;

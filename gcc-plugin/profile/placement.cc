@@ -3,7 +3,8 @@
 // GCC ties the two together: what goes into .text.unlikely is also compiled for size.  So a
 // function that training missed only gets a flag in its summary, which sections.cc reads when it
 // chooses the section.  And a block that never ran has a count of zero only during bbpart, the pass
-// that splits a function into a hot and a cold part.  prior.cc says when a block is taken never to run.
+// that splits a function into a hot and a cold part.  prior.cc says when a block is taken never to
+// run.
 #include "profile/profile.h"
 
 namespace hotline
@@ -61,8 +62,7 @@ void choose_placement()
 
 void zero_blocks_that_never_ran()
 {
-    if (!has_counts() || !flag_reorder_blocks_and_partition ||
-        !partial_training_p(cfun->decl) ||
+    if (!has_counts() || !flag_reorder_blocks_and_partition || !partial_training_p(cfun->decl) ||
         ipa_count(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count) < compilation.thresholds.never_ran)
         return;
     std::unordered_set<basic_block> warm = warm_blocks();

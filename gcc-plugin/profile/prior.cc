@@ -79,7 +79,8 @@ private:
             basic_block block = waiting.back();
             waiting.pop_back();
             for (edge each : block->succs)
-                if (is_unseen(each->dest) && may_be_taken(each) && reached.insert(each->dest).second)
+                if (is_unseen(each->dest) && may_be_taken(each) &&
+                    reached.insert(each->dest).second)
                     waiting.push_back(each->dest);
         }
         for (basic_block block : flow.order)

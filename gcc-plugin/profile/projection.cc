@@ -126,7 +126,8 @@ Measurements measure_probes(const std::function<hl_evidence(hl_site)> &count_at)
     for (auto [number, site] : probes) {
         hl_evidence probe = count_at(site), &known = measurements[number];
         if (probe.origin == HL_GUESSED)
-            probe = {(probe.count + compilation.thresholds.count_scale) * guess_margin, 0, HL_BOUNDED};
+            probe = {(probe.count + compilation.thresholds.count_scale) * guess_margin, 0,
+                     HL_BOUNDED};
         else if (is_measurement(probe) && probe.count && copies[{site.context, site.probe}] > 1)
             probe.origin = HL_BOUNDED;
         if (rank_of(probe) > rank_of(known))
@@ -172,7 +173,8 @@ Flow infer_flow(const Measurements &measurements)
     auto determined = std::make_unique<bool[]>(edges.size());
     hl_flow_infer(&graph,
                   {counts.data(), int64_t(std::ceil(compilation.thresholds.count_scale)),
-                   compilation.profile.exact ? HL_COUNTS_ARE_UPPER_BOUNDS : HL_COUNTS_ARE_NOISY, bounds.data()},
+                   compilation.profile.exact ? HL_COUNTS_ARE_UPPER_BOUNDS : HL_COUNTS_ARE_NOISY,
+                   bounds.data()},
                   inferred.data(), determined.get());
 
     for (size_t i = 0; i < edges.size(); i++) {

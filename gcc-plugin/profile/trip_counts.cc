@@ -1,6 +1,6 @@
 // Tells GCC how often each loop of the current function iterates on average, which decides whether
-// it is peeled, unrolled or vectorised.  This is done after inlining, so that each instance of a loop
-// has its own trip count.
+// it is peeled, unrolled or vectorised.  This is done after inlining, so that each instance of a
+// loop has its own trip count.
 #include "profile/flow.h"
 
 namespace hotline
@@ -25,8 +25,8 @@ bool has_typical_trip_count(const Flow &flow, const class loop *loop)
 
 } // namespace
 
-// A wrong low trip count would keep a loop from the vectoriser.  GCC derives one from any counts but
-// guessed ones, so the header of any other loop gets a guessed count.
+// A wrong low trip count would keep a loop from the vectoriser.  GCC derives one from any counts
+// but guessed ones, so the header of any other loop gets a guessed count.
 void estimate_trip_counts(const Flow &flow)
 {
     if (!current_loops)

@@ -27,9 +27,9 @@
               D 100
 
    The arms are 10 short.  Raising one of them costs 10 * 10, and lowering both A and D
-   costs 20 * 20 for noisy counts, so an arm is raised.  If C had no measurement it would get 40, and no
-   measurement would change.  If neither arm had one, they would divide the 100 by their static
-   probabilities.
+   costs 20 * 20 for noisy counts, so an arm is raised.  If C had no measurement it would get 40,
+   and no measurement would change.  If neither arm had one, they would divide the 100 by their
+   static probabilities.
 
    In the result no count is negative, every edge with flow can be reached from block 0 along edges
    with flow, and flow is conserved except at the fake exits of step 1.
@@ -68,7 +68,7 @@ struct inference {
     struct hl_closed_graph graph;
     int64_t *counts; /* as measured */
     const int64_t *bounds;
-    int64_t *flow;   /* per edge of `graph` */
+    int64_t *flow; /* per edge of `graph` */
     int64_t lower_cost;
     int64_t limit; /* on any count or guess, so that their sum cannot overflow */
     struct hl_arc *edge_arcs, *block_arcs; /* two parts of one allocation; NULL until needed */
@@ -94,7 +94,8 @@ static bool guess_is_consistent(const struct inference *inference)
     for (size_t i = 0; i < inference->graph.reachable_count; i++) {
         uint32_t block = inference->graph.order[i];
         int64_t count = inference->counts[block], in = side_flow(inference, block, HL_IN);
-        if (in != side_flow(inference, block, HL_OUT) || (count != HL_FLOW_UNKNOWN && count != in) || (in && reaches_bound(inference, block)))
+        if (in != side_flow(inference, block, HL_OUT) ||
+            (count != HL_FLOW_UNKNOWN && count != in) || (in && reaches_bound(inference, block)))
             return false;
     }
     return true;
@@ -251,7 +252,9 @@ void hl_flow_infer(const struct hl_flow_graph *graph, struct hl_measurements mea
 {
     if (!graph->edge_count)
         return;
-    struct inference inference = {.graph = hl_close_graph(graph), .bounds = measured.bounds, .lower_cost = lower_costs[measured.errors]};
+    struct inference inference = {.graph = hl_close_graph(graph),
+                                  .bounds = measured.bounds,
+                                  .lower_cost = lower_costs[measured.errors]};
     size_t edge_count = inference.graph.edges.count;
     inference.limit =
         MIN(HL_FLOW_MAX_COUNT, (INT64_C(1) << 60) / (int64_t)(3 * edge_count + graph->block_count));

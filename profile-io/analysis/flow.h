@@ -40,7 +40,7 @@ enum hl_flow_errors {
 
 struct hl_measurements {
     const int64_t *counts; /* a count or HL_FLOW_UNKNOWN per block */
-    int64_t unit;          /* how often a block is entered if it has a count, and no path to it has */
+    int64_t unit; /* how often a block is entered if it has a count, and no path to it has */
     enum hl_flow_errors errors;
     const int64_t *bounds; /* NULL, or per block: the most that an unknown count can be, if known */
 };

@@ -117,14 +117,16 @@ static void find_frequencies(struct guess *guess)
 
 /* Estimates the count of an unmeasured block, by scaling a known count with the ratio of static
    frequencies.  The known count is that of the block's known incoming edges, such as the entries of
-   a loop.  For block 0 it is that of the first blocks in reverse postorder that have one.  Those must
-   be expected to run often enough, or one count in an error path would stand for a million calls. */
+   a loop.  For block 0 it is that of the first blocks in reverse postorder that have one.  Those
+   must be expected to run often enough, or one count in an error path would stand for a million
+   calls. */
 static int64_t extrapolate(struct guess *guess, uint32_t number)
 {
     if (!guess->frequency)
         find_frequencies(guess);
     double flow = 0, frequency = 0;
-    for (size_t i = 1; number == 0 && i < guess->graph->reachable_count && frequency < telling_frequency; i++) {
+    for (size_t i = 1;
+         number == 0 && i < guess->graph->reachable_count && frequency < telling_frequency; i++) {
         if (guess->blocks[guess->graph->order[i]].count != HL_FLOW_UNKNOWN) {
             flow += (double)guess->blocks[guess->graph->order[i]].count;
             frequency += guess->frequency[guess->graph->order[i]];

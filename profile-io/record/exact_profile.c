@@ -18,7 +18,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-
 struct copy {
     const struct hl_run_function *function;
     const struct hl_run_module *module;
@@ -112,9 +111,9 @@ static uint64_t total_of(const struct hl_run_function *function)
 static struct hl_node *record_of(const struct builder *builder,
                                  const struct hl_run_function *function)
 {
-    struct hl_node *node = hl_profile_find_node(builder->profile, &builder->profile->root,
-                                                (struct hl_location){0},
-                                                hl_text_of(function->identity));
+    struct hl_node *node =
+        hl_profile_find_node(builder->profile, &builder->profile->root, (struct hl_location){0},
+                             hl_text_of(function->identity));
     return node->checksum == function->checksum ? node : NULL;
 }
 
@@ -128,7 +127,8 @@ static struct hl_node *node_of(const struct builder *builder, struct copy copy, 
         copy.instance->in_instance ? &copy.module->instances.items[copy.instance->caller] : NULL;
     const struct hl_run_function *function =
         outer ? &outer->function : &copy.module->functions.items[copy.instance->caller];
-    struct hl_node *caller = node_of(builder, (struct copy){function, copy.module, outer}, depth + 1);
+    struct hl_node *caller =
+        node_of(builder, (struct copy){function, copy.module, outer}, depth + 1);
     if (!caller)
         return record;
     struct hl_node *node = hl_profile_add_callee(
@@ -154,7 +154,8 @@ static void add_copy(struct builder *builder, struct copy copy)
         if (probe->kind == HOTLINE_INDIRECT_CALL)
             add_indirect_targets(builder, node, location, copy.module, probe->call);
         else if (probe->kind == HOTLINE_DIRECT_CALL && count && *probe->callee)
-            hl_profile_add_target(builder->profile, node, location, hl_text_of(probe->callee), count);
+            hl_profile_add_target(builder->profile, node, location, hl_text_of(probe->callee),
+                                  count);
     }
 }
 

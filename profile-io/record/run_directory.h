@@ -34,7 +34,8 @@ struct hl_run_instance {
     struct hl_run_function function;
     uint32_t call; /* a probe of the caller */
     bool in_instance;
-    size_t caller; /* an index in the module's instances if `in_instance`, or else in its functions */
+    size_t
+        caller; /* an index in the module's instances if `in_instance`, or else in its functions */
 };
 
 struct hl_run_module {
@@ -42,7 +43,7 @@ struct hl_run_module {
     const struct hl_run_object *object; /* NULL if the program could not say */
     bool left_out;                      /* for the caller to set */
     HL_ARRAY(struct hl_run_function) functions;
-    HL_ARRAY(struct hl_run_instance) instances; /* callers first */
+    HL_ARRAY(struct hl_run_instance) instances;   /* callers first */
     HL_ARRAY(struct hotline_target_slot) targets; /* sorted by call */
 };
 

@@ -85,8 +85,8 @@ facts() {
     echo "peeled: $(grep -c '^Peeled loop' dump), tails: $(count_in app tails '[$]0xb,')," \
         "clones: $(nm app | grep -c 'cloned\.constprop')"
 }
-expect_match "by default" "peeled: 1, tails: 2, clones: [12]" "$(facts)"
-expect_match "-fno-peel-loops" "peeled: 0" "$(facts -fno-peel-loops)"
+expect_match "by default" "peeled: 0, tails: 2, clones: [12]" "$(facts)"
+expect_match "-fpeel-loops" "peeled: 1" "$(facts -fpeel-loops)"
 expect_match "-fcrossjumping" "tails: 1" "$(facts -fcrossjumping -fno-tracer -fno-reorder-blocks)"
 expect_match "-fno-ipa-cp-clone" "clones: 0" "$(facts -fno-ipa-cp-clone)"
 expect_match "-fno-ipa-cp-clone under -flto" "clones: 0" "$(facts -fno-ipa-cp-clone -flto)"

@@ -8,7 +8,7 @@
 #include <cmocka.h>
 
 enum { CALL = 2, THEN = 2, ELSE = 3 }; /* probes */
-enum { SAMPLES = 999 };                 /* in each record */
+enum { SAMPLES = 999 };                /* in each record */
 
 #define LOST UINT64_MAX /* the count of a probe without an address */
 
@@ -70,15 +70,18 @@ static int set_up(void **state)
 static struct hl_node *add_caller(struct program *program, const struct hl_probe_cfg *caller,
                                   uint64_t calls)
 {
-    return add_record(program->profile, &program->profile->root, caller, (uint64_t[]){calls, calls});
+    return add_record(program->profile, &program->profile->root, caller,
+                      (uint64_t[]){calls, calls});
 }
 
 /* Without a caller, this is the record that has no context. */
 static struct hl_node *add_pick(struct program *program, const struct hl_probe_cfg *caller,
                                 uint64_t entries, uint64_t then, uint64_t otherwise)
 {
-    struct hl_node *parent = caller ? add_caller(program, caller, entries) : &program->profile->root;
-    return add_record(program->profile, parent, program->pick, (uint64_t[]){entries, then, otherwise});
+    struct hl_node *parent =
+        caller ? add_caller(program, caller, entries) : &program->profile->root;
+    return add_record(program->profile, parent, program->pick,
+                      (uint64_t[]){entries, then, otherwise});
 }
 
 static void add_opposite_contexts(struct program *program)
@@ -193,7 +196,8 @@ static void counts_say_where_they_come_from(void **state)
     assert_int_equal(evidence(program, program->left, THEN).origin, HL_MEASURED);
     assert_int_equal(evidence(program, program->left, ELSE).origin, HL_IMPLIED);
     assert_int_equal(evidence(program, program->right, THEN).origin, HL_GUESSED);
-    assert_float_equal(count(program, program->right, THEN), 900, 30); /* as where it was measured */
+    assert_float_equal(count(program, program->right, THEN), 900,
+                       30); /* as where it was measured */
 }
 
 static void a_measured_zero_stays(void **state)

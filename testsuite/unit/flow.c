@@ -109,7 +109,10 @@ static void any_graph_is_accepted(void **state)
         for (int i = 0; i < BLOCKS; i++)
             measured[i] = extremes[below(HL_LENGTH(extremes))];
         struct hl_flow_graph graph = {BLOCKS, below(EDGES + 1), edges};
-        hl_flow_infer(&graph, (struct hl_measurements){measured, extremes[below(HL_LENGTH(extremes))], (enum hl_flow_errors)below(3), NULL}, flow, NULL);
+        hl_flow_infer(&graph,
+                      (struct hl_measurements){measured, extremes[below(HL_LENGTH(extremes))],
+                                               (enum hl_flow_errors)below(3), NULL},
+                      flow, NULL);
         hl_flow_smooth(&graph, 1000, flow);
         hl_flow_block_counts(&graph, flow, counts);
         for (size_t i = 0; i < graph.edge_count; i++) {
@@ -170,7 +173,8 @@ static void circulations_are_the_cheapest(void **state)
         const int64_t expected[] = {__VA_ARGS__};                                                  \
         int64_t flow[HL_LENGTH(edges)];                                                            \
         hl_flow_infer(&(struct hl_flow_graph){HL_LENGTH(measured), HL_LENGTH(edges), edges},       \
-                      (struct hl_measurements){measured, 7, HL_COUNTS_ARE_NOISY, NULL}, flow, NULL);                                                          \
+                      (struct hl_measurements){measured, 7, HL_COUNTS_ARE_NOISY, NULL}, flow,      \
+                      NULL);                                                                       \
         for (size_t i = 0; i < HL_LENGTH(edges); i++)                                              \
             assert_int_equal(flow[i], expected[i]);                                                \
     } while (0)
@@ -212,7 +216,8 @@ static void probes_that_lost_their_hot_copies_do_not_erase_a_function(void **sta
     const struct hl_flow_edge line[] = {{0, 1, 1}, {1, 2, 1}, {2, 3, 1}, {3, 4, 1}, {4, 0, 1}};
     const int64_t measured[] = {UNKNOWN, 500, 0, 0, 0};
     int64_t flow[HL_LENGTH(line)];
-    hl_flow_infer(&(struct hl_flow_graph){HL_LENGTH(measured), HL_LENGTH(line), line}, (struct hl_measurements){measured, 1, HL_COUNTS_GET_LOST, NULL}, flow, NULL);
+    hl_flow_infer(&(struct hl_flow_graph){HL_LENGTH(measured), HL_LENGTH(line), line},
+                  (struct hl_measurements){measured, 1, HL_COUNTS_GET_LOST, NULL}, flow, NULL);
     for (size_t i = 0; i < HL_LENGTH(line); i++)
         assert_int_equal(flow[i], 500);
 }

@@ -114,7 +114,9 @@ static inline void blur(struct example *example, double noise, double forgotten)
 
 static inline void infer(struct example *example)
 {
-    hl_flow_infer(&example->graph, (struct hl_measurements){example->measured, 1, HL_COUNTS_ARE_NOISY, NULL}, example->flow, NULL);
+    hl_flow_infer(&example->graph,
+                  (struct hl_measurements){example->measured, 1, HL_COUNTS_ARE_NOISY, NULL},
+                  example->flow, NULL);
     hl_flow_block_counts(&example->graph, example->flow, example->counts);
 }
 

@@ -8,9 +8,11 @@
 
 #include <cmocka.h>
 
+#define USUAL hl_default_params.inline_usual_saving
+
 static bool want_promote(const struct hl_indirect_call *call, struct hl_share direct)
 {
-    return hl_want_promote_p(call, direct, &hl_default_params);
+    return hl_want_promote_p(call, direct, USUAL, &hl_default_params);
 }
 
 static struct hl_inline_budget budget_for(int64_t unit_size, double hot_count, double total_count)
@@ -63,6 +65,16 @@ static void a_target_is_judged_within_its_duplicate(void **state)
     assert_false(want_promote(&call, hl_target_share(&call, 200)));
 }
 
+static void a_guard_has_to_pay(void **state)
+{
+    (void)state;
+    struct hl_indirect_call call = hl_indirect_call_of(1000, 1);
+    struct hl_share third = hl_target_share(&call, 333), all = hl_target_share(&call, 1000);
+    assert_false(want_promote(&call, third));
+    assert_true(hl_want_promote_p(&call, third, 2 * USUAL, &hl_default_params));
+    assert_false(hl_want_promote_p(&call, all, 1, &hl_default_params));
+}
+
 static void at_most_three_targets_are_promoted(void **state)
 {
     (void)state;
@@ -85,18 +97,28 @@ static void hotter_calls_may_cost_more(void **state)
     (void)state;
     struct hl_inline_budget budget = budget_for(10000, 100, 1e6);
     hl_inline_budget_enter(&budget, 100);
-    assert_non_null(refusal(&budget, (struct hl_inline_candidate){9, 1, 1}));
-    assert_non_null(refusal(&budget, (struct hl_inline_candidate){100, 100, 100}));
-    assert_null(refusal(&budget, (struct hl_inline_candidate){1e5, 100, 100}));
-    assert_non_null(refusal(&budget, (struct hl_inline_candidate){1e9, 5000, 5000}));
-    assert_true(hl_inline_priority((struct hl_inline_candidate){100, 10, 10}) >
-                hl_inline_priority((struct hl_inline_candidate){200, 50, 50}));
+    assert_non_null(refusal(&budget, (struct hl_inline_candidate){9, 1, 1, USUAL}));
+    assert_non_null(refusal(&budget, (struct hl_inline_candidate){100, 100, 100, USUAL}));
+    assert_null(refusal(&budget, (struct hl_inline_candidate){1e5, 100, 100, USUAL}));
+    assert_non_null(refusal(&budget, (struct hl_inline_candidate){1e9, 5000, 5000, USUAL}));
+    assert_true(hl_inline_priority((struct hl_inline_candidate){100, 10, 10, USUAL}) >
+                hl_inline_priority((struct hl_inline_candidate){200, 50, 50, USUAL}));
+}
+
+static void so_may_calls_that_save_more(void **state)
+{
+    (void)state;
+    struct hl_inline_budget budget = budget_for(10000, 100, 1e6);
+    hl_inline_budget_enter(&budget, 100);
+    assert_non_null(refusal(&budget, (struct hl_inline_candidate){100, 100, 100, USUAL}));
+    assert_null(refusal(&budget, (struct hl_inline_candidate){100, 100, 100, 2 * USUAL}));
+    assert_non_null(refusal(&budget, (struct hl_inline_candidate){1e9, 100, -5, -1}));
 }
 
 static void a_flat_profile_does_not_make_every_call_worth_it(void **state)
 {
     (void)state;
-    const struct hl_inline_candidate call = {200, 50, 50};
+    const struct hl_inline_candidate call = {200, 50, 50, USUAL};
     struct hl_inline_budget peaked = budget_for(10000, 100, 1e6),
                             flat = budget_for(10000, 100, 1e8);
     hl_inline_budget_enter(&peaked, 100);
@@ -107,7 +129,7 @@ static void a_flat_profile_does_not_make_every_call_worth_it(void **state)
 
 static const char *spend_all(struct hl_inline_budget *budget)
 {
-    const struct hl_inline_candidate call = {1e9, 100, 100};
+    const struct hl_inline_candidate call = {1e9, 100, 100, USUAL};
     while (!refusal(budget, call))
         hl_inline_spend(budget, call);
     return refusal(budget, call);
@@ -121,7 +143,7 @@ static void budgets_run_out(void **state)
     assert_string_equal(spend_all(&budget), "the caller's size budget is spent");
     hl_inline_budget_enter(&budget, 1000000);
     assert_string_equal(spend_all(&budget), "the unit's size budget is spent");
-    assert_null(refusal(&budget, (struct hl_inline_candidate){1e9, -2, -2}));
+    assert_null(refusal(&budget, (struct hl_inline_candidate){1e9, -2, -2, USUAL}));
 }
 
 static void the_best_calls_set_the_minimum_benefit(void **state)
@@ -129,7 +151,7 @@ static void the_best_calls_set_the_minimum_benefit(void **state)
     (void)state;
     struct hl_inline_candidate calls[100];
     for (int i = 0; i < 100; i++)
-        calls[i] = (struct hl_inline_candidate){1000.0 * (i + 1), 100, 100};
+        calls[i] = (struct hl_inline_candidate){1000.0 * (i + 1), 100, 100, USUAL};
     struct hl_inline_budget budget = budget_for(16000, 100, 1e6);
     hl_inline_budget_enter(&budget, 100);
     const struct hl_inline_candidate middling = calls[69], good = calls[85];
@@ -144,9 +166,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_distribution_factor_is_applied_once),
         cmocka_unit_test(a_target_is_judged_within_its_duplicate),
+        cmocka_unit_test(a_guard_has_to_pay),
         cmocka_unit_test(at_most_three_targets_are_promoted),
         cmocka_unit_test(targets_cannot_take_more_than_there_is),
         cmocka_unit_test(hotter_calls_may_cost_more),
+        cmocka_unit_test(so_may_calls_that_save_more),
         cmocka_unit_test(a_flat_profile_does_not_make_every_call_worth_it),
         cmocka_unit_test(budgets_run_out),
         cmocka_unit_test(the_best_calls_set_the_minimum_benefit),
