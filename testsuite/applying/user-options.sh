@@ -24,7 +24,6 @@ while read -r option dump others; do
         "$(runs $dump $others "-DATTRIBUTE=__attribute__((optimize(\"no-$option\")))")"
 done <<'LIST'
 unroll-loops rtl-loop2_unroll
-tracer tree-tracer
 predictive-commoning tree-pcom -fno-tree-loop-vectorize
 split-loops tree-lsplit
 unswitch-loops tree-unswitch
@@ -87,7 +86,7 @@ facts() {
 }
 expect_match "by default" "peeled: 0, tails: 2, clones: [12]" "$(facts)"
 expect_match "-fpeel-loops" "peeled: 1" "$(facts -fpeel-loops)"
-expect_match "-fcrossjumping" "tails: 1" "$(facts -fcrossjumping -fno-tracer -fno-reorder-blocks)"
+expect_match "-fcrossjumping" "tails: 1" "$(facts -fcrossjumping -fno-reorder-blocks)"
 expect_match "-fno-ipa-cp-clone" "clones: 0" "$(facts -fno-ipa-cp-clone)"
 expect_match "-fno-ipa-cp-clone under -flto" "clones: 0" "$(facts -fno-ipa-cp-clone -flto)"
 

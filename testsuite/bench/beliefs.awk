@@ -1,8 +1,8 @@
 # Usage: awk -f beliefs.awk truth=1 FILE... truth=0 FILE...
 #
 # Compares the counts that a build went by (the plugin's beliefs=DIR) with the true ones, which are
-# the inferred counts of a build with an exact profile of the same run.  Counts are summed over all
-# inline instances and copies.  For each stage of the compiler it prints four percentages:
+# the inferred counts of a build with a flat exact profile of the same run.  Counts are summed over all
+# inline instances and copies.  For each stage of the compiler, it prints four percentages:
 #
 #   blocks     the part of the block counts that is misplaced: 100 less the overlap of the two
 #   branches   the part of the branches' true counts that the believed probabilities send the wrong way

@@ -1,5 +1,6 @@
 # After statistics.awk: compares the results with the project's goals, and fails if one is missed.
-# A goal whose variants or mode were not measured counts as missed.
+# A goal whose variants or mode were not measured counts as missed.  The goal for the time of a
+# build is in checks/build-time.sh, since that has to be measured in turns.
 
 function verdict(what, found, met) {
     printf "| %s | %s | %s |\n", what, found, met ? "Met" : "MISSED"
@@ -40,14 +41,12 @@ function judge_build(sampled, gcov) {
     on_each(sampled, gcov, "measure", 1.02)
     on_each(sampled, "o2", "untrained", 1.02)
     on_average("all", sampled, "o2", "text", 1.10)
-    on_average("all", sampled, gcov, "build", 1.15)
 }
 
 END {
     titles["measure"] = "Time"
     titles["untrained"] = "Untrained time"
     titles["text"] = "Text"
-    titles["build"] = "Build CPU"
     print "\n| Goal | Found | |\n|---|---|---|"
     judge_build("sampled", "gcov")
     judge_build("sampled+lto", "gcov+lto")

@@ -27,8 +27,8 @@ meddled() {
         $(hotline flags --cc "$GCC" "${option:-profile=app.prof}") "${@:2}" main.c -o app
 }
 expect_equal "a pass that the plugin does not know may be renamed" "" "$(meddled rename=sink 2>&1)"
-expect_failure "one that it steers may not" 1 'passes that the plugin steers.*\[pass_names: tracer\]' \
-    meddled rename=tracer
+expect_failure "one that it steers may not" 1 'passes that the plugin steers.*\[pass_names: unswitch\]' \
+    meddled rename=unswitch
 expect_failure "nor one that it runs beside" 1 "pass .bbpart. not found" meddled rename=bbpart
 
 rm app

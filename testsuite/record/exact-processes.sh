@@ -55,6 +55,15 @@ expect_failure "a full table of targets is reported" 0 "6 indirect calls .*HOTLI
 expect_failure "the program runs even if it cannot count" 0 "cannot keep counts in /dev/null/x" \
     env HOTLINE_RUN_DIR=/dev/null/x ./counted
 
+# Without inlining, the files are those of version 1 but for that number.
+"$GCC" -O0 -pthread "${instrument[@]}" counted.c -o unoptimised
+HOTLINE_RUN_DIR=older ./unoptimised
+for file in older/*.{counts,object,order}; do
+    printf '\1' | dd of="$file" bs=1 seek=4 conv=notrunc status=none
+done
+hotline record -o run.prof --from older
+expect_work "a run directory of version 1" 8
+
 truncate --size=-1 live/*.counts
 expect_failure "a damaged file is refused" 1 '\.counts: offset [0-9]+: ' \
     hotline record -o run.prof --from live

@@ -1,7 +1,8 @@
 # What the compiler believes, with samples and with exact counts, against the truth; see beliefs.awk.
+"$BENCH/build" "$PROGRAM" exact+flat+beliefs
 for build in exact sampled sampled+lto; do
     "$BENCH/build" "$PROGRAM" $build+beliefs
-    awk -f "$BENCH/beliefs.awk" truth=1 "$WORK"/exact+beliefs/beliefs/* \
+    awk -f "$BENCH/beliefs.awk" truth=1 "$WORK"/exact+flat+beliefs/beliefs/* \
         truth=0 "$WORK/$build"+beliefs/beliefs/* >"$SCRATCH/errors"
     while read -r stage blocks branches reversed phantom; do
         if [[ $stage == decided ]]; then

@@ -1,4 +1,6 @@
 # A build with a profile takes little longer than one with -fprofile-use.
-"$BENCH/build" "$PROGRAM" gcov
-"$BENCH/build" "$PROGRAM" sampled
-at_most 'build time of sampled over gcov' "$(compare_builds gcov sampled)" 1.10
+for lto in '' +lto; do
+    "$BENCH/build" "$PROGRAM" gcov$lto
+    "$BENCH/build" "$PROGRAM" sampled$lto
+    at_most "build time of sampled$lto over gcov$lto" "$(compare_builds gcov$lto sampled$lto)" 1.15
+done
