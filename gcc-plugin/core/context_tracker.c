@@ -12,16 +12,23 @@
  */
 static const double negligible_share = 1e-9;
 
+struct callees {
+    const struct hl_node **items;
+    size_t count;
+};
+
 struct record {
     const struct hl_node *node; /* the key */
     const struct hl_block_counts *counts;
-    double left; /* the share that no inlined instance has taken */
+    struct callees callees; /* sorted by site */
+    double left;            /* the share that no inlined instance has taken */
     UT_hash_handle hh;
 };
 
 struct share {
     struct record *record;
     double weight;
+    bool is_guess; /* so the out-of-line function keeps it too */
 };
 
 struct instance_key {
@@ -69,6 +76,7 @@ void hl_tracker_free(struct hl_context_tracker *tracker)
     }
     for (struct record *next; record; record = next) {
         next = record->hh.next;
+        free(record->callees.items);
         free(record);
     }
     free(tracker);
@@ -84,6 +92,29 @@ static struct record *record_of(const struct hl_context_tracker *tracker,
     return record;
 }
 
+static int by_site(const void *left, const void *right)
+{
+    const struct hl_node *a = *(struct hl_node *const *)left, *b = *(struct hl_node *const *)right;
+    int order = hl_location_compare(a->site, b->site);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static struct callees callees_at(const struct record *record, int64_t offset)
+{
+    const struct hl_node **all = record->callees.items;
+    size_t first = 0, end = record->callees.count;
+    while (first < end) {
+        size_t middle = first + (end - first) / 2;
+        if (all[middle]->site.offset < offset)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    while (end < record->callees.count && all[end]->site.offset == offset)
+        end++;
+    return (struct callees){end > first ? &all[first] : NULL, end - first};
+}
+
 static void track_records(struct hl_context_tracker *tracker,
                           const struct hl_function_counts *function)
 {
@@ -92,6 +123,9 @@ static void track_records(struct hl_context_tracker *tracker,
         struct record *record = HL_NEW(struct record, 1);
         *record = (struct record){
             .node = function->records.items[i], .counts = &function->of_record[i], .left = 1};
+        HL_EACH(callee, record->node->callees)
+            *HL_PUSH(record->callees) = *callee;
+        HL_SORT(record->callees, by_site);
         HASH_ADD_PTR(tracker->records, node, record);
     }
 }
@@ -157,7 +191,7 @@ static double draw(struct hl_instance *instance, struct record *record, double m
     HL_EACH(each, instance->shares)
         share = each->record == record ? each : share;
     if (!share)
-        *(share = HL_PUSH(instance->shares)) = (struct share){record, 0};
+        *(share = HL_PUSH(instance->shares)) = (struct share){record, 0, takes_all};
     double more = takes_all ? 1 : fmin(missing / entries, 1 - share->weight);
     share->weight += more;
     return missing - more * entries;
@@ -174,7 +208,7 @@ static void take_what_is_left(const struct hl_context_tracker *tracker,
         bool is_elsewhere = root.is_one_of_many && !root.is_part && was_inlined(*node) &&
                             !record_of(tracker, (*node)->parent);
         if (weight > negligible_share && !is_elsewhere)
-            *HL_PUSH(instance->shares) = (struct share){record, weight};
+            *HL_PUSH(instance->shares) = (struct share){record, weight, false};
     }
     struct record *base = base_record(tracker, instance);
     if (base && !instance->function->match.exact)
@@ -182,12 +216,9 @@ static void take_what_is_left(const struct hl_context_tracker *tracker,
     instance->is_known = true;
 }
 
-static bool is_call_of(const struct hl_instance *instance, const struct hl_instance *caller,
-                       const struct hl_node *callee)
+static int64_t offset_of_call(const struct hl_instance *instance, const struct hl_instance *caller)
 {
-    return callee->name == name_of(instance) &&
-           hl_profile_match_is_at(&caller->function->match, instance->key.context->call,
-                                  callee->site);
+    return hl_profile_match_offset(&caller->function->match, instance->key.context->call);
 }
 
 /* How often one of the caller's records says that it called the instance. */
@@ -201,21 +232,23 @@ static struct hl_evidence calls_in(const struct record *record, const struct hl_
         return calls;
     if (call->kind == HOTLINE_DIRECT_CALL)
         return record->counts->blocks[call->block];
-    HL_EACH(count, record->node->counts)
-        if (hl_profile_match_is_at(&caller->function->match, probe, count->location))
-            HL_EACH(target, count->targets)
-                if (target->name == name_of(instance))
-                    calls.count += (double)target->count * instance->loader->count_scale;
+    struct hl_counts counts = hl_counts_at_offset(record->node, offset_of_call(instance, caller));
+    HL_EACH(count, counts)
+        HL_EACH(target, count->targets)
+            if (target->name == name_of(instance))
+                calls.count += (double)target->count * instance->loader->count_scale;
     return calls;
 }
 
 static void find_shorter_contexts(const struct hl_context_tracker *tracker,
                                   struct hl_instance *instance, const struct hl_instance *caller)
 {
-    HL_EACH(record, caller->shorter)
-        HL_EACH(callee, (*record)->node->callees)
-            if (is_call_of(instance, caller, *callee))
+    HL_EACH(record, caller->shorter) {
+        struct callees callees = callees_at(*record, offset_of_call(instance, caller));
+        HL_EACH(callee, callees)
+            if ((*callee)->name == name_of(instance))
                 *HL_PUSH(instance->shorter) = record_of(tracker, *callee);
+    }
     struct record *base = base_record(tracker, instance);
     if (base)
         *HL_PUSH(instance->shorter) = base;
@@ -228,11 +261,12 @@ static void take_from_caller(const struct hl_context_tracker *tracker, struct hl
     bool calls_are_known = true;
     HL_EACH(share, caller->shares) {
         double inlined = -1; /* the entries of an inlined record, whose call had no address */
-        HL_EACH(callee, share->record->node->callees) {
-            if (!is_call_of(instance, caller, *callee))
+        struct callees callees = callees_at(share->record, offset_of_call(instance, caller));
+        HL_EACH(callee, callees) {
+            if ((*callee)->name != name_of(instance))
                 continue;
             struct record *record = record_of(tracker, *callee);
-            *HL_PUSH(instance->shares) = (struct share){record, share->weight};
+            *HL_PUSH(instance->shares) = (struct share){record, share->weight, share->is_guess};
             if (was_inlined(*callee))
                 inlined = fmax(inlined, 0) + entries_of(record->counts);
         }
@@ -262,7 +296,7 @@ static void take_by_callers_name(const struct hl_context_tracker *tracker,
         const char *name = (*node)->parent->name;
         if (name ? caller && hl_may_be_same_function(name, caller)
                  : is_entered_unseen(instance, record))
-            *HL_PUSH(instance->shares) = (struct share){record, 1};
+            *HL_PUSH(instance->shares) = (struct share){record, 1, !name};
     }
     instance->is_known = instance->shares.count;
 }
@@ -345,7 +379,8 @@ void hl_instance_mark_inlined(struct hl_instance *instance)
         return;
     instance->is_inlined = true;
     HL_EACH(share, instance->shares)
-        share->record->left = fmax(share->record->left - share->weight, 0);
+        if (!share->is_guess)
+            share->record->left = fmax(share->record->left - share->weight, 0);
 }
 
 struct hl_evidence hl_instance_count(const struct hl_instance *instance, uint32_t probe)
@@ -384,16 +419,16 @@ struct hl_call_targets hl_instance_targets(const struct hl_instance *instance, u
 {
     struct hl_call_targets called = {0}, inlined = {0};
     HL_EACH(share, instance->shares) {
-        const struct hl_node *node = share->record->node;
+        int64_t offset = hl_profile_match_offset(&instance->function->match, probe);
+        struct hl_counts counts = hl_counts_at_offset(share->record->node, offset);
+        struct callees callees = callees_at(share->record, offset);
         double scale = share->weight * instance->loader->count_scale;
-        HL_EACH(count, node->counts)
-            if (hl_profile_match_is_at(&instance->function->match, probe, count->location))
-                HL_EACH(target, count->targets)
-                    target_named(&called, target->name)->count += scale * (double)target->count;
-        HL_EACH(callee, node->callees)
-            if (hl_profile_match_is_at(&instance->function->match, probe, (*callee)->site))
-                target_named(&inlined, (*callee)->name)->count +=
-                    scale * (double)hl_node_entries(*callee);
+        HL_EACH(count, counts)
+            HL_EACH(target, count->targets)
+                target_named(&called, target->name)->count += scale * (double)target->count;
+        HL_EACH(callee, callees)
+            target_named(&inlined, (*callee)->name)->count +=
+                scale * (double)hl_node_entries(*callee);
     }
     /* A target that was inlined in the profiled program shows up as a context, not as a call. */
     HL_EACH(callee, inlined) {

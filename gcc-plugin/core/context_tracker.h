@@ -5,7 +5,8 @@
    `pick` 1,000 times, and that its `then` block runs 900 times for one and 100 for the other.  GCC
    would give both inline instances 500.  The tracker gives them 900 and 100.
 
-   It does so by handing out the function's records, so inlining moves counts and never makes any:
+   It does so by handing out the function's records, so no instance has more counts than its
+   function:
 
    - An instance gets the records that hang below those of its caller, at its call.
    - If the caller made more calls than those account for, the rest are in records with a shorter
@@ -13,7 +14,10 @@
    - The out-of-line function gets what inlined instances have left.  If only `left` inlines `pick`,
      that is the record from `right`.
 
-   So callers have to be asked about before their callees.  An answer never changes once given.
+   Counts are given out twice only where the profile cannot tell whose they are: to the inlined
+   levels of a recursion, and for a long loop whose entry was never sampled.
+
+   Callers have to be asked about before their callees.  An answer never changes once given.
 
    A few samples may not be typical of their context.  An instance with N samples is therefore mixed
    with its function's average, as if it had one more sample that followed that average.

@@ -87,8 +87,7 @@ static uint32_t old_number(const struct hl_profile_match *match, uint32_t probe)
     return match->old_numbers ? match->old_numbers[probe - 1] : probe;
 }
 
-/* The offset under which the records have a call, or -1. */
-static int64_t offset_of(const struct hl_profile_match *match, uint32_t probe)
+int64_t hl_profile_match_offset(const struct hl_profile_match *match, uint32_t probe)
 {
     const struct hl_probe *call = hl_probe_of(match->cfg, probe);
     if (call && match->kind == HL_PROFILE_BY_LINES)
@@ -96,35 +95,20 @@ static int64_t offset_of(const struct hl_profile_match *match, uint32_t probe)
     return call && old_number(match, probe) ? (int64_t)old_number(match, probe) : -1;
 }
 
-bool hl_profile_match_is_at(const struct hl_profile_match *match, uint32_t probe,
-                            struct hl_location location)
+struct hl_counts hl_counts_at_offset(const struct hl_node *record, int64_t offset)
 {
-    return location.offset == offset_of(match, probe);
-}
-
-/* The counts that a record has at an offset, whatever their discriminators. */
-static struct span {
-    const struct hl_count *items;
-    size_t count;
-} counts_at(const struct hl_node *record, uint32_t offset)
-{
-    size_t low = 0, high = record->counts.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (record->counts.items[middle].location.offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    while (high < record->counts.count && record->counts.items[high].location.offset == offset)
-        high++;
-    return high > low ? (struct span){&record->counts.items[low], high - low} : (struct span){0};
+    const struct hl_counts *all = &record->counts;
+    size_t first = offset < 0 ? all->count : hl_counts_search(all, (struct hl_location){offset, 0});
+    size_t end = first;
+    while (end < all->count && all->items[end].location.offset == offset)
+        end++;
+    return (struct hl_counts){end > first ? &all->items[first] : NULL, end - first};
 }
 
 static double highest_at(const struct hl_node *record, uint32_t offset)
 {
     double highest = UNKNOWN;
-    struct span counts = counts_at(record, offset);
+    struct hl_counts counts = hl_counts_at_offset(record, offset);
     HL_EACH(count, counts)
         highest = fmax(highest, (double)count->count);
     return highest;
@@ -165,7 +149,7 @@ static struct offsets calls_with_callees(const struct hl_node *record)
 
 static bool has_callee(const struct hl_profile_match *match, struct offsets calls, uint32_t probe)
 {
-    int64_t offset = offset_of(match, probe);
+    int64_t offset = hl_profile_match_offset(match, probe);
     return calls.count && bsearch(&offset, calls.items, calls.count, sizeof offset, by_value);
 }
 
@@ -200,35 +184,62 @@ static uint32_t probe_of_block(const struct hl_probe_cfg *cfg, uint32_t call)
     return call;
 }
 
+/* The calls of one callee, within those of a match. */
+struct calls {
+    const struct hl_direct_call *items;
+    size_t count;
+};
+
 /* Cross-jumping makes one instruction of several calls of a function, such as those of a write
    barrier in an interpreter.  One of them then has the counts of all, and the others have none.
-   So if some calls of a callee have vanished, the sum of the rest is a bound for each, and the
-   blocks of the rest go by their own probes. */
+   So if some calls of a callee have vanished, the blocks of the rest go by their own probes.  What
+   those do not explain was made by the calls in blocks without a count.  Each is held to twice an
+   even share of it, or else all of them together could be guessed at many times as much. */
 static void bound_merged_calls(const struct hl_profile_match *match, const struct hl_node *record,
-                               struct offsets with_callees, struct hl_block_measures blocks)
+                               struct calls calls, struct offsets with_callees,
+                               struct hl_block_measures blocks)
 {
     const struct hl_probe_cfg *cfg = match->cfg;
-    for (const struct hl_direct_call *first = match->calls.items, *end = first;
-         first < match->calls.items + match->calls.count; first = end) {
-        double sum = UNKNOWN;
-        bool some_vanished = false;
-        for (; end < match->calls.items + match->calls.count && end->callee == first->callee;
-             end++) {
-            double count = count_of(match, record, end->probe);
-            sum = count < 0 ? sum : fmax(sum, 0) + count;
-            some_vanished |= count < 0 && !has_callee(match, with_callees, end->probe);
-        }
-        for (const struct hl_direct_call *call = first; some_vanished && sum >= 0 && call < end;
-             call++) {
-            uint32_t block = hl_probe_of(cfg, call->probe)->block;
-            double count = count_of(match, record, call->probe);
-            if (count > 0 && blocks.counts[block] == count)
-                blocks.counts[block] = count_of(match, record, probe_of_block(cfg, call->probe));
-            if (count >= 0 || !has_callee(match, with_callees, call->probe))
-                blocks.bounds[block] = fmin(blocks.bounds[block], count < 0 ? sum : count);
-            if (blocks.counts[block] < 0 && !blocks.bounds[block])
-                blocks.counts[block] = 0;
-        }
+    bool some_vanished = false, some_remain = false;
+    HL_EACH(call, calls) {
+        bool remains = count_of(match, record, call->probe) >= 0;
+        some_remain |= remains;
+        some_vanished |= !remains && !has_callee(match, with_callees, call->probe);
+    }
+    if (!some_vanished || !some_remain)
+        return;
+    double unexplained = 0;
+    HL_ARRAY(uint32_t) open = {0};
+    HL_EACH(call, calls) {
+        uint32_t block = hl_probe_of(cfg, call->probe)->block;
+        double count = count_of(match, record, call->probe);
+        if (count < 0 && has_callee(match, with_callees, call->probe))
+            continue; /* it was inlined */
+        if (count > 0 && blocks.counts[block] == count)
+            blocks.counts[block] = count_of(match, record, probe_of_block(cfg, call->probe));
+        unexplained += count > 0 ? fmax(count - fmax(blocks.counts[block], 0), 0) : 0;
+        if (blocks.counts[block] < 0)
+            *HL_PUSH(open) = block;
+    }
+    HL_EACH(block, open) {
+        blocks.bounds[*block] =
+            fmin(blocks.bounds[*block], unexplained * fmin(2 / (double)open.count, 1));
+        if (!unexplained)
+            blocks.counts[*block] = 0;
+    }
+    free(open.items);
+}
+
+static void bound_all_merged_calls(const struct hl_profile_match *match,
+                                   const struct hl_node *record, struct offsets with_callees,
+                                   struct hl_block_measures blocks)
+{
+    const struct hl_direct_call *calls = match->calls.items;
+    for (size_t first = 0, end = 0; first < match->calls.count; first = end) {
+        while (end < match->calls.count && calls[end].callee == calls[first].callee)
+            end++;
+        bound_merged_calls(match, record, (struct calls){&calls[first], end - first}, with_callees,
+                           blocks);
     }
 }
 
@@ -291,7 +302,7 @@ void hl_profile_match_measure(const struct hl_profile_match *match, const struct
         if (!match->exact)
             forget_shared_returns(match->cfg, blocks.counts);
         if (!match->exact && match->kind == HL_PROFILE_MATCHED)
-            bound_merged_calls(match, record, with_callees, blocks);
+            bound_all_merged_calls(match, record, with_callees, blocks);
     }
     if (!record->checksum || record->checksum == match->checksum)
         count_calls_on_stack(match, record, with_callees, blocks.counts);

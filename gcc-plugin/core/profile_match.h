@@ -53,9 +53,11 @@ static inline bool hl_profile_match_is_outdated(const struct hl_profile_match *m
     return match->kind == HL_PROFILE_STALE || match->kind == HL_PROFILE_UNMATCHED;
 }
 
-/* True if this location in a record stands for that probe of the function. */
-bool hl_profile_match_is_at(const struct hl_profile_match *match, uint32_t probe,
-                            struct hl_location location);
+/* The offset under which the records have this probe of the function, or -1. */
+int64_t hl_profile_match_offset(const struct hl_profile_match *match, uint32_t probe);
+
+/* Those of a record's counts that are at the offset, whatever their discriminators. */
+struct hl_counts hl_counts_at_offset(const struct hl_node *record, int64_t offset);
 
 /* What a record says of each block. */
 struct hl_block_measures {

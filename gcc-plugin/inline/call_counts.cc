@@ -5,10 +5,10 @@ namespace hotline
 namespace
 {
 
-// A function that others have been folded into has their counts too, which only GCC knows of.
-bool takes_counts(cgraph_node *root)
+bool takes_counts(cgraph_node *node)
 {
-    return !root->icf_merged && !root->thunk &&
+    cgraph_node *root = root_of(node);
+    return !is_in_folded_code(node) && !root->thunk &&
            (function_summary_of(root->decl).training == Training::counted ||
             !has_attribute(root->decl, "cold"));
 }
@@ -46,7 +46,7 @@ void count_calls(const RootCounts &counts, cgraph_node *node)
 {
     for (const hl_context *context : contexts_in(node))
         counts.mark_inlined(context);
-    if (!takes_counts(root_of(node)) || !is_absolute(root_of(node)->count))
+    if (!takes_counts(node) || !is_absolute(root_of(node)->count))
         return;
     std::map<std::pair<const hl_context *, uint32_t>, std::vector<cgraph_edge *>> by_site;
     for (cgraph_edge *call : calls_of(node))

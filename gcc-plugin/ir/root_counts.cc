@@ -40,6 +40,11 @@ RootCounts CountTracker::counts_in(cgraph_node *root) const
             share_of(root)};
 }
 
+bool is_in_folded_code(cgraph_node *node)
+{
+    return node->icf_merged || (node->inlined_to && is_in_folded_code(node->callers->caller));
+}
+
 const hl_context *own_context_of(cgraph_node *root)
 {
     return hl_context_at(&compilation.contexts, {}, probe_cfg_of(root->decl));

@@ -52,6 +52,10 @@ private:
     double share_of(cgraph_node *root) const;
 };
 
+// True if the node's code is, or is inlined into, a function that others have been folded into.
+// That has their counts too, which only GCC knows of, so GCC's counts stand.
+bool is_in_folded_code(cgraph_node *node);
+
 // The context of the root's own code.
 const hl_context *own_context_of(cgraph_node *root);
 

@@ -161,6 +161,8 @@ void plan_instance(const RootCounts &counts, const hl_context *context,
 void plan_inline_tree(const RootCounts &counts, cgraph_node *node,
                       std::set<const hl_context *> &seen, std::vector<InstanceCounts> &plan)
 {
+    if (is_in_folded_code(node))
+        return;
     for (const hl_context *context : contexts_in(node))
         if (seen.insert(context).second)
             plan_instance(counts, context, plan);
@@ -171,7 +173,7 @@ void plan_inline_tree(const RootCounts &counts, cgraph_node *node,
 
 bool has_counted_code(cgraph_node *node)
 {
-    if (function_summary_of(node->decl).training == Training::counted)
+    if (function_summary_of(node->decl).training == Training::counted || node->icf_merged)
         return true;
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if (!call->inline_failed && has_counted_code(call->callee))
@@ -179,17 +181,25 @@ bool has_counted_code(cgraph_node *node)
     return false;
 }
 
+// Code that has no plan keeps the counts that GCC has given it.
 Measurements measure_planned(const std::vector<InstanceCounts> &plan)
 {
     std::unordered_map<const hl_context *, const std::vector<hl_evidence> *> by_context;
     for (const InstanceCounts &instance : plan)
         by_context[instance.context] = &instance.by_probe;
-    return measure_probes([&](hl_site site) {
+    Measurements measurements = measure_probes([&](hl_site site) {
         auto found = by_context.find(site.context);
         return found != by_context.end() && site.probe - 1 < found->second->size()
                    ? (*found->second)[site.probe - 1]
                    : hl_evidence{};
     });
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun)
+        if (measurements[block->index].origin == HL_UNKNOWN)
+            for (hl_site site : block_probes_in(block))
+                if (!by_context.count(site.context))
+                    measurements[block->index] = present_count_of(block);
+    return measurements;
 }
 
 } // namespace
@@ -217,8 +227,7 @@ std::vector<InstanceCounts> &planned_counts_of(tree function)
     return compilation.annotation->planned_by_decl_uid[DECL_UID(function)];
 }
 
-// A function that others have been folded into has their counts too, which only GCC knows of.  It
-// gets no plan, and nor does any at a link without the profile.
+// A link without the profile plans nothing.
 void plan_counts()
 {
     if (!has_counts())
@@ -228,7 +237,7 @@ void plan_counts()
         tracker.emplace();
     for (cgraph_node *root : callers_first()) {
         bool is_counted = function_summary_of(root->decl).has_counted_code = has_counted_code(root);
-        if (std::set<const hl_context *> seen; is_counted && tracker && !root->icf_merged)
+        if (std::set<const hl_context *> seen; is_counted && tracker)
             plan_inline_tree(tracker->counts_in(root), root, seen, planned_counts_of(root->decl));
     }
 }
@@ -240,7 +249,7 @@ void apply_planned_counts()
     const FunctionSummary &summary = function_summary_of(cfun->decl);
     if (!optimize || !summary.has_counted_code)
         return;
-    Flow flow = infer_flow(plan.empty() ? measure_present_counts() : measure_planned(plan));
+    Flow flow = infer_flow(measure_planned(plan));
     if (dump_file)
         fprintf(dump_file, "%zu contexts have counts of their own\n", plan.size());
     bool has_counts = takes_counts(flow);

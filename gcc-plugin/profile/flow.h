@@ -48,7 +48,7 @@ using Measurements = std::vector<hl_evidence>;
 
 // projection.cc
 Measurements measure_probes(const std::function<hl_evidence(hl_site)> &count_at);
-Measurements measure_present_counts();
+hl_evidence present_count_of(basic_block block); // without the prior
 Flow infer_flow(const Measurements &measurements);
 
 // prior.cc

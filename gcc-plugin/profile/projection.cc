@@ -136,16 +136,10 @@ Measurements measure_probes(const std::function<hl_evidence(hl_site)> &count_at)
     return measurements;
 }
 
-Measurements measure_present_counts()
+hl_evidence present_count_of(basic_block block)
 {
-    Measurements measurements(last_basic_block_for_fn(cfun));
-    basic_block block;
-    FOR_EACH_BB_FN(block, cfun) {
-        double count = block->count.reliable_p() ? ipa_count(block->count) : 0;
-        measurements[block->index] = {count, float(count / compilation.thresholds.count_scale),
-                                      HL_IMPLIED};
-    }
-    return measurements;
+    double count = block->count.reliable_p() ? ipa_count(block->count) : 0;
+    return {count, float(count / compilation.thresholds.count_scale), HL_IMPLIED};
 }
 
 Flow infer_flow(const Measurements &measurements)

@@ -80,10 +80,15 @@ static void read_object(struct hl_run *run, struct hl_cursor *cursor)
     }
 }
 
+/* An instance takes a few bytes, and has all the probes of its function.  Real files have under one
+   such probe for each of their bytes. */
+enum { PROBE_COPIES_PER_BYTE = 8 };
+
 /* How far the descriptions have got through the module's counters and indirect calls. */
 struct numbering {
     const uint64_t *counters;
     uint64_t counters_left, calls;
+    uint64_t copies_left; /* of probes, for inline instances */
 };
 
 /* Gives the probes their counts, and the indirect calls their numbers. */
@@ -148,6 +153,13 @@ static void read_instance(struct hl_run_module *module, struct hl_cursor *cursor
     if (cursor->failed)
         return;
     const struct hl_run_function *function = &module->functions.items[index];
+    if (function->probes.count > numbering->copies_left) {
+        hl_cursor_fail(cursor,
+                       "inline instances have more probes than the limit of %d for each byte",
+                       PROBE_COPIES_PER_BYTE);
+        return;
+    }
+    numbering->copies_left -= function->probes.count;
     struct hl_run_instance *instance = HL_PUSH(module->instances);
     *instance = (struct hl_run_instance){
         {function->identity, function->checksum, {0}}, (uint32_t)call, in_instance, caller};
@@ -176,7 +188,7 @@ static void read_counts(struct hl_run *run, struct hl_cursor *cursor)
     if (!read_header(cursor, header, sizeof *header))
         return;
     struct numbering numbering = {read_array(cursor, header->counter_count, sizeof(uint64_t)),
-                                  header->counter_count, 0};
+                                  header->counter_count, 0, PROBE_COPIES_PER_BYTE * cursor->size};
     const struct hotline_target_slot *slots = read_array(cursor, header->slot_count, sizeof *slots);
     if (cursor->size - cursor->offset != header->description_size)
         hl_cursor_fail(cursor, "the file is not as long as its header says");

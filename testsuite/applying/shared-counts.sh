@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# Hot code keeps its counts where the profile cannot say which copy of it ran.
+# shellcheck source=../lib/training.sh
+source "$TESTSUITE/lib/training.sh"
+
+# GCC folds `busy` into `idle`, which never ran, and inlines that.
+cat >folded.c <<'EOF'
+volatile int sink;
+int table[64];
+#define BODY { int s = 0; for (int i = 0; i < n; i++) { if (table[i & 63] > k) s += sink / 7; else s -= sink * 3; sink = s; sink = i; sink = k; } return s; }
+static int idle(int n, int k) BODY
+static int busy(int n, int k) BODY
+__attribute__((noinline)) int calls_idle(int n) { return idle(n, sink) + idle(n + 1, sink) + 1; }
+__attribute__((noinline)) int calls_busy(int n) { return busy(n, sink) + busy(n + 1, sink) + 2; }
+int main(int count, char **arguments)
+{
+    for (int i = 0; i < 2000; i++)
+        count > 5 ? calls_idle(count * 200) : calls_busy(count * 200);
+}
+EOF
+train folded.c
+with profile=app.prof -c folded.c
+expect_match "the caller of a folded function is hot" '\.text\.hot\.calls_busy' "$(objdump -h folded.o)"
+expect_equal "and the caller of its twin is still fast" 0 "$(count_in folded.o calls_idle idiv)"
+
+# A profile without contexts has one entry of `work`, and no count for any call of it.
+cat >work.c <<'EOF'
+volatile int sink;
+void work(long n) { for (long i = 0; i < n; i++) sink += i / 7; }
+void rare(long n) { if (n > 3) work(n); sink = 2; }
+EOF
+echo 'void work(long), rare(long); int main(void) { rare(1); work(3000000); }' >main.c
+train work.c main.c
+as_samples app.prof >sampled.prof
+with "profile=sampled.prof unsampled=size" -c work.c
+expect_match "an inlined copy does not take a long loop's counts away" '\.text\.hot\.work' "$(objdump -h work.o)"
