@@ -8,6 +8,7 @@ exact_profile() {
     instrumented_build
     observe training/counts training/instrumented once hotline record -o profile --
     PROFILE=$WORK/training/counts/profile
+    [[ ! $FLATTEN ]] || derive training/counts-flat training/counts merge --flatten "$PROFILE"
 }
 
 first_calls() {

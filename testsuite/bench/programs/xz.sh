@@ -12,18 +12,11 @@ build() {
     make -C src/xz xz CC="$CC" CFLAGS="$FLAGS"
 }
 
-# Two source trees: C with HTML and XML, and Haskell with documents in many formats.  A part is
-# a sample of the files.
 inputs() {
-    fetch libxml2 training.tree
-    fetch pandoc measured.tree
-    local name
-    for name in training measured; do
-        find $name.tree -type f | sort | xargs -d '\n' cat >$name
-        find $name.tree -type f | sort | split -n r/1/14 | xargs -d '\n' cat >$name.part
-        "$(baseline)" -k $name
-        rm -r $name.tree
-    done
+    # shellcheck source=../source-trees.sh
+    source "$BENCH/source-trees.sh"
+    source_trees 14
+    "$(baseline)" -k training measured
 }
 
 train() {

@@ -10,18 +10,12 @@ build() {
     make minigzip CC="$CC" CFLAGS="$FLAGS -D_LARGEFILE64_SOURCE=1 -DHAVE_HIDDEN"
 }
 
-# Two source trees: C with HTML and XML, and Haskell with documents in many formats.  A part is
-# a sample of the files.
 inputs() {
-    fetch libxml2 training.tree
-    fetch pandoc measured.tree
-    local name
-    for name in training measured; do
-        find $name.tree -type f | sort | xargs -d '\n' cat >$name
-        find $name.tree -type f | sort | split -n r/1/3 | xargs -d '\n' cat >$name.part
-        "$(baseline)" <$name >$name.gz
-        rm -r $name.tree
-    done
+    # shellcheck source=../source-trees.sh
+    source "$BENCH/source-trees.sh"
+    source_trees 3
+    "$(baseline)" <training >training.gz
+    "$(baseline)" <measured >measured.gz
 }
 
 train() {

@@ -14,18 +14,11 @@ build() {
         ZSTD_LEGACY_SUPPORT=0
 }
 
-# Two source trees: C with HTML and XML, and Haskell with documents in many formats.  A part is
-# a sample of the files.
 inputs() {
-    fetch libxml2 training.tree
-    fetch pandoc measured.tree
-    local name
-    for name in training measured; do
-        find $name.tree -type f | sort | xargs -d '\n' cat >$name
-        "$(baseline)" -q $name
-    done
-    find measured.tree -type f | sort | split -n r/1/8 | xargs -d '\n' cat >measured.part
-    rm -r ./*.tree
+    # shellcheck source=../source-trees.sh
+    source "$BENCH/source-trees.sh"
+    source_trees 8
+    "$(baseline)" -q training measured
 }
 
 train() {
