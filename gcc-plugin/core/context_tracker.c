@@ -344,6 +344,7 @@ struct hl_instance *hl_tracker_instance(struct hl_context_tracker *tracker, stru
 {
     struct instance_key key = {context, root.is_part};
     struct hl_instance *instance;
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the key is whole */
     HASH_FIND(hh, tracker->instances, &key, sizeof key, instance);
     if (instance)
         return instance;

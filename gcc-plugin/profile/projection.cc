@@ -158,6 +158,7 @@ Flow infer_flow(const Measurements &measurements)
     // To inference, block 0 is both the entry and the exit.
     std::vector<edge> edges = possible_edges(flow, measurements);
     std::vector<hl_flow_edge> flow_edges;
+    flow_edges.reserve(edges.size());
     for (edge each : edges)
         flow_edges.push_back({uint32_t(each->src->index),
                               uint32_t(each->dest->index == EXIT_BLOCK ? 0 : each->dest->index),
