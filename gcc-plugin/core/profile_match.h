@@ -66,7 +66,7 @@ struct hl_block_measures {
 };
 
 /* Fills in the caller's arrays.  For a profile of lines, `expected` is the static estimate of each
- * block's frequency. */
+   block's frequency. */
 void hl_profile_match_measure(const struct hl_profile_match *match, const struct hl_node *record,
                               const int64_t *expected, struct hl_block_measures blocks);
 

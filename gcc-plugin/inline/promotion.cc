@@ -8,8 +8,7 @@
 //
 // The comparison keeps the program right whatever the profile says.  But it costs time, so a target
 // is promoted only if it would then be inlined, and that saves more (core/distribution.h).
-//  See Calder and Grunwald, "Reducing Indirect Function Call Overhead in C++ Programs"
-// (POPL 1994).
+// See Calder and Grunwald, "Reducing Indirect Function Call Overhead in C++ Programs" (POPL 1994).
 #include "inline/promotion.h"
 
 #include "inline/decisions.h"
