@@ -5,6 +5,8 @@ MAIN_LOOP=ExecuteNext
 # Its runner links statically, which would bring the C and C++ libraries into the text size.
 prepare() {
     sed -i 's/ -static / /; s/ -dynamic / /' samples/asrun/projects/gnuc/makefile
+    # Clang rejects these lines, which are for other processors' calling conventions.
+    sed -i /WRAP_MFN_PR/d add_on/datetime/datetime.cpp
     mkdir -p angelscript/lib
 }
 

@@ -1,19 +1,23 @@
 # LevelDB: a key-value store in C++, made of many small virtual functions.
 PACKAGE=leveldb BINARY=driver EDITABLE='db table util' MAIN_LOOP=
 
+# No optional library is used, whichever are installed.
 prepare() {
+    cmake -B out -DLEVELDB_{BUILD_TESTS,BUILD_BENCHMARKS,INSTALL}=OFF -DHAVE_{CRC32C,SNAPPY}=OFF
+    rm {db,table,util}/*_test.cc db/leveldbutil.cc util/{env_windows,histogram,testutil}.cc
     cp "$WORKLOADS/leveldb-driver.cc" .
 }
 
-# No optional library is used, whichever are installed.  The check of thread safety brings -Werror.
+# CMake would give the compiler absolute paths, and -fprofile-use would then not find the counts of
+# static functions in another copy of the tree.
 # shellcheck disable=SC2086 # these are lists of words
 build() {
-    [[ -d out ]] || CXXFLAGS="-DNDEBUG $FLAGS" cmake -B out -DCMAKE_BUILD_TYPE=None \
-        -DLEVELDB_{BUILD_TESTS,BUILD_BENCHMARKS,INSTALL}=OFF \
-        -DHAVE_{CRC32C,SNAPPY,TCMALLOC,CLANG_THREAD_SAFETY}=OFF
-    make -C out leveldb
-    $CXX $FLAGS -DNDEBUG -fno-rtti -pthread -I. -Iinclude -o driver leveldb-driver.cc \
-        out/libleveldb.a
+    local sources=({db,table,util}/*.cc helpers/memenv/memenv.cc)
+    local flags="$FLAGS -DNDEBUG -fno-rtti -pthread -I. -Iinclude -Iout/include"
+    make "${sources[@]/%.cc/.o}" CXX="$CXX" \
+        CXXFLAGS="$flags -std=c++11 -fno-exceptions -DLEVELDB_PLATFORM_POSIX"
+    ar rcs libleveldb.a "${sources[@]/%.cc/.o}"
+    $CXX $flags -o driver leveldb-driver.cc libleveldb.a
 }
 
 # Source code and manuals, from two projects.
