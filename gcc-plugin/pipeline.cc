@@ -139,7 +139,7 @@ void place_interprocedural_passes()
 
     before("inline", on_program("hotline_inline",
                                 {dump_thresholds, protect_rare_calls, limit_clone_counts_to_callers,
-                                 inline_top_down, restrain_gcc_inliner},
+                                 inline_top_down, demote_rare_calls, restrain_gcc_inliner},
                                 Streaming::summaries));
     after("inline",
           on_program("*hotline_inlined",
@@ -157,6 +157,8 @@ void place_late_passes()
                      {avoid_nops_for_call_probes, update_inline_stacks_late, apply_planned_counts,
                       note_beliefs_after_inlining, drop_unneeded_block_probes, choose_placement,
                       enable_flags_for_hot_function, workaround<&Workarounds::watch_constructor>}));
+
+    before("retslot", on_gimple("*hotline_slots", {restore_return_slots}));
 
     // Behind the loop passes, the last search for tail calls, and the sanitizers.
     before("optimized", on_gimple("*hotline_floor",

@@ -1,6 +1,7 @@
 #include "core/context_tracker.h"
 
 #include "analysis/matching.h"
+#include "model/profile_order.h"
 #include "model/reshape.h"
 #include "support/hash_table.h"
 
@@ -8,20 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What is left of a record after its shares have been taken is rounding, if it is less than this.
- */
+/* If less than this is left of a record once its shares are taken, that is rounding. */
 static const double negligible_share = 1e-9;
-
-struct callees {
-    const struct hl_node **items;
-    size_t count;
-};
 
 struct record {
     const struct hl_node *node; /* the key */
     const struct hl_block_counts *counts;
-    struct callees callees; /* sorted by site */
-    double left;            /* the share that no inlined instance has taken */
+    struct hl_nodes callees; /* sorted by site */
+    double left;             /* the share that no inlined instance has taken */
     UT_hash_handle hh;
 };
 
@@ -92,14 +87,7 @@ static struct record *record_of(const struct hl_context_tracker *tracker,
     return record;
 }
 
-static int by_site(const void *left, const void *right)
-{
-    const struct hl_node *a = *(struct hl_node *const *)left, *b = *(struct hl_node *const *)right;
-    int order = hl_location_compare(a->site, b->site);
-    return order ? order : strcmp(a->name, b->name);
-}
-
-static struct callees callees_at(const struct record *record, int64_t offset)
+static struct hl_nodes callees_at(const struct record *record, int64_t offset)
 {
     const struct hl_node **all = record->callees.items;
     size_t first = 0, end = record->callees.count;
@@ -112,7 +100,7 @@ static struct callees callees_at(const struct record *record, int64_t offset)
     }
     while (end < record->callees.count && all[end]->site.offset == offset)
         end++;
-    return (struct callees){end > first ? &all[first] : NULL, end - first};
+    return (struct hl_nodes){end > first ? &all[first] : NULL, end - first};
 }
 
 static void track_records(struct hl_context_tracker *tracker,
@@ -123,9 +111,7 @@ static void track_records(struct hl_context_tracker *tracker,
         struct record *record = HL_NEW(struct record, 1);
         *record = (struct record){
             .node = function->records.items[i], .counts = &function->of_record[i], .left = 1};
-        HL_EACH(callee, record->node->callees)
-            *HL_PUSH(record->callees) = *callee;
-        HL_SORT(record->callees, by_site);
+        record->callees = hl_node_callees(record->node);
         HASH_ADD_PTR(tracker->records, node, record);
     }
 }
@@ -142,12 +128,6 @@ static struct record *base_record(const struct hl_context_tracker *tracker,
     const struct hl_profile *profile = tracker->loader->profile;
     return record_of(tracker, hl_profile_find_callee(profile, &profile->root,
                                                      (struct hl_location){0}, name_of(instance)));
-}
-
-static bool was_inlined(const struct hl_node *node)
-{
-    return node->parent->name &&
-           (node->role == HL_NODE_INLINEE || node->attributes & HL_WAS_INLINED);
 }
 
 static bool is_part(const struct hl_instance *instance)
@@ -205,7 +185,7 @@ static void take_what_is_left(const struct hl_context_tracker *tracker,
     HL_EACH(node, instance->function->records) {
         struct record *record = record_of(tracker, *node);
         double weight = root.is_part ? 1 : record->left;
-        bool is_elsewhere = root.is_one_of_many && !root.is_part && was_inlined(*node) &&
+        bool is_elsewhere = root.is_one_of_many && !root.is_part && hl_node_was_inlined(*node) &&
                             !record_of(tracker, (*node)->parent);
         if (weight > negligible_share && !is_elsewhere)
             *HL_PUSH(instance->shares) = (struct share){record, weight, false};
@@ -244,7 +224,7 @@ static void find_shorter_contexts(const struct hl_context_tracker *tracker,
                                   struct hl_instance *instance, const struct hl_instance *caller)
 {
     HL_EACH(record, caller->shorter) {
-        struct callees callees = callees_at(*record, offset_of_call(instance, caller));
+        struct hl_nodes callees = callees_at(*record, offset_of_call(instance, caller));
         HL_EACH(callee, callees)
             if ((*callee)->name == name_of(instance))
                 *HL_PUSH(instance->shorter) = record_of(tracker, *callee);
@@ -261,13 +241,13 @@ static void take_from_caller(const struct hl_context_tracker *tracker, struct hl
     bool calls_are_known = true;
     HL_EACH(share, caller->shares) {
         double inlined = -1; /* the entries of an inlined record, whose call had no address */
-        struct callees callees = callees_at(share->record, offset_of_call(instance, caller));
+        struct hl_nodes callees = callees_at(share->record, offset_of_call(instance, caller));
         HL_EACH(callee, callees) {
             if ((*callee)->name != name_of(instance))
                 continue;
             struct record *record = record_of(tracker, *callee);
             *HL_PUSH(instance->shares) = (struct share){record, share->weight, share->is_guess};
-            if (was_inlined(*callee))
+            if (hl_node_was_inlined(*callee))
                 inlined = fmax(inlined, 0) + entries_of(record->counts);
         }
         struct hl_evidence made = calls_in(share->record, caller, instance);
@@ -422,7 +402,7 @@ struct hl_call_targets hl_instance_targets(const struct hl_instance *instance, u
     HL_EACH(share, instance->shares) {
         int64_t offset = hl_profile_match_offset(&instance->function->match, probe);
         struct hl_counts counts = hl_counts_at_offset(share->record->node, offset);
-        struct callees callees = callees_at(share->record, offset);
+        struct hl_nodes callees = callees_at(share->record, offset);
         double scale = share->weight * instance->loader->count_scale;
         HL_EACH(count, counts)
             HL_EACH(target, count->targets)

@@ -161,18 +161,14 @@ static void build_graph(struct inference *inference)
     inference->graph = (struct hl_flow_graph){cfg->block_count, edges.count, edges.items};
 }
 
-static int64_t *block_counts(const struct hl_flow_graph *graph, const int64_t *flow)
-{
-    int64_t *blocks = HL_NEW(int64_t, graph->block_count);
-    hl_flow_block_counts(graph, flow, blocks);
-    return blocks;
-}
-
 static int64_t *static_frequencies(const struct hl_flow_graph *graph)
 {
     int64_t *flow = HL_NEW(int64_t, graph->edge_count);
-    hl_flow_smooth(graph, HL_PRIOR, flow);
-    int64_t *blocks = block_counts(graph, flow);
+    int64_t *blocks = HL_NEW(int64_t, graph->block_count);
+    for (size_t i = 0; i < graph->block_count; i++)
+        blocks[i] = i == 0 ? HL_PRIOR : HL_FLOW_UNKNOWN;
+    hl_flow_infer(graph, (struct hl_measurements){.counts = blocks, .unit = 1}, flow, NULL);
+    hl_flow_block_counts(graph, flow, blocks);
     free(flow);
     return blocks;
 }
@@ -280,7 +276,8 @@ static struct hl_block_counts infer_record(struct inference *inference,
     for (size_t i = 0; i < graph->edge_count; i++)
         sum[i] = MIN(sum[i] + flow[i], HL_FLOW_MAX_COUNT);
 
-    int64_t *inferred = block_counts(graph, flow);
+    int64_t *inferred = HL_NEW(int64_t, graph->block_count);
+    hl_flow_block_counts(graph, flow, inferred);
     counts.blocks = HL_NEW(struct hl_evidence, graph->block_count);
     find_origins(graph, measured, determined, counts.blocks);
     for (size_t i = 0; i < graph->block_count; i++) {

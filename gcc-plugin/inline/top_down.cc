@@ -212,6 +212,8 @@ private:
             return false;
         if (is_recursive(call))
             return refuse(call, "the call is recursive");
+        if (!is_rare(call) && call_summary_of(call).count_is_guess)
+            return refuse(call, "the call's count is only a guess");
         hl_inline_candidate candidate = candidate_of(call);
         Verdict verdict =
             is_rare(call) ? within_users_limits_p(call->caller, target_of(call), candidate, budget)

@@ -16,6 +16,7 @@ struct CallSummary {
     bool is_virtual = false; // which GCC may forget at link time
     bool is_counted = false; // it has been given the count of its context
     double share = 1; // then its part of the site's count, which clones and duplicates divide
+    bool count_is_guess = false; // the profile neither measured nor implies it
 
     // For remarks.
     hl_inliner inliner = HL_INLINER_IPA;

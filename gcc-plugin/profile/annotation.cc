@@ -252,8 +252,8 @@ void apply_planned_counts()
     Flow flow = infer_flow(measure_planned(plan));
     if (dump_file)
         fprintf(dump_file, "%zu contexts have counts of their own\n", plan.size());
-    bool has_counts = takes_counts(flow);
-    if (has_counts || (partial_training_p(cfun->decl) && !has_attribute(cfun->decl, "cold"))) {
+    if (takes_counts(flow) ||
+        (partial_training_p(cfun->decl) && !has_attribute(cfun->decl, "cold"))) {
         add_prior(flow);
         write(flow);
         estimate_trip_counts(flow);

@@ -59,6 +59,7 @@ void set_hot_threshold();
 
 // rare_calls.cc
 void protect_rare_calls();
+void demote_rare_calls();
 void stop_protecting_rare_calls();
 
 // ---- Optimisations ----
@@ -80,6 +81,9 @@ bool current_pass_is_for_hot_code();
 // hot_loops.cc: given the current function's options before and after hot_functions.cc
 void favour_hot_loops(const Options &users, const Options &hot, bool may_unroll);
 void stop_favouring_hot_loops();
+
+// return_slots.cc
+void restore_return_slots();
 
 // placement.cc
 void choose_placement();

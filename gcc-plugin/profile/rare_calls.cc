@@ -6,7 +6,9 @@ namespace hotline
 {
 
 struct RareCallState {
-    std::vector<tree> marked_hot; // only while the inliners work
+    // Only while the inliners work.
+    std::vector<tree> marked_hot;
+    std::vector<std::pair<tree, profile_quality>> made_relative;
 };
 
 namespace
@@ -16,6 +18,40 @@ void bound_call(cgraph_edge *call)
 {
     bool for_speed = opt_for_fn(root_of(call->caller)->decl, flag_profile_partial_training);
     call->count = within_bounds(call->count, for_speed ? count_floor() : 0);
+}
+
+// Of the node, of its calls and of all that is inlined into it.
+void for_each_count(cgraph_node *node, const std::function<void(profile_count &)> &visit)
+{
+    visit(node->count);
+    for (cgraph_edge *call : calls_of(node)) {
+        visit(call->count);
+        if (!call->inline_failed)
+            for_each_count(call->callee, visit);
+    }
+}
+
+double highest_count_in(cgraph_node *root)
+{
+    double highest = 0;
+    for_each_count(root,
+                   [&](profile_count count) { highest = std::max(highest, ipa_count(count)); });
+    return highest;
+}
+
+void lower_if_never_ran(profile_count &count)
+{
+    if (ipa_count(count) > double(count_floor()) &&
+        ipa_count(count) < compilation.thresholds.never_ran)
+        count = profile_count::from_gcov_type(count_floor(), GUESSED);
+}
+
+void set_quality(cgraph_node *root, profile_quality quality)
+{
+    for_each_count(root, [quality](profile_count &count) {
+        if (count.initialized_p() && !is_dead(count))
+            count = profile_count::from_gcov_type(count.to_gcov_type(), quality);
+    });
 }
 
 } // namespace
@@ -49,8 +85,33 @@ void protect_rare_calls()
     }
 }
 
+// GCC's inliner doubles its limits for any call that has a count and runs on every second entry,
+// and ranks calls by their scaled counts, which are far above the static estimates of a function
+// that has none.  Calls that hardly ran would use up the growth that it allows the unit, and leave
+// none for the functions that training missed.  So where nothing in a function runs often, its
+// counts are for the time being only relative to its entry, as static estimates are.  In other
+// functions, the calls that never ran get the least count there is.
+void demote_rare_calls()
+{
+    if (!has_counts())
+        return;
+    for (cgraph_node *root : callers_first()) {
+        if (!is_absolute(root->count) || is_dead(root->count) || !partial_training_p(root->decl))
+            continue;
+        if (highest_count_in(root) >= compilation.thresholds.inlining) {
+            for_each_count(root, lower_if_never_ran);
+        } else {
+            compilation.rare_calls->made_relative.emplace_back(root->decl, root->count.quality());
+            set_quality(root, GUESSED_LOCAL);
+        }
+    }
+}
+
 void stop_protecting_rare_calls()
 {
+    for (auto [function, quality] : std::exchange(compilation.rare_calls->made_relative, {}))
+        if (cgraph_node *root = cgraph_node::get(function); root && !root->inlined_to)
+            set_quality(root, quality);
     for (tree function : std::exchange(compilation.rare_calls->marked_hot, {}))
         if (cgraph_node *node = cgraph_node::get(function))
             node->frequency = NODE_FREQUENCY_NORMAL;

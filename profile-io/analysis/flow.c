@@ -280,19 +280,6 @@ void hl_flow_infer(const struct hl_flow_graph *graph, struct hl_measurements mea
     hl_closed_graph_free(&inference.graph);
 }
 
-void hl_flow_smooth(const struct hl_flow_graph *graph, int64_t calls, int64_t *flow)
-{
-    int64_t *measured = HL_NEW(int64_t, graph->block_count);
-    int64_t *prior = HL_NEW(int64_t, graph->edge_count);
-    for (size_t i = 0; i < graph->block_count; i++)
-        measured[i] = i == 0 ? calls : HL_FLOW_UNKNOWN;
-    hl_flow_infer(graph, (struct hl_measurements){.counts = measured, .unit = 1}, prior, NULL);
-    for (size_t i = 0; i < graph->edge_count; i++)
-        flow[i] += prior[i];
-    free(measured);
-    free(prior);
-}
-
 bool *hl_flow_shared_returns(const struct hl_flow_graph *graph)
 {
     bool *shared = HL_NEW(bool, graph->block_count);

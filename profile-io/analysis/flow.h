@@ -53,9 +53,6 @@ struct hl_measurements {
 void hl_flow_infer(const struct hl_flow_graph *graph, struct hl_measurements measured,
                    int64_t *flow, bool *determined);
 
-/* Adds to `flow` that of `calls` calls which follow the edge probabilities. */
-void hl_flow_smooth(const struct hl_flow_graph *graph, int64_t calls, int64_t *flow);
-
 /* Returns, for each block, whether it leaves the function and has several predecessors.  Tail calls
    and duplicated epilogues bypass such a block, so its measured count is too low.  The caller frees
    the result. */

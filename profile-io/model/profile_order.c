@@ -28,6 +28,15 @@ static int by_site(const void *left, const void *right)
     return order ? order : hl_name_compare(a->name, b->name);
 }
 
+struct hl_nodes hl_node_callees(const struct hl_node *node)
+{
+    struct hl_nodes callees = {0};
+    HL_EACH(callee, node->callees)
+        *HL_PUSH(callees) = *callee;
+    HL_SORT(callees, by_site);
+    return callees;
+}
+
 struct hl_nodes hl_node_inlinees(const struct hl_node *node)
 {
     struct hl_nodes inlinees = {0};
@@ -42,10 +51,7 @@ struct hl_nodes hl_node_inlinees(const struct hl_node *node)
 static void gather_records(const struct hl_node *node, bool deep, const char *name,
                            struct hl_nodes *records)
 {
-    struct hl_nodes callees = {0};
-    HL_EACH(callee, node->callees)
-        *HL_PUSH(callees) = *callee;
-    HL_SORT(callees, by_site);
+    struct hl_nodes callees = hl_node_callees(node);
     HL_EACH(callee, callees) {
         if (name ? (*callee)->name == name && (*callee)->role != HL_NODE_PATH
                  : (*callee)->role == HL_NODE_CONTEXT)

@@ -28,6 +28,7 @@ struct hl_nodes hl_profile_hottest_records(const struct hl_profile *profile);
 struct hl_nodes hl_profile_hottest_contexts(const struct hl_profile *profile, const char *name);
 
 /* By site, then name. */
+struct hl_nodes hl_node_callees(const struct hl_node *node);
 struct hl_nodes hl_node_inlinees(const struct hl_node *node);
 
 /* The nodes from a top-level function down to `node`. */

@@ -224,7 +224,7 @@ static bool is_inlinee(const struct hl_node *node)
     return node->role == HL_NODE_INLINEE;
 }
 
-static bool was_inlined(const struct hl_node *node)
+bool hl_node_was_inlined(const struct hl_node *node)
 {
     return node->parent->name && (is_inlinee(node) || (node->attributes & HL_WAS_INLINED));
 }
@@ -246,7 +246,7 @@ static uint64_t total_with_inlined(const struct hl_node *node)
 {
     uint64_t total = is_inlinee(node) ? 0 : node->total;
     HL_EACH(callee, node->callees)
-        if (was_inlined(*callee))
+        if (hl_node_was_inlined(*callee))
             total = hl_saturating_add(total, total_with_inlined(*callee));
     return total;
 }
@@ -257,12 +257,12 @@ struct hl_profile *hl_profile_fold_contexts(const struct hl_profile *profile, ui
     struct copy copy = start(profile, error);
     const struct hl_node *root = &profile->root;
     for (const struct hl_node *from = root; (from = hl_node_next(from, root));) {
-        if (was_inlined(from))
+        if (hl_node_was_inlined(from))
             continue;
         uint64_t total = total_with_inlined(from);
         if (total || from->role != HL_NODE_PATH)
             copy_subtree(&copy, context_of(&copy, from, total < cold ? 0 : max_callers), from,
-                         was_inlined);
+                         hl_node_was_inlined);
     }
     return finish(&copy, profile->context_sensitive);
 }

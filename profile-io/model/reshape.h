@@ -9,6 +9,9 @@
 /* How often a function was entered in this context: its head, or failing that its first count. */
 uint64_t hl_node_entries(const struct hl_node *node);
 
+/* Whether the profiled build had inlined the function in this context. */
+bool hl_node_was_inlined(const struct hl_node *node);
+
 /* One record per function.  An inlinee becomes a call from where it stood. */
 struct hl_profile *hl_profile_flatten(const struct hl_profile *profile, struct hl_error *error);
 

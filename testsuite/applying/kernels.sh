@@ -33,6 +33,10 @@ for profile in exact sampled; do
             "$(first_call always) $(first_call never)"
         expect_match "$how: a usual target is inlined" 0x1111 "$(code_of app one_target)"
         expect_equal "$how: none of five equal ones is" 0 "$(count_in app any_target 'xor .*[$]0x')"
+        expect_equal "$how: a function that returns another's structure is inlined" 0 \
+            "$(calls app either_token next_token)"
+        expect_equal "$how: without a copy that would wait for the stores" 0 \
+            "$(count_in app either_token xmm)"
     done
 done
 

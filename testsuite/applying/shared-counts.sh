@@ -34,3 +34,21 @@ train work.c main.c
 as_samples app.prof >sampled.prof
 with "profile=sampled.prof unsampled=size" -c work.c
 expect_match "an inlined copy does not take a long loop's counts away" '\.text\.hot\.work' "$(objdump -h work.o)"
+
+# The profiled build had merged the two calls, so samples cannot tell which one ran.
+cat >arms.c <<'EOF'
+volatile int sink;
+#define WORK sink += 3; sink *= 5; sink ^= 7; sink -= 9; sink |= 11;
+void large(int n) { WORK WORK WORK WORK sink = n; }
+__attribute__((noipa)) void choose(int n) { if (n & 1) large(1); else large(2); sink = 0; }
+int main(void) { for (int i = 0; i < 100000; i++) choose(i * 2); }
+EOF
+train arms.c
+as_samples app.prof >measured.prof
+awk '/^[^ ]/ { inside = /^choose:/ } !inside || !/^ [0-9]/ || /^ 1:/' measured.prof >guessed.prof
+for counts in measured guessed; do
+    with profile=$counts.prof -fno-crossjumping -fno-ipa-cp -fopt-info-inline-all=$counts arms.c -o app
+done
+expect_equal "a call with a measured count is inlined" 1 "$(grep -c 'hotline: inlined large' measured)"
+expect_equal "calls with guessed counts are not" 0 "$(grep -c 'hotline: inlined large' guessed)"
+expect_match "and the reason is given" 'count is only a guess' "$(<guessed)"

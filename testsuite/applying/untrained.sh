@@ -97,3 +97,22 @@ shares() {
 with profile=app.prof -ftree-vectorize shares.c -o app
 expect_equal "without a profile" "0 calls, 1 of a part, vectors: yes" "$(shares plain)"
 expect_equal "and with one" "$(shares plain)" "$(shares app)"
+
+# GCC allows a file only so much growth, and calls that ran once must not get it all.
+{
+    echo 'volatile unsigned sink;'
+    echo 'inline void small(void) { sink += 3; sink *= 5; sink ^= 7; sink -= 9; sink |= 11; }'
+    echo 'extern void small(void);'
+    printf '__attribute__((noipa)) void once%s(void) { sink = 0; small(); sink = 1; }\n' {1..40}
+    echo '__attribute__((noipa)) void missed(int n) { while (n--) small(); }'
+    echo 'int main(void) { for (int i = 0; i < 1000000; i++) sink++;'
+    printf 'once%s();\n' {1..40}
+    echo '}'
+} >growth.c
+train growth.c
+tight=(--param=large-unit-insns=0 --param=inline-unit-growth=20 -fno-ipa-icf)
+"$GCC" -O2 "${tight[@]}" growth.c -o plain
+with profile=app.prof "${tight[@]}" growth.c -o app
+check "the growth is not enough for all calls" test "$(calls plain 'once[0-9]+' small)" -gt 0
+expect_equal "an untrained loop gets its part, as without a profile" "0 0" \
+    "$(calls plain missed small) $(calls app missed small)"

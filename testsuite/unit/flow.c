@@ -71,7 +71,6 @@ static void noisy_counts_give_a_valid_flow(void **state)
         for (int i = 0; i < 8; i++)
             example.measured[below((int64_t)example.graph.block_count)] = below(2) * below(100);
         infer(&example);
-        hl_flow_smooth(&example.graph, trial % 2 * 1000L, example.flow);
         assert_conserved(&example);
         assert_reachable(&example);
         free_example(&example);
@@ -113,7 +112,6 @@ static void any_graph_is_accepted(void **state)
                       (struct hl_measurements){measured, extremes[below(HL_LENGTH(extremes))],
                                                (enum hl_flow_errors)below(3), NULL},
                       flow, NULL);
-        hl_flow_smooth(&graph, 1000, flow);
         hl_flow_block_counts(&graph, flow, counts);
         for (size_t i = 0; i < graph.edge_count; i++) {
             assert_true(flow[i] >= 0);

@@ -149,10 +149,50 @@ APART void any_target(void)
         sink = targets[noise[i] % 5](i);
 }
 
+/* ---- A structure that is returned through two functions ---- */
+
+struct token {
+    unsigned kind;
+    size_t start, length;
+};
+
+APART struct token word(size_t start, size_t length)
+{
+    return (struct token){1, start, length};
+}
+
+APART struct token number(size_t start)
+{
+    return (struct token){2, start, 1};
+}
+
+struct token next_token(size_t start)
+{
+    size_t length = sink * sink % 16 + sink % 5 + sink % 3;
+    if (start % 4)
+        return word(start, length + sink % 7);
+    return number(start + length);
+}
+
+APART size_t either_token(size_t start)
+{
+    struct token pair[2];
+    pair[0] = next_token(start);
+    pair[1] = next_token(start + 1);
+    return pair[start & 1].start;
+}
+
+APART void tokens(void)
+{
+    for (size_t i = 0; i < COUNT; i++)
+        if (either_token(i) < i)
+            abort();
+}
+
 int main(int count, char **arguments)
 {
     void (*const kernels[])(void) = {put_bits, short_loops, long_loops, checks,
-                                     picks,    one_target,  any_target};
+                                     picks,    one_target,  any_target, tokens};
     long period = count > 1 ? strtol(arguments[1], NULL, 10) * (CLOCKS_PER_SEC / 1000) : 0;
     for (int i = 0; i < COUNT; i++)
         noise[i] = (unsigned)random();
