@@ -87,6 +87,8 @@ END {
     split("inferred annotated decided inlined", stages)
     for (i = 1; i in stages; i++) {
         stage = stages[i]
+        if (!believed_total[stage])
+            continue
         printf "%s %.2f %.2f %.2f %.3f\n", stage, 100 * misplaced[stage],
                100 * share(astray[stage], branch_total[stage]),
                100 * share(reversed[stage], branch_total[stage]),

@@ -1,5 +1,5 @@
 # After statistics.awk: compares the results with the project's goals, and fails if one is missed.
-# A goal whose variants or mode were not measured counts as missed.  The goal for the time of a
+# A goal that was not measured on all of its programs counts as missed.  The goal for the time of a
 # build is in checks/build-time.sh, since that has to be measured in turns.
 
 function verdict(what, found, met) {
@@ -11,10 +11,16 @@ function describe(variant, peer, figure, limit) {
     return sprintf("%s of `%s` at most %.2f of `%s`", titles[figure], variant, limit, peer)
 }
 
+function size_of(set,    program, n) {
+    for (program in set_of)
+        n += set == "all" || set == set_of[program]
+    return n
+}
+
 # With `beyond_interval`, a mean that cannot be told from the limit meets it.
 function on_average(set, variant, peer, figure, limit, beyond_interval,    what) {
     what = describe(variant, peer, figure, limit) (set == "all" ? ", on all programs" : ", on the " set " set")
-    if (compare_set(set, variant, peer, figure))
+    if (compare_set(set, variant, peer, figure) == size_of(set))
         verdict(what, sprintf(margin ? "%.3f ±%.3f" : "%.3f", ratio, margin * ratio),
                 ratio * (beyond_interval ? 1 - margin : 1) <= limit)
     else
@@ -23,7 +29,7 @@ function on_average(set, variant, peer, figure, limit, beyond_interval,    what)
 
 function on_each(variant, peer, figure, limit,    what, i, program, losses) {
     what = describe(variant, peer, figure, limit) ", on each program"
-    if (!compare_set("all", variant, peer, figure))
+    if (compare_set("all", variant, peer, figure) < size_of("all"))
         return verdict(what, "Not measured", 0)
     for (i = 1; i <= count["program"]; i++) {
         program = names["program", i]

@@ -4,6 +4,7 @@ for build in exact sampled sampled+lto; do
     "$BENCH/build" "$PROGRAM" $build+beliefs
     awk -f "$BENCH/beliefs.awk" truth=1 "$WORK"/exact+flat+beliefs/beliefs/* \
         truth=0 "$WORK/$build"+beliefs/beliefs/* >"$SCRATCH/errors"
+    grep -q '^decided' "$SCRATCH/errors" || die "$PROGRAM: $build has no inlined calls to compare"
     while read -r stage blocks branches reversed phantom; do
         if [[ $stage == decided ]]; then
             at_most "$build: percent of the inlined calls' counts on calls that never ran" "$phantom" 1
