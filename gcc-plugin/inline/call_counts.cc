@@ -64,7 +64,7 @@ void count_calls(const RootCounts &counts, cgraph_node *node)
         for (cgraph_edge *call : calls) {
             CallSummary &summary = call_summary_of(call);
             summary.is_counted = true;
-            summary.count_is_guess = evidence.origin == HL_GUESSED;
+            summary.count_is_guess = evidence.origin == HL_GUESSED || evidence.origin == HL_BOUNDED;
             summary.share = node_share * weight_of(call) / sum;
             if (evidence.origin != HL_UNKNOWN)
                 count_call(call, evidence, summary.share);

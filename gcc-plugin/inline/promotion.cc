@@ -190,6 +190,8 @@ bool Promoter::promote_hot(cgraph_edge *call, const RootCounts &counts,
     if (targets.empty() && seen.count) // the profile does not bear out what GCC has guessed
         remove_speculation(call);
     free(seen.items);
+    if (!targets.empty()) // their counts were measured, whatever is known of the call's block
+        call_summary_of(call).count_is_guess = false;
     return make_speculative(call, targets);
 }
 

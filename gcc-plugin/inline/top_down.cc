@@ -64,6 +64,15 @@ hl_inline_budget budget_for(const std::vector<cgraph_node *> &functions)
     return budget;
 }
 
+// Programs define a template in one file and call it from others, which links only as long as that
+// file does not inline all of its own calls.  The standard does not allow it, but a profile should
+// not be what brings it to light.
+void keep_template_instance(cgraph_node *callee)
+{
+    if (!is_link_time() && DECL_COMDAT(callee->decl) && !DECL_DECLARED_INLINE_P(callee->decl))
+        callee->forced_by_abi = true;
+}
+
 class Inliner
 {
 public:
@@ -224,6 +233,7 @@ private:
             hl_inline_spend(&budget, candidate);
             note_call_belief(call);
         }
+        keep_template_instance(target_of(call));
         hl_site site = site_of(call);
         std::string details = adopt(
             hl_format(", count %.0f, factor %.2f, cost %" PRId64,

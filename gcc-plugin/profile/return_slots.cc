@@ -17,6 +17,21 @@ namespace hotline
 namespace
 {
 
+// A callee takes its return slot to be aligned, and to have all its padding.  It may also write
+// half of it and then throw, so the slot must not be this function's own, nor be made that by the
+// named return value optimisation.
+bool may_be_return_slot(tree destination, tree type)
+{
+    tree variable = get_base_address(destination);
+    ao_ref extent;
+    ao_ref_init(&extent, destination);
+    ao_ref_base(&extent);
+    return VAR_P(variable) && auto_var_in_fn_p(variable, cfun->decl) &&
+           !useless_type_conversion_p(TREE_TYPE(DECL_RESULT(cfun->decl)), TREE_TYPE(variable)) &&
+           get_object_alignment(destination) >= TYPE_ALIGN(type) &&
+           known_eq(extent.size, BITS_PER_UNIT * int_size_in_bytes(type));
+}
+
 // To a local variable or a fixed part of one, from a temporary that then dies.
 bool is_copy_of_result(gimple_stmt_iterator at)
 {
@@ -24,11 +39,12 @@ bool is_copy_of_result(gimple_stmt_iterator at)
     if (!gimple_assign_single_p(copy) || gimple_has_volatile_ops(copy) ||
         num_ssa_operands(copy, SSA_OP_USE) || stmt_could_throw_p(cfun, copy))
         return false;
-    tree from = gimple_assign_rhs1(copy), to = get_base_address(gimple_assign_lhs(copy));
+    tree from = gimple_assign_rhs1(copy), to = gimple_assign_lhs(copy);
     gsi_next_nondebug(&at);
     return VAR_P(from) && AGGREGATE_TYPE_P(TREE_TYPE(from)) && !TREE_ADDRESSABLE(TREE_TYPE(from)) &&
-           to != from && auto_var_in_fn_p(to, cfun->decl) && !gsi_end_p(at) &&
-           gimple_clobber_p(gsi_stmt(at)) && gimple_assign_lhs(gsi_stmt(at)) == from;
+           get_base_address(to) != from && may_be_return_slot(to, TREE_TYPE(from)) &&
+           !gsi_end_p(at) && gimple_clobber_p(gsi_stmt(at)) &&
+           gimple_assign_lhs(gsi_stmt(at)) == from;
 }
 
 // The statement at or before `at` that matters to the copy, or null at the start of the block.  The

@@ -52,3 +52,22 @@ done
 expect_equal "a call with a measured count is inlined" 1 "$(grep -c 'hotline: inlined large' measured)"
 expect_equal "calls with guessed counts are not" 0 "$(grep -c 'hotline: inlined large' guessed)"
 expect_match "and the reason is given" 'count is only a guess' "$(<guessed)"
+
+# The same one level down, where the profile has only the sum over both copies of `wrap`.
+sed 's/^__attr.*/static void wrap(int n) { large(n); sink = 1; }\n&/; s/large(\([12]\))/wrap(\1)/g' arms.c >wrapped.c
+train wrapped.c
+hotline merge --flatten app.prof -o flat.prof
+as_samples flat.prof | awk '/^[^ ]/ { inside = /^choose:/ } !inside || !/^ [0-9]/ || /^ 1:/' >bounded.prof
+with profile=bounded.prof -fno-crossjumping -fno-ipa-cp -fopt-info-inline-all=bounded wrapped.c -o app
+expect_equal "nor are calls whose counts are only bounded" "0 2" \
+    "$(grep -c 'hotline: inlined large' bounded) $(grep -c 'count is only a guess' bounded)"
+
+# A target's own record is a measurement, whatever is known of the block that calls it.
+sed 's/else large(2)/else pointer(2)/; s/^__attr/void (*volatile pointer)(int) = large;\n&/' arms.c >pointer.c
+train pointer.c
+awk '/^[^ ]/ { name = $0; sub(/:.*/, "", name) }
+    /^choose:/ { print "[choose]:100000:100000\n 1: 100000" }
+    /^large:/ { print "[choose:5 @ large]:100000:100000\n 1: 100000" }
+    /CFGChecksum/ && name ~ /^(choose|large)$/' app.prof >target.prof
+with profile=target.prof -fopt-info-inline-all=target pointer.c -o app
+expect_match "a promoted target is inlined" 'hotline: inlined large' "$(<target)"

@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# A profile does not take away an instance of a template that other files count on.
+# shellcheck source=../lib/training.sh
+source "$TESTSUITE/lib/training.sh"
+
+# Only defining.cc has the template's body, and no explicit instance of it.
+cat >defining.cc <<'EOF'
+volatile unsigned sink;
+#define WORK sink += n; sink *= 5; sink ^= 7; sink -= 9; sink |= 11;
+template <int n> void work() { WORK WORK WORK WORK }
+__attribute__((noipa)) void often() { work<3>(); sink = 0; }
+EOF
+echo 'template <int> void work(); void often();
+int main() { for (int i = 0; i < 100000; i++) often(); work<3>(); }' >using.cc
+compiler=$GXX
+train defining.cc using.cc
+check "a program that counts on another file's instance of a template still links" \
+    with profile=app.prof defining.cc using.cc -o app
+expect_equal "though its hot call is inlined" 0 "$(calls app _Z5oftenv _Z4workILi3EEvv)"
