@@ -13,11 +13,11 @@ prepare() {
 # shellcheck disable=SC2086 # these are lists of words
 build() {
     local sources=({db,table,util}/*.cc helpers/memenv/memenv.cc)
-    local flags="$FLAGS -DNDEBUG -fno-rtti -pthread -I. -Iinclude -Iout/include"
+    local options="$FLAGS -DNDEBUG -fno-rtti -pthread -I. -Iinclude -Iout/include"
     make "${sources[@]/%.cc/.o}" CXX="$CXX" \
-        CXXFLAGS="$flags -std=c++11 -fno-exceptions -DLEVELDB_PLATFORM_POSIX"
+        CXXFLAGS="$options -std=c++11 -fno-exceptions -DLEVELDB_PLATFORM_POSIX"
     ar rcs libleveldb.a "${sources[@]/%.cc/.o}"
-    $CXX $flags -o driver leveldb-driver.cc libleveldb.a
+    $CXX $options -o driver leveldb-driver.cc libleveldb.a
 }
 
 # Source code and manuals, from two projects.
