@@ -84,7 +84,8 @@ private:
     void transfer(GivenParam &it) { (*this)(it.name, it.value); }
     void transfer(ProfileInfo &it)
     {
-        (*this)(it.given, it.has_counts, it.exact, it.summary, it.samples, it.input_hash);
+        (*this)(it.given, it.has_counts, it.exact, it.probe_based, it.summary, it.samples,
+                it.input_hash);
     }
     void transfer(hl_summary &it) { (*this)(it.total, it.max, it.hot_count); }
     void transfer(hl_probe_cfg &it)

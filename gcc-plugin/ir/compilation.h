@@ -16,7 +16,7 @@ namespace hotline
 struct ProfileInfo {
     bool given;
     bool has_counts; // it covers some function of this compilation
-    bool exact;
+    bool exact, probe_based;
     hl_summary summary;
     uint64_t samples; // 0 if unknown
     std::string input_hash;
@@ -83,6 +83,7 @@ struct Compilation {
     Private<struct InstrumentationState> instrumentation;
     Private<struct FoldingState> folding;
     Private<struct MergedBlockState> merged_blocks;
+    Private<struct VectorLoopState> vector_loops;
     Private<struct ProbeSectionState> probe_section;
 
     // profile/

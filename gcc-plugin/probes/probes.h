@@ -34,6 +34,10 @@ void watch_merging();
 void find_merged_probes();
 void forget_merged_probes();
 
+// vector_loops.cc
+void watch_vectoriser();
+void repeat_probes_in_vector_loops();
+
 // probe_section.cc
 void write_probes();
 void write_probe_descriptions();
