@@ -127,6 +127,16 @@ inline void estimate_trips_from_counts(class loop *loop)
 #endif
 }
 
+// Of neighbouring debug markers with one location, GCC 16 keeps only the last.
+inline gimple *distinct_copy_of_marker(gimple *marker, [[maybe_unused]] int number)
+{
+    gimple *copy = gimple_copy(marker);
+#if GCCPLUGIN_VERSION_MAJOR >= 13
+    gimple_set_location(copy, location_with_discriminator(gimple_location(marker), number));
+#endif
+    return copy;
+}
+
 // GCC 16 gives each clone for constant arguments the count of the whole function.
 constexpr bool clones_get_whole_count = GCCPLUGIN_VERSION_MAJOR >= 16;
 

@@ -41,8 +41,8 @@ int64_t factor_of(const class loop *loop)
     double after = most_iterations_of(loop);
     if (!before || !after)
         return 0;
-    return int64_t(1) << floor_log2(
-               int(std::clamp<double>(before / after + 0.5, 1, largest_factor)));
+    int ratio = int(std::clamp<double>(before / after + 0.5, 1, largest_factor));
+    return 1 << floor_log2(ratio);
 }
 
 VectorLoop survey(const class loop *loop)
@@ -70,8 +70,8 @@ void repeat_markers(const VectorLoop &loop, int64_t factor)
 {
     for (gimple *marker : loop.markers) {
         auto at = gsi_for_stmt(marker);
-        for (int64_t copy = 1; copy < factor; copy++)
-            gsi_insert_after(&at, gimple_copy(marker), GSI_SAME_STMT);
+        for (int copy = 1; copy < factor; copy++)
+            gsi_insert_after(&at, distinct_copy_of_marker(marker, copy), GSI_SAME_STMT);
     }
 }
 
