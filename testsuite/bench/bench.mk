@@ -49,7 +49,7 @@ bench: all tools
 		MODE='$(MODE)' ROUNDS='$(ROUNDS)' RUNS='$(RUNS)' SLICE='$(SLICE)' testsuite/bench/run
 	$(BENCH_ORDERING)
 
-# The tables of docs/benchmarks.md.
+# Every program against every rival, and the goals.
 bench-report:
 	@$(MAKE) bench PROGRAMS=all MODE='measure untrained' GOALS=1 VARIANTS='o2 gcov gcov+partial \
 		gcov+tuned clang sampled sampled+size exact o2+lto gcov+lto sampled+lto'
