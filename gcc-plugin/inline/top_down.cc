@@ -182,11 +182,14 @@ private:
         if (option(HL_OPTION_REMARKS))
             summary.has_cost = estimate_cost(call, &summary.cost);
         hl_advice advice = ask_replay(call, site_of(call));
-        if (advice.remark ? advice.inline_it : fallback == HL_FALLBACK_ALWAYS)
+        if (advice.remark ? advice.inline_it : fallback == HL_FALLBACK_ALWAYS) {
             queue.push({HUGE_VAL, call->get_uid(), advice});
-        else if (by_profile && !advice.remark && option_is(HL_OPTION_INLINE, "on") &&
-                 can_inline_p(call) && (!is_rare(call) || would_be_inlined_without_counts(call)))
-            queue.push({hl_inline_priority(candidate_of(call)), call->get_uid(), {}});
+        } else if (by_profile && !advice.remark && can_inline_p(call) &&
+                   (!is_rare(call) || would_be_inlined_without_counts(call))) {
+            keep_template_instance(target_of(call)); // GCC may inline a call that is left here
+            if (option_is(HL_OPTION_INLINE, "on"))
+                queue.push({hl_inline_priority(candidate_of(call)), call->get_uid(), {}});
+        }
     }
 
     bool is_rare(cgraph_edge *call) const { return ipa_count(call->count) < budget.min_count; }
@@ -233,7 +236,6 @@ private:
             hl_inline_spend(&budget, candidate);
             note_call_belief(call);
         }
-        keep_template_instance(target_of(call));
         hl_site site = site_of(call);
         std::string details = adopt(
             hl_format(", count %.0f, factor %.2f, cost %" PRId64,

@@ -17,3 +17,11 @@ train defining.cc using.cc
 check "a program that counts on another file's instance of a template still links" \
     with profile=app.prof defining.cc using.cc -o app
 expect_equal "though its hot call is inlined" 0 "$(calls app _Z5oftenv _Z4workILi3EEvv)"
+
+sed -i 's/WORK WORK WORK WORK/WORK WORK/' defining.cc
+train defining.cc using.cc
+for option in param=inline-max-growth=0 inline=off; do
+    check "it also links if the call is left to GCC, by $option" \
+        with "profile=app.prof $option" defining.cc using.cc -o app
+    expect_equal "and GCC inlines it" 0 "$(calls app _Z5oftenv _Z4workILi3EEvv)"
+done
