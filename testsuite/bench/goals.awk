@@ -20,7 +20,7 @@ function size_of(set,    program, n) {
 # With `beyond_interval`, a mean that cannot be told from the limit meets it.
 function on_average(set, variant, peer, figure, limit, beyond_interval,    what) {
     what = describe(variant, peer, figure, limit) (set == "all" ? ", on all programs" : ", on the " set " set")
-    if (compare_set(set, variant, peer, figure) == size_of(set))
+    if (size_of(set) && compare_set(set, variant, peer, figure) == size_of(set))
         verdict(what, sprintf(margin ? "%.3f ±%.3f" : "%.3f", ratio, margin * ratio),
                 ratio * (beyond_interval ? 1 - margin : 1) <= limit)
     else

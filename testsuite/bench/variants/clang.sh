@@ -5,7 +5,8 @@ counters=$WORK/training/clang-counts
 case $PROGRAM in
 cpython | cc1) training_flags=' -mllvm -vp-counters-per-site=8' ;;
 # Its code for other processors counts on an instance of a template that Clang inlines and drops.
-gold) EXTRA_FLAGS+=' -Wl,--unresolved-symbols=ignore-in-object-files' ;;
+gold) EXTRA_FLAGS+=' -Wl,--defsym=_ZNK4gold12Symbol_table19compute_final_valueILi64EEENS_'
+    EXTRA_FLAGS+='12Sized_symbolIXT_EE10Value_typeEPKS3_PNS0_26Compute_final_value_statusE=0' ;;
 esac
 compile training/clang source "-fprofile-generate=$counters${training_flags:-}"
 observe training/clang-counts training/clang once env
