@@ -72,17 +72,6 @@ void mark_possible_recursion(const std::vector<cgraph_node *> &functions)
             mark(node, Recursion::possible);
 }
 
-void scale_calls(cgraph_node *node, profile_count to, profile_count from)
-{
-    for (cgraph_edge *call : calls_of(node)) {
-        call->count = call->count.apply_scale(to, from);
-        if (!call->inline_failed) {
-            call->callee->count = call->callee->count.apply_scale(to, from);
-            scale_calls(call->callee, to, from);
-        }
-    }
-}
-
 void mark_cycles(const std::vector<cgraph_node *> &functions)
 {
     std::vector<cgraph_node *> order(symtab->cgraph_count);
@@ -121,11 +110,22 @@ void find_recursion()
     mark_cycles(functions);
 }
 
+void for_each_count(cgraph_node *node, const std::function<void(profile_count &)> &visit)
+{
+    visit(node->count);
+    for (cgraph_edge *call : calls_of(node)) {
+        visit(call->count);
+        if (!call->inline_failed)
+            for_each_count(call->callee, visit);
+    }
+}
+
 void set_entry_count(cgraph_node *node, profile_count count)
 {
-    profile_count before = std::exchange(node->count, count);
-    profile_count::adjust_for_ipa_scaling(&count, &before);
-    scale_calls(node, count, before);
+    profile_count to = count, from = node->count;
+    profile_count::adjust_for_ipa_scaling(&to, &from);
+    for_each_count(node, [&](profile_count &each) { each = each.apply_scale(to, from); });
+    node->count = count;
 }
 
 bool is_recursive(cgraph_edge *call)

@@ -17,6 +17,9 @@ void find_recursion();
 // True if the callee is the function that makes the call, or one that this has been inlined into.
 bool is_recursive(cgraph_edge *call);
 
+// Of the node, of its calls and of all that is inlined into it.
+void for_each_count(cgraph_node *node, const std::function<void(profile_count &)> &visit);
+
 // Also scales the node's calls, and those of all that is inlined into it.
 void set_entry_count(cgraph_node *node, profile_count count);
 

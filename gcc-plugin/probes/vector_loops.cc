@@ -34,6 +34,13 @@ double most_iterations_of(const class loop *loop)
     return loop->any_upper_bound ? double(loop->nb_iterations_upper_bound.to_uhwi()) + 1 : 0;
 }
 
+bool is_new_or_shortened(const class loop *loop)
+{
+    const std::map<int, double> &before = compilation.vector_loops->most_iterations;
+    auto found = before.find(loop->num);
+    return found == before.end() || found->second != most_iterations_of(loop);
+}
+
 // The factor is a power of two, and the division has rounded.
 int64_t factor_of(const class loop *loop)
 {
@@ -91,8 +98,9 @@ void repeat_probes_in_vector_loops()
         return;
     std::vector<VectorLoop> loops;
     for (class loop *each : loops_list(cfun, 0))
-        if (VectorLoop found = survey(each); found.vector_size)
-            loops.push_back(std::move(found));
+        if (is_new_or_shortened(each))
+            if (VectorLoop found = survey(each); found.vector_size)
+                loops.push_back(std::move(found));
     for (const VectorLoop &loop : loops) {
         int64_t factor = loop.factor;
         for (const VectorLoop &main : loops)

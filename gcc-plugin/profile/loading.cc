@@ -67,13 +67,13 @@ void load_profile()
         fail(problem);
     compilation.loader = hl_loader_new(profile, &compilation.params);
     const char *hash = option(HL_OPTION_INPUT_HASH);
-    compilation.profile = {true,
-                           false,
-                           profile->exact,
-                           profile->probe_based,
-                           profile->summary,
-                           profile->effort.samples,
-                           hash ? hash : ""};
+    ProfileInfo &info = compilation.profile = {};
+    info.given = true;
+    info.exact = profile->exact;
+    info.probe_based = profile->probe_based;
+    info.summary = profile->summary;
+    info.samples = profile->effort.samples;
+    info.input_hash = hash ? hash : "";
     if (!is_link_time()) // by then each unit has found its own functions
         find_functions_in_profile();
     list_functions_for_notes();

@@ -20,17 +20,6 @@ void bound_call(cgraph_edge *call)
     call->count = within_bounds(call->count, for_speed ? count_floor() : 0);
 }
 
-// Of the node, of its calls and of all that is inlined into it.
-void for_each_count(cgraph_node *node, const std::function<void(profile_count &)> &visit)
-{
-    visit(node->count);
-    for (cgraph_edge *call : calls_of(node)) {
-        visit(call->count);
-        if (!call->inline_failed)
-            for_each_count(call->callee, visit);
-    }
-}
-
 double highest_count_in(cgraph_node *root)
 {
     double highest = 0;

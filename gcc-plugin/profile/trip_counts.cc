@@ -8,6 +8,9 @@ namespace hotline
 namespace
 {
 
+// The most iterations that one pass through a loop with 256-bit vectors does.
+const int fewest_trips_from_lines = 32;
+
 // The few runs of a loop that is not hot say nothing of other inputs.  Nor is there a trip count if
 // the loop's entries are only a guess.  The header's count will not do for the first test, because
 // it includes the entries that leave at once.  A profile of lines counts the passes through a
@@ -22,8 +25,7 @@ bool has_typical_trip_count(const Flow &flow, const class loop *loop)
             entries += flow[arrival].count;
         else
             return false;
-    if (!compilation.profile.probe_based &&
-        back_edges < entries * compilation.params.unroll_min_trips)
+    if (!compilation.profile.probe_based && back_edges < entries * fewest_trips_from_lines)
         return false;
     return flow[loop->header].is_seen && back_edges >= compilation.thresholds.hot &&
            flow[loop->header].samples >= compilation.params.trip_count_min_samples;
