@@ -12,7 +12,7 @@
 #   GOALS=1             compares the results with the goals of goals.awk
 #   SLICE=MS            how long each binary runs before the next has its turn
 #   INSTRUCTIONS=1      also counts instructions and simulated mispredictions, with callgrind
-#   TRAINING_SECONDS=N  how long sampling lasts
+#   TRAINING_SECONDS=N  how much CPU time is sampled
 #   KEEP_TRAINING=1     uses the profiles at hand, even though Hotline has changed
 #   BENCH_DIR=DIR       where the work is done
 #   JOBS=N              for the programs' builds
