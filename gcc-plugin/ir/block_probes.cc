@@ -79,8 +79,10 @@ void turn_notes_into_markers()
     for (rtx_insn *insn = get_insns(), *next; insn; insn = next) {
         next = NEXT_INSN(insn);
         if (NOTE_MARKER_P(insn) && BLOCK_FOR_INSN(insn)) {
-            emit_debug_insn_after_setloc(GEN_RTX_DEBUG_MARKER_BEGIN_STMT_PAT(), insn,
-                                         NOTE_MARKER_LOCATION(insn));
+            // The `setloc` form gives no location to a debug instruction.
+            rtx_insn *marker =
+                emit_debug_insn_after_noloc(GEN_RTX_DEBUG_MARKER_BEGIN_STMT_PAT(), insn);
+            INSN_LOCATION(marker) = NOTE_MARKER_LOCATION(insn);
             remove_insn(insn);
         }
     }
