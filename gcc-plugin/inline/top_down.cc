@@ -66,10 +66,16 @@ hl_inline_budget budget_for(const std::vector<cgraph_node *> &functions)
 
 // Programs define a template in one file and call it from others, which links only as long as that
 // file does not inline all of its own calls.  The standard does not allow it, but a profile should
-// not be what brings it to light.
-void keep_template_instance(cgraph_node *callee)
+// not be what brings it to light.  Nor should it bring back an instance that GCC inlines anyway,
+// which may hold an assertion that links only once it has been folded away.
+void keep_template_instance(cgraph_edge *call)
 {
-    if (!is_link_time() && DECL_COMDAT(callee->decl) && !DECL_DECLARED_INLINE_P(callee->decl))
+    cgraph_node *callee = target_of(call);
+    if (is_link_time() || !DECL_COMDAT(callee->decl) || DECL_DECLARED_INLINE_P(callee->decl))
+        return;
+    if (int growth = estimate_edge_growth(call);
+        growth >= usual_growth_limit(root_of(call->caller), callee) &&
+        growth_positive_p(callee, call, growth))
         callee->forced_by_abi = true;
 }
 
@@ -186,7 +192,7 @@ private:
             queue.push({HUGE_VAL, call->get_uid(), advice});
         } else if (by_profile && !advice.remark && can_inline_p(call) &&
                    (!is_rare(call) || would_be_inlined_without_counts(call))) {
-            keep_template_instance(target_of(call)); // GCC may inline a call that is left here
+            keep_template_instance(call); // GCC may inline a call that is left here
             if (option_is(HL_OPTION_INLINE, "on"))
                 queue.push({hl_inline_priority(candidate_of(call)), call->get_uid(), {}});
         }

@@ -25,3 +25,16 @@ for option in param=inline-max-growth=0 inline=off; do
         with "profile=app.prof $option" defining.cc using.cc -o app
     expect_equal "and GCC inlines it" 0 "$(calls app _Z5oftenv _Z4workILi3EEvv)"
 done
+
+cat >asserting.cc <<'EOF'
+void too_large();
+volatile int sink;
+#define WORK sink = sink * 3 + 1; sink = sink ^ 5; sink = sink + 7;
+template <class T> void put(T size) { if (size > 8) too_large(); WORK WORK }
+__attribute__((noipa)) void often() { put(4); sink = 0; }
+int main() { for (int i = 0; i < 100000; i++) often(); }
+EOF
+echo 'void too_large() {}' >lenient.cc
+check "an assertion may count on GCC to drop an instance" "$GXX" -O2 asserting.cc -o app
+train asserting.cc lenient.cc
+check "and a profile does not bring that back" with profile=app.prof asserting.cc -o app
