@@ -408,10 +408,12 @@ struct hl_call_targets hl_instance_targets(const struct hl_instance *instance, u
             HL_EACH(target, count->targets)
                 target_named(&called, target->name)->count += scale * (double)target->count;
         HL_EACH(callee, callees)
-            target_named(&inlined, (*callee)->name)->count +=
-                scale * (double)hl_node_entries(*callee);
+            if (hl_node_was_inlined(*callee) || !counts.count)
+                target_named(&inlined, (*callee)->name)->count +=
+                    scale * (double)hl_node_entries(*callee);
     }
-    /* A target that was inlined in the profiled program shows up as a context, not as a call. */
+    /* A target that was inlined in the profiled program shows up as a context, not as a call.
+       For others the calls are better, as a loop at the start of a function passes for entries. */
     HL_EACH(callee, inlined) {
         struct hl_call_target *target = target_named(&called, callee->name);
         target->count = fmax(target->count, callee->count);

@@ -43,8 +43,9 @@ char *hl_section_stem(struct hl_text path, struct hl_text symbol);
 enum { HL_IDENTITY_SECTION_VERSION = 1 };
 
 /* Probes are numbered from 1, before any optimisation, in the order of the function's blocks: each
-   block, then the calls in it.  So probe 1 counts the entries, and a call runs as often as the
-   block probe before it.  The numbering's version is in bits 56-59 of a function's checksum. */
+   block, then the calls in it.  So probe 1 counts the entries, unless the function starts with `do`
+   or `for (;;)`, and a call runs as often as the block probe before it.  The numbering's version is
+   in bits 56-59 of a function's checksum. */
 enum { HL_ENTRY_PROBE = 1, HL_PROBE_VERSION = 1, HL_PROBE_VERSION_SHIFT = 56 };
 
 /* A shape is a 16-bit digest of what a probe stands for.  Stale matching aligns the shapes of the

@@ -71,3 +71,18 @@ awk '/^[^ ]/ { name = $0; sub(/:.*/, "", name) }
     /CFGChecksum/ && name ~ /^(choose|large)$/' app.prof >target.prof
 with profile=target.prof -fopt-info-inline-all=target pointer.c -o app
 expect_match "a promoted target is inlined" 'hotline: inlined large' "$(<target)"
+
+# The first probe of `spin` is in its loop, so its record seems to have far more entries than calls.
+cat >spinning.c <<'EOF'
+volatile int sink;
+void usual(int n) { sink = n; }
+void spin(int n) { do sink++; while (--n); }
+void (*volatile targets[2])(int) = {usual, spin};
+__attribute__((noipa)) void call(int i) { targets[i % 1000 == 0](50000); sink = 0; }
+int main(void) { for (int i = 0; i < 100000; i++) call(i); }
+EOF
+train spinning.c
+as_samples app.prof | sed -E 's/^(spin|usual):/[call:2 @ \1]:/; s/^(call|main):/[\1]:/' >spinning.prof
+with profile=spinning.prof -fopt-info-all=spinning spinning.c -o app
+expect_equal "the target with the most calls is promoted" usual \
+    "$(grep 'hotline: promoted' spinning | grep -o -w -E 'usual|spin' | sort -u | xargs)"
