@@ -96,6 +96,11 @@ bool is_merged(hl_site site)
     return compilation.merged_blocks->merged.count({site.context, site.probe});
 }
 
+void mark_as_merged(hl_site site)
+{
+    compilation.merged_blocks->merged.insert({site.context, site.probe});
+}
+
 void forget_merged_probes()
 {
     *compilation.merged_blocks = {};

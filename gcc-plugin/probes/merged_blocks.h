@@ -9,6 +9,7 @@ namespace hotline
 
 // Whether some copy of the probe, in the current function, runs more often than its block.
 bool is_merged(hl_site site);
+void mark_as_merged(hl_site site);
 
 } // namespace hotline
 

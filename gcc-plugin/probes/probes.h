@@ -35,6 +35,7 @@ void find_merged_probes();
 void forget_merged_probes();
 
 // vector_loops.cc
+void watch_if_conversion();
 void watch_vectoriser();
 void repeat_probes_in_vector_loops();
 

@@ -8,13 +8,17 @@
 // GCC does not keep the vectorisation factor, but it divides its bound on the loop's iterations by
 // it.  The remaining iterations may go to a new loop with narrower vectors, whose factor is smaller
 // in proportion.
-#include "probes/probes.h"
+//
+// A vector loop has no branches: it works out both arms of an `if`, and selects.  The probes of the
+// arms would count every iteration, so they are given up.
+#include "probes/merged_blocks.h"
 
 namespace hotline
 {
 
 struct VectorLoopState {
     std::map<int, double> most_iterations; // by loop number, before the vectoriser
+    std::set<std::pair<const hl_context *, uint32_t>> conditional; // probes, within their loops
 };
 
 namespace
@@ -76,6 +80,11 @@ VectorLoop survey(const class loop *loop)
 void repeat_markers(const VectorLoop &loop, int64_t factor)
 {
     for (gimple *marker : loop.markers) {
+        if (hl_site site = site_of_block_probe(marker);
+            compilation.vector_loops->conditional.count({site.context, site.probe})) {
+            mark_as_merged(site);
+            continue;
+        }
         auto at = gsi_for_stmt(marker);
         for (int copy = 1; copy < factor; copy++)
             gsi_insert_after(&at, distinct_copy_of_marker(marker, copy), GSI_SAME_STMT);
@@ -84,9 +93,22 @@ void repeat_markers(const VectorLoop &loop, int64_t factor)
 
 } // namespace
 
-void watch_vectoriser()
+void watch_if_conversion()
 {
     *compilation.vector_loops = {};
+    if (!compilation.pseudo_probes.emitted)
+        return;
+    calculate_dominance_info(CDI_DOMINATORS);
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun)
+        if (const class loop *loop = block->loop_father;
+            loop_outer(loop) && !loop->inner && !dominated_by_p(CDI_DOMINATORS, loop->latch, block))
+            for (hl_site site : block_probes_in(block))
+                compilation.vector_loops->conditional.insert({site.context, site.probe});
+}
+
+void watch_vectoriser()
+{
     if (compilation.pseudo_probes.emitted)
         for (class loop *each : loops_list(cfun, 0))
             compilation.vector_loops->most_iterations[each->num] = most_iterations_of(each);

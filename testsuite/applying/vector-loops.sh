@@ -18,11 +18,11 @@ int main(void)
 }
 EOF
 
-# trips FUNCTION: the count of the loop's body for each entry.
+# trips FUNCTION [PROBE]: the count of the loop's body, or of that probe, for each entry.
 trips() {
-    awk -v name="$1" '/^[^ ]/ { inside = index($0, name ":") == 1 }
+    awk -v name="$1" -v probe="${2:-2}:" '/^[^ ]/ { inside = index($0, name ":") == 1 }
         inside && $1 == "1:" { entries = $2 }
-        inside && $1 == "2:" { printf "%.0f", $2 / entries }' flat.prof
+        inside && $1 == probe { printf "%.0f", $2 / entries }' flat.prof
 }
 
 vectorised() {
@@ -45,6 +45,35 @@ for level in -O2 -O3; do
     with profile=probes.prof $level bytes.c -o app
     expect_equal "$level: the loops are vectorised" "whole ragged narrow fixed" "$(vectorised)"
 done
+
+with probes -O3 -fselective-scheduling2 bytes.c -o probed
+hotline record --overhead 20 -o scheduled.prof -- ./probed
+hotline merge --flatten scheduled.prof -o flat.prof
+expect_match "the probes outlast the selective scheduler" '^3[123]$' "$(trips whole)"
+
+cat >arms.c <<'EOF'
+#include <time.h>
+__attribute__((noipa)) void mix(char *restrict to, char *restrict from, int n)
+{
+    for (int i = 0; i < n; i++) {
+        char value = from[i];
+        if (value > 3) value = value * 2 + to[i]; else value += 7;
+        to[i] = value;
+    }
+}
+char a[64], b[64];
+int main(void)
+{
+    while (clock() < CLOCKS_PER_SEC / 2)
+        for (int i = 0; i < 100000; i++) mix(a, b, 64);
+}
+EOF
+with probes -O3 arms.c -o probed
+check "a loop with a branch is vectorised" test "$(count_in probed mix paddb)" -gt 0
+hotline record --overhead 20 -o arms.prof -- ./probed
+hotline merge --flatten arms.prof -o flat.prof
+expect_match "its iterations are counted" '^6[345]$' "$(trips mix)"
+expect_match "but not for the arm that never ran" '^0?$' "$(trips mix 3)"
 
 "$GCC" -O3 -g bytes.c -o lines
 hotline record --overhead 20 -o lines.prof -- ./lines
