@@ -52,7 +52,7 @@ bench: all tools
 # Every program against every rival, and the goals.
 bench-report:
 	@$(MAKE) bench PROGRAMS=all MODE='measure untrained' GOALS=1 VARIANTS='o2 gcov gcov+partial \
-		gcov+tuned clang sampled sampled+size exact o2+lto gcov+lto sampled+lto'
+		gcov+tuned clang sampled sampled+size exact gcov+lto sampled+lto'
 
 bench-order: ORDERING := link scale interpreters
 bench-order: $(BUILD)/bin/hotline $(BUILD)/bin/ldgen
