@@ -50,9 +50,14 @@ bench: all tools
 	$(BENCH_ORDERING)
 
 # Every program against every rival, and the goals.
-bench-report:
-	@$(MAKE) bench PROGRAMS=all MODE='measure untrained' GOALS=1 VARIANTS='o2 gcov gcov+partial \
-		gcov+tuned clang sampled sampled+size exact gcov+lto sampled+lto'
+bench-report: PROGRAMS = all
+bench-report: VARIANTS = o2 gcov gcov+partial gcov+tuned clang sampled sampled+size exact gcov+lto \
+	sampled+lto
+bench-report: MODE = measure untrained
+bench-report: ROUNDS = 4
+bench-report: ORDERING =
+bench-report: export GOALS = 1
+bench-report: bench
 
 bench-order: ORDERING := link scale interpreters
 bench-order: $(BUILD)/bin/hotline $(BUILD)/bin/ldgen

@@ -27,3 +27,11 @@ results a c
 goals=$(report goals)
 expect_match "a whole set" 'of gcov, on the test set \| 0.900 ±0.000 \| Met' "$goals"
 expect_match "a part of one" 'of gcov, on all programs \| Not measured \| MISSED' "$goals"
+
+# The report's variants exist, and are enough for every goal.
+variants=$(make -n -C "$TESTSUITE/.." -o all -o tools bench-report | sed -n "s/.* VARIANTS='\([^']*\)'.*/\1/p")
+for variant in $variants; do
+    check "$variant is a variant" test -f "$TESTSUITE/bench/variants/${variant%%+*}.sh"
+    printf '%s\n' {a,b,c}" $variant "{text\ 100,{measure,untrained}\ 100\ {0,1}} >&3
+done 3>results
+expect_equal "the report measures all goals" 14 "$(report goals | grep -cE '\| (1\.000|None )')"
