@@ -48,16 +48,16 @@ void count_calls(const RootCounts &counts, cgraph_node *node)
         counts.mark_inlined(context);
     if (!takes_counts(node) || !is_absolute(root_of(node)->count))
         return;
-    std::map<std::pair<const hl_context *, uint32_t>, std::vector<cgraph_edge *>> by_site;
+    std::map<hl_site, std::vector<cgraph_edge *>> by_site;
     for (cgraph_edge *call : calls_of(node))
         if (hl_site site = site_of(call); call->inline_failed && !call_summary_of(call).is_counted)
-            by_site[{site.context, site.probe}].push_back(call);
+            by_site[site].push_back(call);
 
     double node_share = node->inlined_to ? call_summary_of(node->callers).share : counts.share();
     auto weight_of = [](cgraph_edge *call) { return ipa_count(call->count) + 1; };
     for (auto &[site, calls] : by_site) {
         hl_evidence evidence =
-            site.second == HL_NO_PROBE ? hl_evidence{} : counts.at({site.first, site.second});
+            site.probe == HL_NO_PROBE ? hl_evidence{} : counts.at(site);
         double sum = 0;
         for (cgraph_edge *call : calls)
             sum += weight_of(call);

@@ -5,7 +5,7 @@ namespace hotline
 
 struct SiteLocationState {
     // The start of each line map, by its context and its first probe.
-    std::map<std::pair<const hl_context *, uint32_t>, location_t> maps;
+    std::map<hl_site, location_t> maps;
     std::unordered_map<const hl_context *, std::string> file_names; // the line table borrows them
     std::unordered_map<const char *, const hl_context *> context_of_file;
 };

@@ -10,6 +10,17 @@
 
 #include "ir/compilation.h"
 
+inline bool operator!=(hl_site a, hl_site b)
+{
+    return a.context != b.context || a.probe != b.probe;
+}
+
+// For keys.  The order depends on addresses, so nothing that is written may follow it.
+inline bool operator<(hl_site a, hl_site b)
+{
+    return a.context != b.context ? std::less<>()(a.context, b.context) : a.probe < b.probe;
+}
+
 namespace hotline
 {
 

@@ -28,7 +28,7 @@ class Sites
 public:
     bool add(hl_site site)
     {
-        bool is_new = seen.emplace(site.context, site.probe).second;
+        bool is_new = seen.insert(site).second;
         if (is_new)
             list.push_back(site);
         return is_new;
@@ -38,7 +38,7 @@ public:
 
 private:
     std::vector<hl_site> list;
-    std::set<std::pair<const hl_context *, uint32_t>> seen;
+    std::set<hl_site> seen;
 };
 
 class Watcher;
@@ -50,7 +50,7 @@ struct FoldingState {
     std::shared_ptr<Watcher> watcher;                      // during GCC's pass
 
     // In these two, a site's context starts from the function whose body it was in before folding.
-    std::map<std::pair<const hl_context *, uint32_t>, Sites> twins;   // by the site that stayed
+    std::map<hl_site, Sites> twins;   // by the site that stayed
     std::unordered_map<const hl_probe_cfg *, Sites> sites_with_twins; // by that function
 };
 
@@ -60,11 +60,6 @@ namespace
 FoldingState &state()
 {
     return *compilation.folding;
-}
-
-bool is_same(hl_site a, hl_site b)
-{
-    return a.context == b.context && a.probe == b.probe;
 }
 
 const hl_probe_cfg *outermost_function(hl_site site)
@@ -77,7 +72,7 @@ const hl_probe_cfg *outermost_function(hl_site site)
 
 void add_twin(hl_site kept, hl_site folded)
 {
-    if (!is_same(kept, folded) && state().twins[{kept.context, kept.probe}].add(folded))
+    if (kept != folded && state().twins[kept].add(folded))
         state().sites_with_twins[outermost_function(kept)].add(kept);
 }
 
@@ -274,7 +269,7 @@ private:
         for (size_t i = first; i < frames.size(); i++) {
             site = {hl_context_at(&compilation.contexts, site, frames[i].context->function),
                     frames[i].probe};
-            if (auto entry = state().twins.find({site.context, site.probe});
+            if (auto entry = state().twins.find(site);
                 entry != state().twins.end())
                 found = {&entry->second.all(), i + 1};
         }
@@ -284,7 +279,7 @@ private:
     void spell(size_t first, hl_site outer, bool may_take_all)
     {
         if (first == frames.size()) {
-            if (!is_same(outer, original))
+            if (outer != original)
                 spellings.add(outer);
             return;
         }
@@ -356,7 +351,7 @@ std::vector<Twins> twins_in(const hl_probe_cfg *function)
     std::vector<Twins> list;
     if (auto own = state().sites_with_twins.find(function); own != state().sites_with_twins.end())
         for (hl_site kept : own->second.all())
-            list.push_back({kept, state().twins[{kept.context, kept.probe}].all()});
+            list.push_back({kept, state().twins[kept].all()});
     return list;
 }
 

@@ -18,15 +18,14 @@ namespace hotline
 namespace
 {
 
-using SiteKey = std::pair<const hl_context *, uint32_t>;
 using ProbeKey = std::pair<const hl_probe_cfg *, uint32_t>;
-using Counts = std::map<SiteKey, double>;
+using Counts = std::map<hl_site, double>;
 
 } // namespace
 
 struct MergedBlockState {
     Counts before;
-    std::set<SiteKey> merged; // in the current function
+    std::set<hl_site> merged; // in the current function
 };
 
 namespace
@@ -45,7 +44,7 @@ Counts counts_of_probes()
         double count = block->count.to_sreal_scale(ENTRY_BLOCK_PTR_FOR_FN(cfun)->count).to_double();
         auto add = [&](hl_site site) {
             if (site.context)
-                counts[{site.context, site.probe}] += count;
+                counts[site] += count;
         };
         if (block->flags & BB_RTL) {
             rtx_insn *insn;
@@ -64,7 +63,7 @@ std::map<ProbeKey, double> over_all_instances(const Counts &counts)
 {
     std::map<ProbeKey, double> sums;
     for (auto [site, count] : counts)
-        sums[{site.first->function, site.second}] += count;
+        sums[{site.context->function, site.probe}] += count;
     return sums;
 }
 
@@ -84,21 +83,21 @@ void find_merged_probes()
     Counts after = counts_of_probes();
     auto all_before = over_all_instances(state.before), all_after = over_all_instances(after);
     for (auto [site, count] : after) {
-        ProbeKey probe = {site.first->function, site.second};
+        ProbeKey probe = {site.context->function, site.probe};
         if (count > state.before[site] * tolerance &&
             all_after[probe] > all_before[probe] * tolerance)
-            state.merged.insert(site);
+            mark_as_merged(site);
     }
 }
 
 bool is_merged(hl_site site)
 {
-    return compilation.merged_blocks->merged.count({site.context, site.probe});
+    return compilation.merged_blocks->merged.count(site);
 }
 
 void mark_as_merged(hl_site site)
 {
-    compilation.merged_blocks->merged.insert({site.context, site.probe});
+    compilation.merged_blocks->merged.insert(site);
 }
 
 void forget_merged_probes()

@@ -18,7 +18,7 @@ namespace hotline
 
 struct VectorLoopState {
     std::map<int, double> most_iterations; // by loop number, before the vectoriser
-    std::set<std::pair<const hl_context *, uint32_t>> conditional; // probes, within their loops
+    std::set<hl_site> conditional; // probes, within their loops
 };
 
 namespace
@@ -81,7 +81,7 @@ void repeat_markers(const VectorLoop &loop, int64_t factor)
 {
     for (gimple *marker : loop.markers) {
         if (hl_site site = site_of_block_probe(marker);
-            compilation.vector_loops->conditional.count({site.context, site.probe})) {
+            compilation.vector_loops->conditional.count(site)) {
             mark_as_merged(site);
             continue;
         }
@@ -95,7 +95,7 @@ void repeat_markers(const VectorLoop &loop, int64_t factor)
 
 void watch_if_conversion()
 {
-    *compilation.vector_loops = {};
+    compilation.vector_loops->conditional.clear();
     if (!compilation.pseudo_probes.emitted)
         return;
     calculate_dominance_info(CDI_DOMINATORS);
@@ -104,11 +104,12 @@ void watch_if_conversion()
         if (const class loop *loop = block->loop_father;
             loop_outer(loop) && !loop->inner && !dominated_by_p(CDI_DOMINATORS, loop->latch, block))
             for (hl_site site : block_probes_in(block))
-                compilation.vector_loops->conditional.insert({site.context, site.probe});
+                compilation.vector_loops->conditional.insert(site);
 }
 
 void watch_vectoriser()
 {
+    compilation.vector_loops->most_iterations.clear();
     if (compilation.pseudo_probes.emitted)
         for (class loop *each : loops_list(cfun, 0))
             compilation.vector_loops->most_iterations[each->num] = most_iterations_of(each);

@@ -115,12 +115,12 @@ Flow::Flow() : blocks(last_basic_block_for_fn(cfun))
 Measurements measure_probes(const std::function<hl_evidence(hl_site)> &count_at)
 {
     std::vector<std::pair<int, hl_site>> probes;
-    std::map<std::pair<const hl_context *, uint32_t>, int> copies;
+    std::map<hl_site, int> copies;
     basic_block block;
     FOR_EACH_BB_FN(block, cfun)
         for (hl_site site : block_probes_in(block)) {
             probes.emplace_back(block->index, site);
-            copies[{site.context, site.probe}]++;
+            copies[site]++;
         }
     Measurements measurements(last_basic_block_for_fn(cfun));
     for (auto [number, site] : probes) {
@@ -128,7 +128,7 @@ Measurements measure_probes(const std::function<hl_evidence(hl_site)> &count_at)
         if (probe.origin == HL_GUESSED)
             probe = {(probe.count + compilation.thresholds.count_scale) * guess_margin, 0,
                      HL_BOUNDED};
-        else if (is_measurement(probe) && probe.count && copies[{site.context, site.probe}] > 1)
+        else if (is_measurement(probe) && probe.count && copies[site] > 1)
             probe.origin = HL_BOUNDED;
         if (rank_of(probe) > rank_of(known))
             known = probe;

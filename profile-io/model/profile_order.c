@@ -28,23 +28,24 @@ static int by_site(const void *left, const void *right)
     return order ? order : hl_name_compare(a->name, b->name);
 }
 
-struct hl_nodes hl_node_callees(const struct hl_node *node)
+static struct hl_nodes sorted_callees(const struct hl_node *node, bool only_inlinees)
 {
     struct hl_nodes callees = {0};
     HL_EACH(callee, node->callees)
-        *HL_PUSH(callees) = *callee;
+        if (!only_inlinees || (*callee)->role == HL_NODE_INLINEE)
+            *HL_PUSH(callees) = *callee;
     HL_SORT(callees, by_site);
     return callees;
 }
 
+struct hl_nodes hl_node_callees(const struct hl_node *node)
+{
+    return sorted_callees(node, false);
+}
+
 struct hl_nodes hl_node_inlinees(const struct hl_node *node)
 {
-    struct hl_nodes inlinees = {0};
-    HL_EACH(callee, node->callees)
-        if ((*callee)->role == HL_NODE_INLINEE)
-            *HL_PUSH(inlinees) = *callee;
-    HL_SORT(inlinees, by_site);
-    return inlinees;
+    return sorted_callees(node, true);
 }
 
 /* Gathers the top-level records, or else every record of the function `name`. */
