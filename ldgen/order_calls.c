@@ -24,6 +24,8 @@
    Data-Center Applications", CGO 2017. */
 #include "order.h"
 
+#include "model/reshape.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,8 +71,7 @@ static void add_counts(struct call_graph *graph, const struct hl_node *node)
     }
     HL_EACH(slot, node->callees) {
         const struct hl_node *callee = *slot;
-        uint64_t entries =
-            callee->head || !callee->counts.count ? callee->head : callee->counts.items[0].count;
+        uint64_t entries = hl_node_entries(callee);
         if (!callee->counts.count)
             graph->functions[hl_name_number(callee->name)].total_count += (double)entries;
         add_call(graph, node->name, callee->name, (double)entries);

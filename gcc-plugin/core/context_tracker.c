@@ -413,7 +413,7 @@ struct hl_call_targets hl_instance_targets(const struct hl_instance *instance, u
                     scale * (double)hl_node_entries(*callee);
     }
     /* A target that was inlined in the profiled program shows up as a context, not as a call.
-       For others the calls are better, as a loop at the start of a function passes for entries. */
+       For others the calls are better: they were seen, and entries may be inferred. */
     HL_EACH(callee, inlined) {
         struct hl_call_target *target = target_named(&called, callee->name);
         target->count = fmax(target->count, callee->count);

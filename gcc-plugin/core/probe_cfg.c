@@ -50,6 +50,12 @@ void hl_probe_cfgs_free(struct hl_probe_cfgs *cfgs)
     hl_names_free(&cfgs->names);
 }
 
+bool hl_starts_with_loop(const struct hl_probe_cfg *cfg)
+{
+    return hl_flow_reenters(
+        &(struct hl_flow_graph){cfg->block_count, cfg->edges.count, cfg->edges.items});
+}
+
 const struct hl_probe *hl_probe_of(const struct hl_probe_cfg *cfg, uint32_t id)
 {
     return id >= 1 && id <= cfg->probes.count ? &cfg->probes.items[id - 1] : NULL;

@@ -71,6 +71,9 @@ void hl_probe_cfgs_free(struct hl_probe_cfgs *cfgs);
    to calls that share a line and a column. */
 void hl_probe_cfg_finish(struct hl_probe_cfg *cfg);
 
+/* Whether an edge leads back to block 1, as in a function that starts with `do`. */
+bool hl_starts_with_loop(const struct hl_probe_cfg *cfg);
+
 /* NULL if there is no such probe. */
 const struct hl_probe *hl_probe_of(const struct hl_probe_cfg *cfg, uint32_t id);
 

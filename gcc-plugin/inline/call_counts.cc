@@ -56,8 +56,7 @@ void count_calls(const RootCounts &counts, cgraph_node *node)
     double node_share = node->inlined_to ? call_summary_of(node->callers).share : counts.share();
     auto weight_of = [](cgraph_edge *call) { return ipa_count(call->count) + 1; };
     for (auto &[site, calls] : by_site) {
-        hl_evidence evidence =
-            site.probe == HL_NO_PROBE ? hl_evidence{} : counts.at(site);
+        hl_evidence evidence = site.probe == HL_NO_PROBE ? hl_evidence{} : counts.at(site);
         double sum = 0;
         for (cgraph_edge *call : calls)
             sum += weight_of(call);

@@ -16,7 +16,8 @@ void describe_function(FILE *stream, const hl_probe_cfg *cfg)
     hl_put_fixed(stream, cfg->checksum, sizeof cfg->checksum);
     hl_put_uleb(stream, cfg->probes.count);
     HL_EACH(probe, cfg->probes) {
-        hl_put_fixed(stream, probe->kind, 1);
+        bool starts_loop = probe == cfg->probes.items && hl_starts_with_loop(cfg);
+        hl_put_fixed(stream, probe->kind + starts_loop * HOTLINE_STARTS_LOOP, 1);
         hl_put_fixed(stream, probe->shape, sizeof probe->shape);
         if (probe->kind == HOTLINE_DIRECT_CALL)
             hl_put_string(stream, probe->callee);
@@ -34,6 +35,7 @@ size_t CountedInstances::add_function(const hl_context *context)
                                    : probe->kind == HOTLINE_INDIRECT_CALL
                                        ? function.indirect_calls++
                                        : 0);
+    function.counters += hl_starts_with_loop(context->function);
     description += capture([&](FILE *stream) { describe_function(stream, context->function); });
     allocate(context);
     return function.number;
@@ -76,6 +78,13 @@ size_t CountedInstances::number_of(hl_site site)
     bool is_block = hl_probe_of(site.context->function, site.probe)->kind == HOTLINE_BLOCK;
     return (is_block ? instance.first_counter : instance.first_indirect_call) +
            function_numbers.at(site.context->function).offsets[site.probe - 1];
+}
+
+size_t CountedInstances::entry_counter_of(const hl_context *context)
+{
+    size_t end =
+        instance_of(context).first_counter + function_numbers.at(context->function).counters;
+    return *entry_counters.insert(end - 1).first;
 }
 
 } // namespace hotline

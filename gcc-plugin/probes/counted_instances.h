@@ -1,7 +1,8 @@
 // The counters of an instrumented unit, and its description of them (model/runtime_abi.h).
 //
 // Each function has a counter for each block, and a number for each indirect call.  So does each
-// instance of it that is inlined early.
+// instance of it that is inlined early.  Where a loop leads back to the first block, one more
+// counter tells the entries from the iterations.
 #ifndef HOTLINE_PLUGIN_PROBES_COUNTED_INSTANCES_H
 #define HOTLINE_PLUGIN_PROBES_COUNTED_INSTANCES_H
 
@@ -23,6 +24,10 @@ public:
     // new.
     size_t number_of(hl_site site);
 
+    // For a function that starts with a loop.
+    size_t entry_counter_of(const hl_context *context);
+    bool is_entry_counter(size_t number) const { return entry_counters.count(number); }
+
     bool has_function(hl_probe_cfg *function) const { return function_numbers.count(function); }
 
 private:
@@ -38,6 +43,7 @@ private:
     };
     std::unordered_map<const hl_context *, Instance> instances;
     std::unordered_map<const hl_probe_cfg *, Function> function_numbers;
+    std::set<size_t> entry_counters;
     size_t inline_instances = 0;
 
     const Instance &allocate(const hl_context *context);

@@ -50,7 +50,7 @@ struct FoldingState {
     std::shared_ptr<Watcher> watcher;                      // during GCC's pass
 
     // In these two, a site's context starts from the function whose body it was in before folding.
-    std::map<hl_site, Sites> twins;   // by the site that stayed
+    std::map<hl_site, Sites> twins;                                   // by the site that stayed
     std::unordered_map<const hl_probe_cfg *, Sites> sites_with_twins; // by that function
 };
 
@@ -269,8 +269,7 @@ private:
         for (size_t i = first; i < frames.size(); i++) {
             site = {hl_context_at(&compilation.contexts, site, frames[i].context->function),
                     frames[i].probe};
-            if (auto entry = state().twins.find(site);
-                entry != state().twins.end())
+            if (auto entry = state().twins.find(site); entry != state().twins.end())
                 found = {&entry->second.all(), i + 1};
         }
         return found;

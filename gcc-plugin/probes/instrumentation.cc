@@ -97,13 +97,18 @@ template <class... More> gcall *call_runtime(RuntimeFunction function, size_t nu
                              build_int_cst(pointer_sized_int_node, number), more...);
 }
 
-template <class... More>
-gcall *count(RuntimeFunction function, hl_site site, SiteLocations &locations, More... more)
+gcall *at_site(gcall *call, hl_site site, SiteLocations &locations)
 {
-    gcall *call = call_runtime(function, state().counted.number_of(site), more...);
     if (optimize && DECL_INITIAL(cfun->decl) && DECL_INITIAL(cfun->decl) != error_mark_node)
         add_call_probe(call, site, locations);
     return call;
+}
+
+template <class... More>
+gcall *count(RuntimeFunction function, hl_site site, SiteLocations &locations, More... more)
+{
+    return at_site(call_runtime(function, state().counted.number_of(site), more...), site,
+                   locations);
 }
 
 void count_block(basic_block block, gcall *counter)
@@ -133,10 +138,16 @@ void count_targets(gcall *call, hl_site site, SiteLocations &locations)
     gsi_insert_before(&at, count(INDIRECT_CALL, site, locations, address), GSI_SAME_STMT);
 }
 
-void report_entry(size_t function)
+void report_entry(const hl_context *context, SiteLocations &locations)
 {
+    size_t function = state().counted.add_function(context);
     auto start = gsi_start_bb(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun))));
     gsi_insert_before(&start, call_runtime(FIRST_CALL, function), GSI_SAME_STMT);
+    if (hl_starts_with_loop(context->function)) {
+        gcall *counter = call_runtime(COUNT, state().counted.entry_counter_of(context));
+        gsi_insert_before(&start, at_site(counter, {context, HL_ENTRY_PROBE}, locations),
+                          GSI_SAME_STMT);
+    }
 }
 
 // An instance needs a direct call in counted code to hang from.  And the counts of a function that
@@ -233,8 +244,8 @@ unsigned instrument_function()
 
     free_dominance_info(CDI_DOMINATORS);
     const hl_context *context = hl_context_at(&compilation.contexts, {}, function->cfg);
-    report_entry(state().counted.add_function(context));
     SiteLocations locations;
+    report_entry(context, locations);
     for (uint32_t id = 1; id <= function->calls.size(); id++) {
         const hl_probe *probe = hl_probe_of(function->cfg, id);
         if (probe->kind == HOTLINE_BLOCK)
@@ -259,7 +270,12 @@ void count_inline_instances()
         const hl_probe *probe = hl_probe_of(site.context->function, site.probe);
         if (probe && probe->kind == (function == COUNT ? HOTLINE_BLOCK : HOTLINE_INDIRECT_CALL) &&
             state().counted.has_function(site.context->function)) {
-            size_t number = state().counted.number_of({counted_context(site.context), site.probe});
+            CountedInstances &counted = state().counted;
+            const hl_context *context = counted_context(site.context);
+            bool is_entry = function == COUNT &&
+                            counted.is_entry_counter(tree_to_uhwi(gimple_call_arg(statement, 1)));
+            size_t number = is_entry ? counted.entry_counter_of(context)
+                                     : counted.number_of({context, site.probe});
             gimple_call_set_arg(statement, 1, build_int_cst(pointer_sized_int_node, number));
         }
     });

@@ -18,7 +18,7 @@ namespace hotline
 
 struct VectorLoopState {
     std::map<int, double> most_iterations; // by loop number, before the vectoriser
-    std::set<hl_site> conditional; // probes, within their loops
+    std::set<hl_site> conditional;         // probes, within their loops
 };
 
 namespace

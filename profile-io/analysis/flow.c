@@ -293,6 +293,14 @@ bool *hl_flow_shared_returns(const struct hl_flow_graph *graph)
     return shared;
 }
 
+bool hl_flow_reenters(const struct hl_flow_graph *graph)
+{
+    for (size_t i = 0; i < graph->edge_count; i++)
+        if (graph->edges[i].source != 0 && graph->edges[i].target == 1)
+            return true;
+    return false;
+}
+
 void hl_flow_block_counts(const struct hl_flow_graph *graph, const int64_t *flow, int64_t *counts)
 {
     memset(counts, 0, graph->block_count * sizeof *counts);

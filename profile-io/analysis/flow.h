@@ -58,6 +58,9 @@ void hl_flow_infer(const struct hl_flow_graph *graph, struct hl_measurements mea
    the result. */
 bool *hl_flow_shared_returns(const struct hl_flow_graph *graph);
 
+/* Whether an edge within the function leads to block 1, where it is entered. */
+bool hl_flow_reenters(const struct hl_flow_graph *graph);
+
 /* Fills in `counts` with the flow through each block. */
 void hl_flow_block_counts(const struct hl_flow_graph *graph, const int64_t *flow, int64_t *counts);
 

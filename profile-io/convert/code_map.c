@@ -16,8 +16,10 @@ void hl_code_map_free(struct hl_code_map *map)
 {
     hl_symbols_free(&map->symbols);
     hl_names_free(&map->names);
-    HL_EACH(description, map->descriptions)
+    HL_EACH(description, map->descriptions) {
         free(description->shapes.items);
+        free(description->edges.items);
+    }
     free(map->descriptions.items);
     free(map->scopes.items);
     free(map->points.items);

@@ -8,6 +8,7 @@
 #ifndef HOTLINE_CONVERT_CODE_MAP_H
 #define HOTLINE_CONVERT_CODE_MAP_H
 
+#include "analysis/flow.h"
 #include "binary/symbols.h"
 #include "convert/convert.h"
 
@@ -32,7 +33,11 @@ struct hl_point {
 /* What the probe sections say about one function. */
 struct hl_description {
     uint64_t checksum;
-    struct hl_shapes shapes; /* none if Clang made the probes */
+
+    /* Clang's probes have none of these. */
+    struct hl_shapes shapes;
+    size_t block_count; /* including block 0 */
+    HL_ARRAY(struct hl_flow_edge) edges;
 };
 
 struct hl_code_map {

@@ -7,6 +7,7 @@
       that it covers, and a call adds a call target.  Each scope that was touched then becomes a
       record, with a count for every one of its points, including the zeros.
    5. node_samples.c counts the distinct samples behind the events that touched each record.
+   6. iterations.c corrects the entries of a record whose first count is in a loop.
 
    For example, let f have probe 1 at 0x10, probe 2 at 0x18 and probe 3 at 0x30.  If the range from
    0x10 to 0x14 ran 30 times and that from 0x10 to 0x20 ran 70 times, step 4 gives the three probes
@@ -23,6 +24,7 @@
 #include "binary/compiler.h"
 #include "binary/instructions.h"
 #include "convert/contexts.h"
+#include "convert/iterations.h"
 #include "convert/node_samples.h"
 #include "model/extension.h"
 #include "support/addresses.h"
@@ -368,10 +370,12 @@ static bool convert(struct converter *converter, const struct hl_object *object,
         add_events(converter, &activity);
         hl_store_node_samples(&converter->samples, &object->log, converter->profile);
         add_binary(converter->profile, map->binary, object->log.samples);
-        if (probes)
+        if (probes) {
+            hl_infer_iterations(converter->profile, map);
             list_unsampled(converter);
-        else
+        } else {
             count_entries(converter, &activity);
+        }
         count_records(converter->counts, &activity);
     }
     free(activity.items);

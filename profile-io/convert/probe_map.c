@@ -114,11 +114,18 @@ static struct hl_shapes take_shapes(struct hl_cursor *cursor)
     return shapes;
 }
 
-/* The edges of the flow graph follow the shapes.  A conversion has no use for them. */
-static void skip_edges(struct hl_cursor *cursor)
+/* The edges of the flow graph follow the shapes.  Each probe that is not a call starts a block. */
+static void take_edges(struct hl_cursor *cursor, struct hl_description *description)
 {
-    for (size_t ends = 2 * hl_cursor_count(cursor, hl_cursor_uleb(cursor), 2); ends; ends--)
-        hl_cursor_uleb(cursor);
+    description->block_count = 1;
+    HL_EACH(shape, description->shapes)
+        description->block_count += !(*shape & HL_SHAPE_CALL);
+    for (size_t left = hl_cursor_count(cursor, hl_cursor_uleb(cursor), 2); left; left--) {
+        uint64_t source = hl_cursor_uleb(cursor), target = hl_cursor_uleb(cursor);
+        if (source >= description->block_count || target >= description->block_count)
+            hl_cursor_fail(cursor, "an edge names a block that its function does not have");
+        *HL_PUSH(description->edges) = (struct hl_flow_edge){source, target, 1};
+    }
 }
 
 static void check_version(struct hl_cursor *cursor, unsigned known)
@@ -134,15 +141,17 @@ static void read_shapes(struct reader *reader)
     struct hl_cursor *cursor = &reader->cursor;
     check_version(cursor, HL_SHAPE_SECTION_VERSION);
     const char *function = function_of(reader, hl_cursor_fixed(cursor, sizeof(uint64_t)));
-    uint64_t checksum = hl_cursor_fixed(cursor, sizeof checksum);
-    struct hl_shapes shapes = take_shapes(cursor);
-    skip_edges(cursor);
+    struct hl_description read = {.checksum = hl_cursor_fixed(cursor, sizeof read.checksum)};
+    read.shapes = take_shapes(cursor);
+    take_edges(cursor, &read);
     struct hl_description *description =
         function ? &reader->map->descriptions.items[hl_name_number(function)] : NULL;
-    if (description && description->checksum == checksum && !description->shapes.items)
-        description->shapes = shapes;
-    else
-        free(shapes.items);
+    if (description && description->checksum == read.checksum && !description->shapes.items) {
+        *description = read;
+    } else {
+        free(read.shapes.items);
+        free(read.edges.items);
+    }
 }
 
 /* ---- Where a body starts ---- */

@@ -14,7 +14,7 @@ struct hl_builder hl_builder_start(struct hl_profile *profile, uint64_t weight)
     return (struct hl_builder){profile, weight, .first = profile->root.callees.count == 0};
 }
 
-static void add_weighted(struct hl_builder *builder, uint64_t *sum, uint64_t amount)
+void hl_builder_add(struct hl_builder *builder, uint64_t *sum, uint64_t amount)
 {
     if (__builtin_mul_overflow(amount, builder->weight, &amount)) {
         amount = UINT64_MAX;
@@ -46,8 +46,8 @@ void hl_builder_record(struct hl_builder *builder, struct hl_node *node, enum hl
                        uint64_t total, uint64_t head)
 {
     uint64_t before = node->total;
-    add_weighted(builder, &node->total, total);
-    add_weighted(builder, &node->head, head);
+    hl_builder_add(builder, &node->total, total);
+    hl_builder_add(builder, &node->head, head);
     if (node->role == HL_NODE_PATH) {
         node->role = role;
     } else if (node->role != role) {
@@ -86,7 +86,7 @@ struct hl_count *hl_builder_count(struct hl_builder *builder, struct hl_node *no
                                   struct hl_location location, uint64_t count)
 {
     struct hl_count *sum = find_or_add(builder, node, &node->counts, location);
-    add_weighted(builder, &sum->count, count);
+    hl_builder_add(builder, &sum->count, count);
     return sum;
 }
 
@@ -104,12 +104,12 @@ void hl_builder_target(struct hl_builder *builder, struct hl_node *node, struct 
     else
         HL_EACH(known, count->targets)
             if (known->name == target.name) {
-                add_weighted(builder, &known->count, target.count);
+                hl_builder_add(builder, &known->count, target.count);
                 return;
             }
     struct hl_target *added = HL_PUSH(count->targets);
     added->name = target.name;
-    add_weighted(builder, &added->count, target.count);
+    hl_builder_add(builder, &added->count, target.count);
 }
 
 static bool refuse_checksums(const char *name, uint64_t known, uint64_t checksum,

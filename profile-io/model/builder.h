@@ -29,6 +29,9 @@ struct hl_builder hl_builder_start(struct hl_profile *profile, uint64_t weight);
 bool hl_builder_finish(struct hl_builder *builder, bool ok, const char *input_name,
                        struct hl_error *error);
 
+/* Adds a count of the input, times its weight, to `*sum`. */
+void hl_builder_add(struct hl_builder *builder, uint64_t *sum, uint64_t amount);
+
 /* The profile's copy of a name.  The functions below take only such names. */
 const char *hl_builder_name(struct hl_builder *builder, struct hl_text name);
 

@@ -5,15 +5,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* ---- Samples ----
-
-   A weight makes an input's counts larger, but adds no evidence.  So it leaves samples alone. */
-
 static void list_number(struct hl_entries *entries, uint64_t number)
 {
     if (number)
         HL_PUSH(*entries)->numbers[0] = number;
 }
+
+/* ---- Counts ---- */
+
+static void list_iterations(const void *owner, struct hl_entries *entries)
+{
+    list_number(entries, ((const struct hl_node *)owner)->iterations);
+}
+
+static void add_iterations(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    hl_builder_add(builder, &((struct hl_node *)owner)->iterations, entry->numbers[0]);
+}
+
+/* ---- Samples ----
+
+   A weight makes an input's counts larger, but adds no evidence.  So it leaves samples alone. */
 
 static void list_record_samples(const void *owner, struct hl_entries *entries)
 {
@@ -115,6 +127,7 @@ static const struct hl_entry_kind kinds[] = {
     {"function-samples", " SAMPLES FUNCTION", HL_OF_FUNCTION, 1, false, list_function_samples,
      add_function_samples},
     {"samples", " SAMPLES", HL_OF_RECORD, 1, false, list_record_samples, add_record_samples},
+    {"iterations", " COUNT", HL_OF_RECORD, 1, false, list_iterations, add_iterations},
 };
 
 struct hl_entry_kinds hl_entry_kinds(void)

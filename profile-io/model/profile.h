@@ -46,6 +46,7 @@ struct hl_node {
     enum hl_node_role role;
     uint32_t attributes;
     uint64_t total, head; /* `head` is how often the function was entered */
+    uint64_t iterations;  /* the part of the first count that came round a loop, not by an entry */
     uint64_t checksum;    /* of the function's flow graph, in a probe-based profile */
     uint64_t samples;     /* that touched it or code inlined into it; 0 if unknown */
     struct hl_node *parent;

@@ -91,7 +91,7 @@ uint64_t hl_node_entries(const struct hl_node *node)
     if (node->head)
         return node->head;
     const struct hl_location *first = node->counts.count ? &node->counts.items->location : NULL;
-    uint64_t entries = first ? node->counts.items->count : 0;
+    uint64_t entries = first ? saturating_subtract(node->counts.items->count, node->iterations) : 0;
     bool counted = first != NULL;
     HL_EACH(callee, node->callees) {
         int order = first ? hl_location_compare((*callee)->site, *first) : -1;

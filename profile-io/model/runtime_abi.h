@@ -15,8 +15,8 @@ struct hotline_unit {
     uintptr_t version;
 
     /* One counter per block probe, in the order of the description, raised with a relaxed atomic
-       add.  The pointer starts out at a static array; the runtime moves the counts into a shared
-       file. */
+       add.  A function that starts with a loop has one more, after its others, for its entries. The
+       pointer starts out at a static array; the runtime moves the counts into a shared file. */
     uint64_t *counters;
     uintptr_t counter_count;
 
@@ -28,7 +28,8 @@ struct hotline_unit {
 
     /* For each function: string identity, u64 checksum, ULEB128 probe count, and for each probe a
        u8 enum hotline_probe_kind, a u16 shape and, for a direct call, the string identity of the
-       callee.  Strings end in NUL; numbers are little-endian.
+       callee.  The kind of probe 1 has HOTLINE_STARTS_LOOP added if a loop leads back to it.
+       Strings end in NUL; numbers are little-endian.
 
        Then, for each instance that was inlined early: an empty string, ULEB128 function, ULEB128
        probe of the call, a u8 that is 1 if the caller is itself an instance, and ULEB128 caller.  A
@@ -40,6 +41,7 @@ struct hotline_unit {
 };
 
 enum hotline_probe_kind { HOTLINE_BLOCK, HOTLINE_INDIRECT_CALL, HOTLINE_DIRECT_CALL };
+enum { HOTLINE_STARTS_LOOP = 0x80 };
 
 /* Called on entry to a function, unless its flag is seen to be set.  Functions are numbered from 0
    in each unit. */

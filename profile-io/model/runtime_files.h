@@ -13,7 +13,7 @@
 #define HOTLINE_NO_TRACES_VARIABLE "HOTLINE_NO_TRACES"
 #define HOTLINE_TARGET_SLOTS_VARIABLE "HOTLINE_TARGET_SLOTS"
 
-/* Version 1 differs only in having no inline instances in its descriptions. */
+/* Version 1 differs only in having no inline instances and no counters of entries. */
 enum { HOTLINE_FILE_MAGIC = 0x6e6c7468, HOTLINE_FILE_VERSION = 2 };
 
 struct hotline_file_tag {

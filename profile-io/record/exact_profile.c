@@ -145,7 +145,8 @@ static void add_copy(struct builder *builder, struct copy copy)
         return;
     struct hl_location location = {0};
     if (node->role != HL_NODE_INLINEE)
-        node->head += copy.function->probes.items[0].count;
+        node->head += copy.function->entries;
+    node->iterations += copy.function->probes.items[0].count - copy.function->entries;
     HL_EACH(probe, copy.function->probes) {
         location.offset++;
         uint64_t count = probe->count - MIN(probe->inlined, probe->count);

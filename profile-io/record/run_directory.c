@@ -14,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -91,6 +92,14 @@ struct numbering {
     uint64_t copies_left; /* of probes, for inline instances */
 };
 
+static uint64_t take_counter(struct hl_cursor *cursor, struct numbering *numbering)
+{
+    if (!numbering->counters_left)
+        return hl_cursor_fail(cursor, "more block probes than counters");
+    numbering->counters_left--;
+    return *numbering->counters++;
+}
+
 /* Gives the probes their counts, and the indirect calls their numbers. */
 static void take_counts(struct hl_run_function *function, struct hl_cursor *cursor,
                         struct numbering *numbering)
@@ -99,14 +108,16 @@ static void take_counts(struct hl_run_function *function, struct hl_cursor *curs
     HL_EACH(probe, function->probes) {
         if (probe->kind == HOTLINE_INDIRECT_CALL)
             probe->call = numbering->calls++;
-        if (probe->kind == HOTLINE_BLOCK && !numbering->counters_left) {
-            hl_cursor_fail(cursor, "more block probes than counters");
-        } else if (probe->kind == HOTLINE_BLOCK) {
-            count = *numbering->counters++;
-            numbering->counters_left--;
-        }
+        if (probe->kind == HOTLINE_BLOCK)
+            count = take_counter(cursor, numbering);
         probe->count = count;
         probe->inlined = 0;
+    }
+    function->entries = function->probes.count ? function->probes.items->count : 0;
+    if (function->starts_with_loop) {
+        /* A running program may have entered, and not yet come to probe 1. */
+        count = take_counter(cursor, numbering);
+        function->entries = MIN(function->entries, count);
     }
 }
 
@@ -121,7 +132,12 @@ static void read_function(struct hl_run *run, struct hl_run_function *function,
         hl_cursor_fail(cursor, "a function has no probes");
     while (probes-- && !cursor->failed) {
         struct hl_run_probe *probe = HL_PUSH(function->probes);
-        probe->kind = (enum hotline_probe_kind)hl_cursor_fixed(cursor, 1);
+        uint64_t kind = hl_cursor_fixed(cursor, 1);
+        if (function->probes.count == 1) {
+            function->starts_with_loop = kind & HOTLINE_STARTS_LOOP;
+            kind &= ~(uint64_t)HOTLINE_STARTS_LOOP;
+        }
+        probe->kind = (enum hotline_probe_kind)kind;
         probe->shape = (hl_shape)hl_cursor_fixed(cursor, sizeof probe->shape);
         if (probe->kind == HOTLINE_DIRECT_CALL)
             probe->callee = hl_names_add(&run->names, hl_cursor_string(cursor));
@@ -162,7 +178,10 @@ static void read_instance(struct hl_run_module *module, struct hl_cursor *cursor
     numbering->copies_left -= function->probes.count;
     struct hl_run_instance *instance = HL_PUSH(module->instances);
     *instance = (struct hl_run_instance){
-        {function->identity, function->checksum, {0}}, (uint32_t)call, in_instance, caller};
+        {function->identity, function->checksum, function->starts_with_loop, 0, {0}},
+        (uint32_t)call,
+        in_instance,
+        caller};
     HL_EACH(probe, function->probes)
         *HL_PUSH(instance->function.probes) = *probe;
     take_counts(&instance->function, cursor, numbering);
@@ -173,7 +192,7 @@ static void read_instance(struct hl_run_module *module, struct hl_cursor *cursor
         host->probes.items[call - 1].kind != HOTLINE_DIRECT_CALL)
         hl_cursor_fail(cursor, "an inline instance is not at a direct call");
     else
-        host->probes.items[call - 1].inlined += instance->function.probes.items->count;
+        host->probes.items[call - 1].inlined += instance->function.entries;
 }
 
 static const void *read_array(struct hl_cursor *cursor, uint64_t count, size_t size)

@@ -26,6 +26,8 @@ struct hl_run_probe {
 struct hl_run_function {
     const char *identity;
     uint64_t checksum;
+    bool starts_with_loop;
+    uint64_t entries;
     HL_ARRAY(struct hl_run_probe) probes; /* items[0] is probe 1 */
 };
 

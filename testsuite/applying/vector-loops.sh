@@ -46,10 +46,12 @@ for level in -O2 -O3; do
     expect_equal "$level: the loops are vectorised" "whole ragged narrow fixed" "$(vectorised)"
 done
 
-with probes -O3 -fselective-scheduling2 bytes.c -o probed
-hotline record --overhead 20 -o scheduled.prof -- ./probed
-hotline merge --flatten scheduled.prof -o flat.prof
-expect_match "the probes outlast the selective scheduler" '^3[123]$' "$(trips whole)"
+for scheduler in -fselective-scheduling -fselective-scheduling2; do
+    with probes -O3 -fschedule-insns $scheduler bytes.c -o probed
+    hotline record --overhead 20 -o scheduled.prof -- ./probed
+    hotline merge --flatten scheduled.prof -o flat.prof
+    expect_match "the probes outlast $scheduler" '^3[123]$' "$(trips whole)"
+done
 
 cat >arms.c <<'EOF'
 #include <time.h>
