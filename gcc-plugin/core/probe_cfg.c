@@ -50,10 +50,15 @@ void hl_probe_cfgs_free(struct hl_probe_cfgs *cfgs)
     hl_names_free(&cfgs->names);
 }
 
+struct hl_flow_graph hl_flow_graph_of(const struct hl_probe_cfg *cfg)
+{
+    return (struct hl_flow_graph){cfg->block_count, cfg->edges.count, cfg->edges.items};
+}
+
 bool hl_starts_with_loop(const struct hl_probe_cfg *cfg)
 {
-    return hl_flow_reenters(
-        &(struct hl_flow_graph){cfg->block_count, cfg->edges.count, cfg->edges.items});
+    struct hl_flow_graph graph = hl_flow_graph_of(cfg);
+    return hl_flow_reenters(&graph);
 }
 
 const struct hl_probe *hl_probe_of(const struct hl_probe_cfg *cfg, uint32_t id)

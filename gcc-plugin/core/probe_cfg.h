@@ -71,6 +71,9 @@ void hl_probe_cfgs_free(struct hl_probe_cfgs *cfgs);
    to calls that share a line and a column. */
 void hl_probe_cfg_finish(struct hl_probe_cfg *cfg);
 
+/* It borrows the edges. */
+struct hl_flow_graph hl_flow_graph_of(const struct hl_probe_cfg *cfg);
+
 /* Whether an edge leads back to block 1, as in a function that starts with `do`. */
 bool hl_starts_with_loop(const struct hl_probe_cfg *cfg);
 

@@ -118,8 +118,8 @@ static double highest_at(const struct hl_node *record, uint32_t offset)
    finds too few counts there.  Inference does better without them. */
 static void forget_shared_returns(const struct hl_probe_cfg *cfg, double *measured)
 {
-    bool *shared = hl_flow_shared_returns(
-        &(struct hl_flow_graph){cfg->block_count, cfg->edges.count, cfg->edges.items});
+    struct hl_flow_graph graph = hl_flow_graph_of(cfg);
+    bool *shared = hl_flow_shared_returns(&graph);
     for (uint32_t block = 0; block < cfg->block_count; block++)
         if (shared[block])
             measured[block] = UNKNOWN;

@@ -17,7 +17,7 @@ void describe_function(FILE *stream, const hl_probe_cfg *cfg)
     hl_put_uleb(stream, cfg->probes.count);
     HL_EACH(probe, cfg->probes) {
         bool starts_loop = probe == cfg->probes.items && hl_starts_with_loop(cfg);
-        hl_put_fixed(stream, probe->kind + starts_loop * HOTLINE_STARTS_LOOP, 1);
+        hl_put_fixed(stream, probe->kind | (starts_loop ? HOTLINE_STARTS_LOOP : 0), 1);
         hl_put_fixed(stream, probe->shape, sizeof probe->shape);
         if (probe->kind == HOTLINE_DIRECT_CALL)
             hl_put_string(stream, probe->callee);
@@ -46,6 +46,8 @@ const CountedInstances::Instance &CountedInstances::allocate(const hl_context *c
     const Function &function = function_numbers.at(context->function);
     const Instance &instance = instances[context] = {counters, indirect_calls, inline_instances};
     counters += function.counters;
+    if (hl_starts_with_loop(context->function))
+        entry_counters.insert(counters - 1);
     indirect_calls += function.indirect_calls;
     return instance;
 }
@@ -82,9 +84,8 @@ size_t CountedInstances::number_of(hl_site site)
 
 size_t CountedInstances::entry_counter_of(const hl_context *context)
 {
-    size_t end =
-        instance_of(context).first_counter + function_numbers.at(context->function).counters;
-    return *entry_counters.insert(end - 1).first;
+    size_t first = instance_of(context).first_counter;
+    return first + function_numbers.at(context->function).counters - 1;
 }
 
 } // namespace hotline

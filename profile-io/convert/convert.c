@@ -7,14 +7,14 @@
       that it covers, and a call adds a call target.  Each scope that was touched then becomes a
       record, with a count for every one of its points, including the zeros.
    5. node_samples.c counts the distinct samples behind the events that touched each record.
-   6. iterations.c corrects the entries of a record whose first count is in a loop.
+   6. entries.c infers how often a function was entered, where probe 1 does not tell.
 
    For example, let f have probe 1 at 0x10, probe 2 at 0x18 and probe 3 at 0x30.  If the range from
    0x10 to 0x14 ran 30 times and that from 0x10 to 0x20 ran 70 times, step 4 gives the three probes
    the counts 100, 70 and 0.
 
-   The profile holds only what was measured.  A probe without an address gets no count, and the
-   plugin infers one.
+   The counts are only what was measured.  A probe without an address gets none, and the plugin
+   infers one.
 
    A probe that the compiler duplicated, for instance by unrolling, has several addresses, and each
    execution passes one of them.  So the counts of a probe's points are added.  A line has many
@@ -24,7 +24,7 @@
 #include "binary/compiler.h"
 #include "binary/instructions.h"
 #include "convert/contexts.h"
-#include "convert/iterations.h"
+#include "convert/entries.h"
 #include "convert/node_samples.h"
 #include "model/extension.h"
 #include "support/addresses.h"
@@ -371,7 +371,7 @@ static bool convert(struct converter *converter, const struct hl_object *object,
         hl_store_node_samples(&converter->samples, &object->log, converter->profile);
         add_binary(converter->profile, map->binary, object->log.samples);
         if (probes) {
-            hl_infer_iterations(converter->profile, map);
+            hl_infer_entries(converter->profile, map, &activity);
             list_unsampled(converter);
         } else {
             count_entries(converter, &activity);

@@ -23,6 +23,17 @@ static void add_iterations(struct hl_builder *builder, void *owner, const struct
     hl_builder_add(builder, &((struct hl_node *)owner)->iterations, entry->numbers[0]);
 }
 
+static void list_inferred_entries(const void *owner, struct hl_entries *entries)
+{
+    list_number(entries, ((const struct hl_node *)owner)->inferred_entries);
+}
+
+static void add_inferred_entries(struct hl_builder *builder, void *owner,
+                                 const struct hl_entry *entry)
+{
+    hl_builder_add(builder, &((struct hl_node *)owner)->inferred_entries, entry->numbers[0]);
+}
+
 /* ---- Samples ----
 
    A weight makes an input's counts larger, but adds no evidence.  So it leaves samples alone. */
@@ -128,6 +139,8 @@ static const struct hl_entry_kind kinds[] = {
      add_function_samples},
     {"samples", " SAMPLES", HL_OF_RECORD, 1, false, list_record_samples, add_record_samples},
     {"iterations", " COUNT", HL_OF_RECORD, 1, false, list_iterations, add_iterations},
+    {"inferred-entries", " COUNT", HL_OF_RECORD, 1, false, list_inferred_entries,
+     add_inferred_entries},
 };
 
 struct hl_entry_kinds hl_entry_kinds(void)

@@ -45,10 +45,11 @@ struct hl_node {
     struct hl_location site; /* of the call in the parent */
     enum hl_node_role role;
     uint32_t attributes;
-    uint64_t total, head; /* `head` is how often the function was entered */
-    uint64_t iterations;  /* the part of the first count that came round a loop, not by an entry */
-    uint64_t checksum;    /* of the function's flow graph, in a probe-based profile */
-    uint64_t samples;     /* that touched it or code inlined into it; 0 if unknown */
+    uint64_t total, head;      /* `head` is how often the function was entered */
+    uint64_t checksum;         /* of the function's flow graph, in a probe-based profile */
+    uint64_t samples;          /* that touched it or code inlined into it; 0 if unknown */
+    uint64_t iterations;       /* the part of probe 1's count that came round a loop */
+    uint64_t inferred_entries; /* those that probe 1 did not count, as it had no address */
     struct hl_node *parent;
     struct hl_counts counts;            /* sorted by location */
     HL_ARRAY(struct hl_node *) callees; /* in order of arrival; sort a copy, never this */

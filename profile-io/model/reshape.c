@@ -86,10 +86,13 @@ static uint64_t saturating_subtract(uint64_t a, uint64_t b)
     return a > b ? a - b : 0;
 }
 
-uint64_t hl_node_entries(const struct hl_node *node)
+/* Not the inferred ones.  Without those, the first count stands in for a missing probe 1. */
+static uint64_t counted_entries(const struct hl_node *node)
 {
     if (node->head)
         return node->head;
+    if (node->inferred_entries && !hl_node_count_at(node, (struct hl_location){HL_ENTRY_PROBE, 0}))
+        return 0;
     const struct hl_location *first = node->counts.count ? &node->counts.items->location : NULL;
     uint64_t entries = first ? saturating_subtract(node->counts.items->count, node->iterations) : 0;
     bool counted = first != NULL;
@@ -103,6 +106,11 @@ uint64_t hl_node_entries(const struct hl_node *node)
             entries = hl_saturating_add(entries, hl_node_entries(*callee));
     }
     return entries;
+}
+
+uint64_t hl_node_entries(const struct hl_node *node)
+{
+    return hl_saturating_add(counted_entries(node), node->inferred_entries);
 }
 
 /* Adds to `host` a call in place of an inlinee, unless the host counts that call already.  If the
@@ -146,7 +154,7 @@ static struct hl_profile *flatten(const struct hl_profile *profile, struct hl_er
                 gains = hl_saturating_add(gains, replace_by_call(&copy, node, *callee));
             }
         hl_builder_record(&copy.builder, node, HL_NODE_CONTEXT, hl_saturating_add(total, gains),
-                          from->role == HL_NODE_INLINEE ? hl_node_entries(from) : from->head);
+                          from->role == HL_NODE_INLINEE ? counted_entries(from) : from->head);
     }
     return finish(&copy, false);
 }

@@ -7,7 +7,7 @@
 #include "model/profile.h"
 
 /* How often a function was entered in this context: its head, or failing that its first count
-   less the iterations in that. */
+   less the iterations in that, and the entries that were inferred. */
 uint64_t hl_node_entries(const struct hl_node *node);
 
 /* Whether the profiled build had inlined the function in this context. */

@@ -177,11 +177,8 @@ static void read_instance(struct hl_run_module *module, struct hl_cursor *cursor
     }
     numbering->copies_left -= function->probes.count;
     struct hl_run_instance *instance = HL_PUSH(module->instances);
-    *instance = (struct hl_run_instance){
-        {function->identity, function->checksum, function->starts_with_loop, 0, {0}},
-        (uint32_t)call,
-        in_instance,
-        caller};
+    *instance = (struct hl_run_instance){*function, (uint32_t)call, in_instance, caller};
+    memset(&instance->function.probes, 0, sizeof instance->function.probes);
     HL_EACH(probe, function->probes)
         *HL_PUSH(instance->function.probes) = *probe;
     take_counts(&instance->function, cursor, numbering);
