@@ -4,7 +4,7 @@
 source "$TESTSUITE/lib/sampling.sh"
 
 start_afresh() {
-    rm -f go profile said
+    rm -f go heard profile said
     mkfifo said
 }
 
@@ -53,9 +53,10 @@ for UNDER in env './without perf_event_open'; do
     wait $recorder
 
     start_afresh
-    sample -- sh -c './app serves >said & sleep 0.1' &
+    sample -- sh -c './app serves >said & until [ -e heard ]; do sleep 0.1; done' &
     exec 3<said
     read -r server <&3
+    touch heard
     wait $!
     expect_equal "$UNDER: a child that outlives the command runs on" survived "$(last_words)"
 done
