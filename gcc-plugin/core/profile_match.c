@@ -47,11 +47,39 @@ static void match_stale(struct hl_profile_match *match, const struct hl_profile 
     free(records.items);
 }
 
-/* The names are interned, so equal ones have one address. */
-static int by_callee(const void *left, const void *right)
+static uint32_t probe_of_block(const struct hl_probe_cfg *cfg, uint32_t call)
 {
-    const struct hl_direct_call *a = left, *b = right;
-    return a->callee != b->callee ? strcmp(a->callee, b->callee) : HL_COMPARE(a->probe, b->probe);
+    while (call > 1 && hl_probe_of(cfg, call)->kind != HOTLINE_BLOCK)
+        call--;
+    return call;
+}
+
+/* Zero for twins.  The names are interned, so equal ones have one address. */
+static int compare_calls(const struct hl_call *a, const struct hl_call *b)
+{
+    if (a->callee == b->callee)
+        return HL_COMPARE(a->block_shape, b->block_shape);
+    return a->callee && b->callee ? strcmp(a->callee, b->callee) : a->callee ? 1 : -1;
+}
+
+static int twins_together(const void *left, const void *right)
+{
+    const struct hl_call *a = left, *b = right;
+    int order = compare_calls(a, b);
+    return order ? order : HL_COMPARE(a->probe, b->probe);
+}
+
+static void list_calls(struct hl_profile_match *match)
+{
+    const struct hl_probe_cfg *cfg = match->cfg;
+    for (uint32_t id = 1; id <= cfg->probes.count; id++) {
+        const struct hl_probe *probe = hl_probe_of(cfg, id);
+        if (probe->kind == HOTLINE_BLOCK)
+            continue;
+        hl_shape shape = probe->callee ? 0 : hl_probe_of(cfg, probe_of_block(cfg, id))->shape;
+        *HL_PUSH(match->calls) = (struct hl_call){probe->callee, shape, id};
+    }
+    HL_SORT(match->calls, twins_together);
 }
 
 void hl_profile_match_init(struct hl_profile_match *match, const struct hl_probe_cfg *cfg,
@@ -64,10 +92,7 @@ void hl_profile_match_init(struct hl_profile_match *match, const struct hl_probe
     if (profile->probe_based && match->checksum != cfg->checksum)
         match_stale(match, profile, records, params->stale_min_percent);
     match->exact = profile->exact && match->kind == HL_PROFILE_MATCHED;
-    for (uint32_t id = 1; id <= cfg->probes.count; id++)
-        if (hl_probe_of(cfg, id)->callee)
-            *HL_PUSH(match->calls) = (struct hl_direct_call){hl_probe_of(cfg, id)->callee, id};
-    HL_SORT(match->calls, by_callee);
+    list_calls(match);
 }
 
 void hl_profile_match_release(struct hl_profile_match *match)
@@ -177,22 +202,15 @@ static void measure_probes(const struct hl_profile_match *match, const struct hl
     }
 }
 
-static uint32_t probe_of_block(const struct hl_probe_cfg *cfg, uint32_t call)
-{
-    while (call > 1 && hl_probe_of(cfg, call)->kind != HOTLINE_BLOCK)
-        call--;
-    return call;
-}
-
-/* The calls of one callee, within those of a match. */
+/* A set of twins, within the calls of a match. */
 struct calls {
-    const struct hl_direct_call *items;
+    const struct hl_call *items;
     size_t count;
 };
 
 /* Cross-jumping makes one instruction of several calls of a function, such as those of a write
    barrier in an interpreter.  One of them then has the counts of all, and the others have none.
-   So if some calls of a callee have vanished, the blocks of the rest go by their own probes.  What
+   So if some of a set of twins have vanished, the blocks of the rest go by their own probes.  What
    those do not explain was made by the calls in blocks without a count.  Each is held to twice an
    even share of it, or else all of them together could be guessed at many times as much. */
 static void bound_merged_calls(const struct hl_profile_match *match, const struct hl_node *record,
@@ -234,9 +252,9 @@ static void bound_all_merged_calls(const struct hl_profile_match *match,
                                    const struct hl_node *record, struct offsets with_callees,
                                    struct hl_block_measures blocks)
 {
-    const struct hl_direct_call *calls = match->calls.items;
+    const struct hl_call *calls = match->calls.items;
     for (size_t first = 0, end = 0; first < match->calls.count; first = end) {
-        while (end < match->calls.count && calls[end].callee == calls[first].callee)
+        while (end < match->calls.count && !compare_calls(&calls[end], &calls[first]))
             end++;
         bound_merged_calls(match, record, (struct calls){&calls[first], end - first}, with_callees,
                            blocks);

@@ -27,19 +27,22 @@ struct hl_records {
     size_t count;
 };
 
-struct hl_direct_call {
-    const char *callee;
+/* Calls are twins if they have one callee, or are both indirect and in blocks of one shape.  GCC
+   may merge those. */
+struct hl_call {
+    const char *callee;   /* NULL if the call is indirect */
+    hl_shape block_shape; /* 0 unless it is */
     uint32_t probe;
 };
 
 struct hl_profile_match {
     const struct hl_probe_cfg *cfg;
     enum hl_profile_match_kind kind;
-    uint64_t checksum;                     /* records with another one are ignored */
-    size_t matched_probes;                 /* all of them, unless stale */
-    uint32_t *old_numbers;                 /* by probe, if stale */
-    bool exact;                            /* counts are complete and consistent */
-    HL_ARRAY(struct hl_direct_call) calls; /* sorted by callee */
+    uint64_t checksum;              /* records with another one are ignored */
+    size_t matched_probes;          /* all of them, unless stale */
+    uint32_t *old_numbers;          /* by probe, if stale */
+    bool exact;                     /* counts are complete and consistent */
+    HL_ARRAY(struct hl_call) calls; /* twins are neighbours */
 };
 
 /* There must be at least one record. */

@@ -2,6 +2,8 @@
 # Hot code keeps its counts where the profile cannot say which copy of it ran.
 # shellcheck source=../lib/training.sh
 source "$TESTSUITE/lib/training.sh"
+# shellcheck source=../lib/converting.sh
+source "$TESTSUITE/lib/converting.sh"
 
 # GCC folds `busy` into `idle`, which never ran, and inlines that.
 cat >folded.c <<'EOF'
@@ -86,3 +88,27 @@ as_samples app.prof | sed -E 's/^(spin|usual):/[call:2 @ \1]:/; s/^(call|main):/
 with profile=spinning.prof -fopt-info-all=spinning spinning.c -o app
 expect_equal "the target with the most calls is promoted" usual \
     "$(grep 'hotline: promoted' spinning | grep -o -w -E 'usual|spin' | sort -u | xargs)"
+
+# GCC merges the two indirect calls, and the one that is left has the samples of either.
+cat >twins.c <<'EOF'
+volatile int sink;
+#define WORK sink += 3; sink *= 5; sink ^= 7; sink -= 9; sink |= 11;
+int large(int n) { WORK WORK WORK WORK WORK WORK return n; }
+__attribute__((noipa)) void choose(int way)
+{
+    int (*act)(int) = large;
+    if (way & 1) { sink = 1; if (way & 2) { if (act(7) < 0) sink = 9; } }
+    else { sink = 2; if (way & 4) { if (act(7) < 0) sink = 9; } }
+    sink = 0;
+}
+int work(void) { for (int i = 0; i < 300; i++) choose(WAY); return 0; }
+EOF
+for way_and_line in 3:7 4:8; do
+    way=-DWAY=${way_and_line%:*}
+    build_traced twins with probes "$way" twins.c
+    expect_equal "$way: the profiled build has one call" 1 "$(calls twins choose large)"
+    profile_of twins >twins.prof 2>/dev/null
+    expect_equal "$way: only the call that ran is a candidate" "twins.c:${way_and_line#*:}" \
+        "$(with profile=twins.prof "$way" -c twins.c -fopt-info-inline-all 2>&1 |
+            grep 'hotline: .* large into choose' | cut -d : -f 1,2 | sort -u | xargs)"
+done
