@@ -345,7 +345,7 @@ struct hl_instance *hl_tracker_instance(struct hl_context_tracker *tracker, stru
         take_what_is_left(tracker, instance, root);
     else if (caller->is_known)
         take_from_caller(tracker, instance, caller);
-    else
+    else if (!caller->function)
         take_by_callers_name(tracker, instance);
     if (!instance->is_known)
         instance->shares.count = 0;

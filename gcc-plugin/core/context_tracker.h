@@ -13,6 +13,8 @@
      context, or with none, as all are in a flat profile.  The instance gets its share of those.
    - The out-of-line function gets what inlined instances have left.  If only `left` inlines `pick`,
      that is the record from `right`.
+   - If the profile cannot tell which records are an instance's, it gets none, and nor does anything
+     that is inlined into it.
 
    Counts are given out twice only where the profile cannot tell whose they are: to the inlined
    levels of a recursion, and for a long loop whose entry was never sampled.

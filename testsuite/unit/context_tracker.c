@@ -113,13 +113,18 @@ static const struct hl_context *pick_in(struct program *program, struct hl_probe
     return hl_context_at(&program->contexts, site, program->pick);
 }
 
-static struct hl_instance *instance_in(struct program *program, struct hl_probe_cfg *caller)
+static struct hl_instance *instance_of(struct program *program, const struct hl_context *context)
 {
     if (!program->loader) {
         program->loader = hl_loader_new(program->profile, &hl_default_params);
         program->tracker = hl_tracker_new(program->loader);
     }
-    return hl_tracker_instance(program->tracker, (struct hl_root){0}, pick_in(program, caller));
+    return hl_tracker_instance(program->tracker, (struct hl_root){0}, context);
+}
+
+static struct hl_instance *instance_in(struct program *program, struct hl_probe_cfg *caller)
+{
+    return instance_of(program, pick_in(program, caller));
 }
 
 static struct hl_evidence evidence(struct program *program, struct hl_probe_cfg *caller,
@@ -188,6 +193,23 @@ static void an_instance_never_has_more_than_its_function(void **state)
     assert_int_equal(evidence(program, program->left, THEN).origin, HL_BOUNDED);
 }
 
+/* `right` is not seen to call `left`, which is hot for another caller. */
+static void an_unknown_instance_takes_no_callees_from_other_contexts(void **state)
+{
+    struct program *program = *state;
+    add_caller(program, program->right, 1);
+    struct hl_node *other = add_caller(program, add_function(program, "other", false), 1000);
+    struct hl_node *left =
+        add_record(program->profile, other, program->left, (uint64_t[]){1000, 1000});
+    add_record(program->profile, left, program->pick, (uint64_t[]){1000, 900, 100});
+
+    struct hl_site site = {pick_in(program, program->right)->caller, CALL};
+    site.context = hl_context_at(&program->contexts, site, program->left);
+    struct hl_instance *pick =
+        instance_of(program, hl_context_at(&program->contexts, site, program->pick));
+    assert_int_equal(hl_instance_count(pick, THEN).origin, HL_BOUNDED);
+}
+
 static void counts_say_where_they_come_from(void **state)
 {
     struct program *program = *state;
@@ -226,6 +248,7 @@ int main(void)
         TEST(one_sample_does_not_override_the_average),
         TEST(a_flat_profile_is_shared_out_by_the_calls),
         TEST(an_instance_never_has_more_than_its_function),
+        TEST(an_unknown_instance_takes_no_callees_from_other_contexts),
         TEST(counts_say_where_they_come_from),
         TEST(a_measured_zero_stays),
         TEST(contexts_survive_as_text),
