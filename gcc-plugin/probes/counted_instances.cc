@@ -29,13 +29,14 @@ void describe_function(FILE *stream, const hl_probe_cfg *cfg)
 size_t CountedInstances::add_function(const hl_context *context)
 {
     gcc_assert(!inline_instances);
-    Function &function = function_numbers[context->function] = {functions++, {}, 0, 0};
+    Function &function = function_numbers[context->function];
+    function = {functions++, {}, 0, 0, hl_starts_with_loop(context->function)};
     HL_EACH(probe, context->function->probes)
         function.offsets.push_back(probe->kind == HOTLINE_BLOCK ? function.counters++
                                    : probe->kind == HOTLINE_INDIRECT_CALL
                                        ? function.indirect_calls++
                                        : 0);
-    function.counters += hl_starts_with_loop(context->function);
+    function.counters += function.starts_with_loop;
     description += capture([&](FILE *stream) { describe_function(stream, context->function); });
     allocate(context);
     return function.number;
@@ -46,7 +47,7 @@ const CountedInstances::Instance &CountedInstances::allocate(const hl_context *c
     const Function &function = function_numbers.at(context->function);
     const Instance &instance = instances[context] = {counters, indirect_calls, inline_instances};
     counters += function.counters;
-    if (hl_starts_with_loop(context->function))
+    if (function.starts_with_loop)
         entry_counters.insert(counters - 1);
     indirect_calls += function.indirect_calls;
     return instance;

@@ -40,6 +40,7 @@ private:
         std::vector<uint32_t>
             offsets; // by probe, from an instance's first counter or indirect call
         uint32_t counters, indirect_calls;
+        bool starts_with_loop;
     };
     std::unordered_map<const hl_context *, Instance> instances;
     std::unordered_map<const hl_probe_cfg *, Function> function_numbers;

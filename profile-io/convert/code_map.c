@@ -12,14 +12,19 @@ bool hl_code_map_init(struct hl_code_map *map, const struct hl_binary *binary,
     return hl_symbols_read(&map->symbols, binary, error);
 }
 
+void hl_description_release(struct hl_description *description)
+{
+    free(description->shapes.items);
+    free(description->blocks);
+    free(description->edges.items);
+}
+
 void hl_code_map_free(struct hl_code_map *map)
 {
     hl_symbols_free(&map->symbols);
     hl_names_free(&map->names);
-    HL_EACH(description, map->descriptions) {
-        free(description->shapes.items);
-        free(description->edges.items);
-    }
+    HL_EACH(description, map->descriptions)
+        hl_description_release(description);
     free(map->descriptions.items);
     free(map->scopes.items);
     free(map->points.items);

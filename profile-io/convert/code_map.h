@@ -36,9 +36,12 @@ struct hl_description {
 
     /* Clang's probes have none of these. */
     struct hl_shapes shapes;
+    uint32_t *blocks;   /* parallel to the shapes: the block that each probe is in */
     size_t block_count; /* including block 0 */
     HL_ARRAY(struct hl_flow_edge) edges;
 };
+
+void hl_description_release(struct hl_description *description);
 
 struct hl_code_map {
     const struct hl_binary *binary;

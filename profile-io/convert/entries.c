@@ -22,7 +22,7 @@ struct walk {
 /* A record, with the flow graph of its function.  That has no edges if the map lacks it. */
 struct graphed_record {
     struct hl_node *node;
-    struct hl_shapes shapes;
+    const struct hl_description *function;
     struct hl_flow_graph graph;
     int64_t calls;   /* or HL_FLOW_UNKNOWN */
     int64_t *blocks; /* their inferred counts; NULL until they are needed */
@@ -35,7 +35,7 @@ static struct graphed_record with_graph(const struct hl_code_map *map, struct hl
     const struct hl_description *function =
         name ? &map->descriptions.items[hl_name_number(name)] : NULL;
     if (function && function->checksum == node->checksum) {
-        record.shapes = function->shapes;
+        record.function = function;
         record.graph = (struct hl_flow_graph){function->block_count, function->edges.count,
                                               function->edges.items};
     }
@@ -62,12 +62,12 @@ static const int64_t *inferred_blocks(struct graphed_record *record)
     int64_t *blocks = record->blocks = HL_NEW(int64_t, graph->block_count);
     bool *is_shared_return = hl_flow_shared_returns(graph);
     blocks[0] = record->calls;
-    for (uint32_t probe = 1, block = 1; probe <= record->shapes.count; probe++) {
-        if (record->shapes.items[probe - 1] & HL_SHAPE_CALL)
+    for (uint32_t i = 0; i < record->function->shapes.count; i++) {
+        if (record->function->shapes.items[i] & HL_SHAPE_CALL)
             continue;
-        const struct hl_count *count = count_at(record->node, probe);
+        const struct hl_count *count = count_at(record->node, i + 1);
+        uint32_t block = record->function->blocks[i];
         blocks[block] = count && !is_shared_return[block] ? as_flow(count->count) : HL_FLOW_UNKNOWN;
-        block++;
     }
     int64_t *flow = HL_NEW(int64_t, graph->edge_count);
     hl_flow_infer(graph, (struct hl_measurements){blocks, 1, HL_COUNTS_GET_LOST, NULL}, flow, NULL);
@@ -127,12 +127,9 @@ static void count_top_level_calls(struct walk *walk, const struct hl_activity *a
 
 static int64_t runs_of_probe(struct graphed_record *record, uint32_t probe)
 {
-    if (!record->graph.edge_count || probe > record->shapes.count)
+    if (!record->graph.edge_count || !probe || probe > record->function->shapes.count)
         return HL_FLOW_UNKNOWN;
-    size_t block = 0;
-    for (uint32_t i = 0; i < probe; i++)
-        block += !(record->shapes.items[i] & HL_SHAPE_CALL);
-    return inferred_blocks(record)[block];
+    return inferred_blocks(record)[record->function->blocks[probe - 1]];
 }
 
 static int64_t calls_of(const struct walk *walk, struct graphed_record *caller,

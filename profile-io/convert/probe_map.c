@@ -114,12 +114,18 @@ static struct hl_shapes take_shapes(struct hl_cursor *cursor)
     return shapes;
 }
 
-/* The edges of the flow graph follow the shapes.  Each probe that is not a call starts a block. */
+/* Each probe that is not a call starts a block. */
+static void find_blocks(struct hl_description *description)
+{
+    uint32_t block = 0;
+    description->blocks = HL_NEW(uint32_t, description->shapes.count);
+    for (size_t i = 0; i < description->shapes.count; i++)
+        description->blocks[i] = block += !(description->shapes.items[i] & HL_SHAPE_CALL);
+    description->block_count = block + 1;
+}
+
 static void take_edges(struct hl_cursor *cursor, struct hl_description *description)
 {
-    description->block_count = 1;
-    HL_EACH(shape, description->shapes)
-        description->block_count += !(*shape & HL_SHAPE_CALL);
     for (size_t left = hl_cursor_count(cursor, hl_cursor_uleb(cursor), 2); left; left--) {
         uint64_t source = hl_cursor_uleb(cursor), target = hl_cursor_uleb(cursor);
         if (source >= description->block_count || target >= description->block_count)
@@ -143,15 +149,14 @@ static void read_shapes(struct reader *reader)
     const char *function = function_of(reader, hl_cursor_fixed(cursor, sizeof(uint64_t)));
     struct hl_description read = {.checksum = hl_cursor_fixed(cursor, sizeof read.checksum)};
     read.shapes = take_shapes(cursor);
+    find_blocks(&read);
     take_edges(cursor, &read);
     struct hl_description *description =
         function ? &reader->map->descriptions.items[hl_name_number(function)] : NULL;
-    if (description && description->checksum == read.checksum && !description->shapes.items) {
+    if (description && description->checksum == read.checksum && !description->shapes.items)
         *description = read;
-    } else {
-        free(read.shapes.items);
-        free(read.edges.items);
-    }
+    else
+        hl_description_release(&read);
 }
 
 /* ---- Where a body starts ---- */
