@@ -1,9 +1,9 @@
 # What the compiler believes, with samples and with exact counts, against the truth; see beliefs.awk.
-"$BENCH/build" "$PROGRAM" exact+flat+beliefs
+"$BENCH/build" "$PROGRAM" exact+flat
 for build in exact sampled sampled+lto; do
-    "$BENCH/build" "$PROGRAM" $build+beliefs
-    awk -f "$BENCH/beliefs.awk" truth=1 "$WORK"/exact+flat+beliefs/beliefs/* \
-        truth=0 "$WORK/$build"+beliefs/beliefs/* >"$SCRATCH/errors"
+    "$BENCH/build" "$PROGRAM" $build
+    awk -f "$BENCH/beliefs.awk" truth=1 "$WORK"/exact+flat/beliefs/* \
+        truth=0 "$WORK/$build/beliefs"/* >"$SCRATCH/errors"
     grep -q '^decided' "$SCRATCH/errors" || die "$PROGRAM: $build has no inlined calls to compare"
     while read -r stage blocks branches reversed phantom; do
         if [[ $stage == decided ]]; then

@@ -1,3 +1,3 @@
 # Hotline, with counts from an `instrument` build.
 exact_profile
-final_with_plugin "profile=$PROFILE"
+final_with_plugin "profile=$PROFILE beliefs=$WORK/$VARIANT/beliefs"
