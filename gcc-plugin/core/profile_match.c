@@ -212,7 +212,10 @@ struct calls {
    barrier in an interpreter.  One of them then has the counts of all, and the others have none.
    So if some of a set of twins have vanished, the blocks of the rest go by their own probes.  What
    those do not explain was made by the calls in blocks without a count.  Each is held to twice an
-   even share of it, or else all of them together could be guessed at many times as much. */
+   even share of it, or else all of them together could be guessed at many times as much.
+
+   An indirect call can also vanish because its target is inlined and leaves no code, while its
+   twins call something else.  So there each count bounds only its own call. */
 static void bound_merged_calls(const struct hl_profile_match *match, const struct hl_node *record,
                                struct calls calls, struct offsets with_callees,
                                struct hl_block_measures blocks)
@@ -236,8 +239,10 @@ static void bound_merged_calls(const struct hl_profile_match *match, const struc
         if (count > 0 && blocks.counts[block] == count)
             blocks.counts[block] = count_of(match, record, probe_of_block(cfg, call->probe));
         unexplained += count > 0 ? fmax(count - fmax(blocks.counts[block], 0), 0) : 0;
-        if (blocks.counts[block] < 0)
+        if (blocks.counts[block] < 0 && call->callee)
             *HL_PUSH(open) = block;
+        else if (blocks.counts[block] < 0 && count > 0)
+            blocks.bounds[block] = fmin(blocks.bounds[block], count);
     }
     HL_EACH(block, open) {
         blocks.bounds[*block] =

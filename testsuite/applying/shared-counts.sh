@@ -112,3 +112,23 @@ for way_and_line in 3:7 4:8; do
         "$(with profile=twins.prof "$way" -c twins.c -fopt-info-inline-all 2>&1 |
             grep 'hotline: .* large into choose' | cut -d : -f 1,2 | sort -u | xargs)"
 done
+
+# The call of `hook` leaves no code.  That `fail` never ran says nothing of it.
+cat >hooks.c <<'EOF'
+volatile int sink;
+static int same(int n) { return n; }
+int (*on_failure)(int);
+static inline int run(int n, int (*hook)(int), int (*fail)(int))
+{
+    if (n > 1000) fail(n);
+    if (n != 7) hook(n); else sink = 1;
+    return 0;
+}
+__attribute__((noipa)) int choose(int n) { return run(n, same, on_failure); }
+int work(void) { for (int i = 0; i < 300; i++) choose(i); return 0; }
+EOF
+build_traced hooks with probes hooks.c
+profile_of hooks >hooks.prof 2>/dev/null
+with "profile=hooks.prof beliefs=hooks.beliefs" -c hooks.c
+expect_equal "an indirect call that vanished by itself keeps its count" 299 \
+    "$(awk '/^[a-z]/ { inside = /^inferred .*;run$/ } inside && $1 == "call" { last = $5 } END { print last }' hooks.beliefs/*)"
