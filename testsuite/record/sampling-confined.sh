@@ -14,7 +14,14 @@ expect_failure 'such a filter on hotline itself' 1 'cannot sample: hotline runs 
 
 expect_failure 'a thread that blocks every signal' 1 'could have no ticks' sample -- ./app blocks_all
 expect_failure 'a program that is over at once' 1 'ran too briefly, for [0-9]+ ms' sample -- ./app exits
-expect_failure 'one that lives in the kernel' 1 'hardly ever found it in user code' sample -- ./app in_kernel
+
+# Now and then a tick does find it in user code, as while it starts, and that makes a profile.
+sample_in_kernel() {
+    for _ in 1 2 3 4; do
+        sample -- ./app in_kernel || return
+    done
+}
+expect_failure 'one that lives in the kernel' 1 'hardly ever found it in user code' sample_in_kernel
 
 "$GCC" -O2 -pthread -static "${PROBES[@]}" sampled.c -o static 2>/dev/null
 expect_sampled 'a static program, with no environment' 'a often seldom' -- env -i ./static forks
