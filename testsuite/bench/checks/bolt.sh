@@ -10,7 +10,7 @@ differing_lines() {
 # compare_fdata NAME PERF2BOLT_OPTION...
 compare_fdata() {
     $WRAPPER hotline record --binary "$1" --to preagg -o "$1.txt" -- \
-        "$BENCH/workload" "$PROGRAM" train-repeatedly "$PWD/$1" >/dev/null
+        "$BENCH/workload" "$PROGRAM" train-repeatedly "$PWD/$1"
     hotline convert --binary "$1" --to fdata -o "$1.fdata" "$1.txt"
     perf2bolt "$1" "$1.txt" -o "$1.theirs" "${@:2}"
     at_most "lines that differ from perf2bolt's $(wc -l <"$1.theirs") in the $1 binary's fdata" \

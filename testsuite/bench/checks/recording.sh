@@ -4,7 +4,7 @@
 
 for _ in 1 2 3; do
     TRAINING_SECONDS=10 hotline record -o "$SCRATCH/sampled" -- \
-        "$BENCH/workload" "$PROGRAM" train-repeatedly "$(binary_of probes)" >/dev/null
+        "$BENCH/workload" "$PROGRAM" train-repeatedly "$(binary_of probes)"
     at_least 'after 10 s, percent of overlap with the exact counts' \
         "$(hotline diff "$WORK/training/counts/profile" "$SCRATCH/sampled" |
             awk '$1 == "overlap:" { print $2 + 0 }')" 93
