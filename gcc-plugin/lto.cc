@@ -26,7 +26,7 @@ namespace
 // GCC's kinds of section are a closed set, so this one poses as the body of a function that cannot
 // exist.
 const char section_name[] = "hotline-summary";
-const unsigned format_version = 4;
+const unsigned format_version = 5;
 
 struct StreamedCall {
     unsigned statement; // GCC's number for it in the bytecode
@@ -115,7 +115,8 @@ private:
     void transfer(hl_site &it) { (*this)(it.context, it.probe); }
     void transfer(FoldingSummary &it) { (*this)(it.layout, it.twins); }
     void transfer(Twins &it) { (*this)(it.kept, it.folded); }
-    void transfer(InstanceCounts &it) { (*this)(it.context, it.by_probe); }
+    void transfer(InstanceCounts &it) { (*this)(it.context, it.by_probe, it.miss_rates); }
+    void transfer(MissRate &it) { (*this)(it.probe, it.rate); }
     void transfer(hl_evidence &it) { (*this)(it.count, it.samples, it.origin); }
 
     // ---- What they are made of ----

@@ -14,20 +14,20 @@ namespace
 
 // ---- The kinds of pass ----
 
-opt_pass *on_gimple(const char *name, Steps steps)
+opt_pass *on_gimple(const char *name, Steps steps, optgroup_flags_t group = OPTGROUP_OTHER)
 {
-    return new StepPass<gimple_opt_pass>(GIMPLE_PASS, name, std::move(steps));
+    return new StepPass<gimple_opt_pass>(GIMPLE_PASS, name, group, std::move(steps));
 }
 
 opt_pass *on_rtl(const char *name, Steps steps)
 {
-    return new StepPass<rtl_opt_pass>(RTL_PASS, name, std::move(steps));
+    return new StepPass<rtl_opt_pass>(RTL_PASS, name, OPTGROUP_OTHER, std::move(steps));
 }
 
 // Runs once for the unit, which still has all its function bodies.
 opt_pass *on_unit(const char *name, Steps steps)
 {
-    return new StepPass<simple_ipa_opt_pass>(SIMPLE_IPA_PASS, name, std::move(steps));
+    return new StepPass<simple_ipa_opt_pass>(SIMPLE_IPA_PASS, name, OPTGROUP_INLINE, std::move(steps));
 }
 
 enum class Streaming { none, summaries };
@@ -39,7 +39,7 @@ opt_pass *on_program(const char *name, Steps steps, Streaming streaming = Stream
     auto hook = [&](void (*function)()) {
         return streaming == Streaming::summaries ? function : nullptr;
     };
-    return new StepPass<ipa_opt_pass_d>(IPA_PASS, name, std::move(steps), hook(summarise_calls),
+    return new StepPass<ipa_opt_pass_d>(IPA_PASS, name, OPTGROUP_INLINE, std::move(steps), hook(summarise_calls),
                                         hook(write_unit_summary), hook(read_summaries),
                                         hook(write_partition_summary), hook(read_summaries),
                                         nullptr, 0U, nullptr, nullptr);
@@ -48,7 +48,7 @@ opt_pass *on_program(const char *name, Steps steps, Streaming streaming = Stream
 // Runs while GCC's whole-program passes make their summaries of a unit's bodies.
 opt_pass *on_summaries(const char *name, void (*step)())
 {
-    return new StepPass<ipa_opt_pass_d>(IPA_PASS, name, {}, step, nullptr, nullptr, nullptr,
+    return new StepPass<ipa_opt_pass_d>(IPA_PASS, name, OPTGROUP_INLINE, {}, step, nullptr, nullptr, nullptr,
                                         nullptr, nullptr, 0U, nullptr, nullptr);
 }
 
@@ -102,7 +102,7 @@ void place_early_passes()
 
     before("einline", on_gimple("hotline_early",
                                 {inherit_disabled_flags_early, estimate_early_costs, replay_early,
-                                 discount_callees, inline_instrumented_callees}));
+                                 discount_callees, inline_instrumented_callees}, OPTGROUP_INLINE));
     after("einline",
           on_gimple("*hotline_stacks", {update_inline_stacks_early, count_inline_instances}));
     after("fnsplit", on_gimple("*hotline_split", {drop_probes_left_by_split, note_split_function}));
@@ -144,7 +144,7 @@ void place_interprocedural_passes()
     after("inline",
           on_program("*hotline_inlined",
                      {release_gcc_inliner, stop_protecting_rare_calls, inherit_disabled_flags,
-                      record_inline_trees, plan_counts, keep_probes_in_thunks,
+                      record_inline_trees, plan_counts, keep_used_up_counts_absolute, keep_probes_in_thunks,
                       workaround<&Workarounds::declare_thunks_destructors>}));
 }
 
@@ -163,6 +163,16 @@ void place_late_passes()
     before("vect", on_gimple("*hotline_scalar", {watch_vectoriser}));
     after("vect", on_gimple("*hotline_vector", {repeat_probes_in_vector_loops}));
 
+    before("switchlower", on_gimple("hotline_switches", {peel_switches}));
+
+    // Behind the vectorisers and the merging of stores, which would put the pieces together again.
+    before("tailc", on_gimple("hotline_memory", {unroll_clears, split_copies}));
+
+    // Behind all passes that would draw conclusions from code that no longer runs under its
+    // condition.
+    before("tailc", on_gimple("hotline_branches",
+                              {keep_predictable_branches, convert_unpredictable_branches}));
+
     // Behind the loop passes, the last search for tail calls, and the sanitizers.
     before("optimized", on_gimple("*hotline_floor",
                                   {restore_floor, workaround<&Workarounds::resume_devirtualising>,
@@ -177,10 +187,14 @@ void place_late_passes()
 
     before("bbpart", on_rtl("*hotline_never_ran", {zero_blocks_that_never_ran}));
     after("bbpart", on_rtl("*hotline_partitioned", {restore_blocks_that_never_ran}));
+    after("bbro", on_rtl("hotline_order", {order_blocks}));
     for (const char *scheduler : {"sched1", "sched2"}) {
         before(scheduler, on_rtl("*hotline_notes", {turn_markers_into_notes}));
         after(scheduler, on_rtl("*hotline_markers", {turn_notes_into_markers}));
     }
+
+    // Behind the last pass that needs the CFG, in which a jump table cannot have two jumps.
+    before("barriers", on_rtl("hotline_dispatch", {copy_dispatch}));
 
     before("final", on_rtl("*hotline_final",
                            {write_probes, forget_merged_probes, start_listing_instructions}));

@@ -25,13 +25,14 @@ public:
 using Steps = std::vector<Step>;
 
 // `Base` is one of GCC's kinds of pass, and `hooks` are the further arguments of its constructor.
-// A name that does not start with '*' gets a dump file.
+// A name that does not start with '*' gets a dump file, and is heard by -fopt-info for its `group`.
 template <class Base> class StepPass : public Base
 {
 public:
     template <class... Hooks>
-    StepPass(opt_pass_type kind, const char *pass_name, Steps steps, Hooks... hooks)
-        : Base({kind, pass_name, OPTGROUP_INLINE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g, hooks...),
+    StepPass(opt_pass_type kind, const char *pass_name, optgroup_flags_t group, Steps steps,
+ Hooks... hooks)
+        : Base({kind, pass_name, group, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g, hooks...),
           steps(std::move(steps))
     {
     }

@@ -378,6 +378,39 @@ struct hl_evidence hl_instance_count(const struct hl_instance *instance, uint32_
     return count;
 }
 
+/* ---- Branches ---- */
+
+struct predictions {
+    double runs, misses;
+};
+
+static void add_predictions(struct predictions *sum, const struct hl_instance *instance,
+                            const struct hl_node *record, uint32_t probe, double weight)
+{
+    int64_t offset = hl_profile_match_offset(&instance->function->match, probe);
+    if (offset < 0 || record->checksum != instance->function->match.checksum)
+        return;
+    double misses = (double)hl_node_bin(record, HL_PREDICTIONS, offset, HL_MISPREDICTED);
+    double hits = (double)hl_node_bin(record, HL_PREDICTIONS, offset, HL_PREDICTED);
+    sum->misses += weight * misses;
+    sum->runs += weight * (misses + hits);
+}
+
+/* As with counts, an instance is mixed with its function's average. */
+double hl_instance_miss_rate(const struct hl_instance *instance, uint32_t probe)
+{
+    if (!instance->function)
+        return -1;
+    struct predictions own = {0}, all = {0};
+    HL_EACH(share, instance->shares)
+        add_predictions(&own, instance, share->record->node, probe, share->weight);
+    HL_EACH(record, instance->function->records)
+        add_predictions(&all, instance, *record, probe, 1);
+    double enough = instance->loader->params->branch_min_runs;
+    return all.runs < enough ? -1
+                             : (own.misses + enough * all.misses / all.runs) / (own.runs + enough);
+}
+
 /* ---- Targets ---- */
 
 static struct hl_call_target *target_named(struct hl_call_targets *targets, const char *name)

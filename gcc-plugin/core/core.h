@@ -4,6 +4,7 @@
        params.def        the optimiser's thresholds and costs
        probe_cfg         a function's blocks and calls, numbered
        inline_context    which inline instance a probe belongs to
+       next_branch       which branch of the source a jump stands for
        evidence          a count with its origin and its samples
        profile_loader    the counts of a function's blocks, from its records in the profile
        profile_names     which of the profile's names belongs to a function
@@ -12,6 +13,7 @@
        thresholds        the scale of counts, and what is hot
        inline_budget     which calls are worth their size
        distribution      which targets of an indirect call are worth promoting
+       ext_tsp           the order of a function's blocks
        replay*           which remark speaks of a call
        source_root       where the paths of static functions start
 
@@ -25,8 +27,10 @@ extern "C" {
 
 #include "core/context_tracker.h"
 #include "core/distribution.h"
+#include "core/ext_tsp.h"
 #include "core/inline_budget.h"
 #include "core/inline_context.h"
+#include "core/next_branch.h"
 #include "core/params.h"
 #include "core/probe_cfg.h"
 #include "core/profile_loader.h"

@@ -54,6 +54,9 @@
 #include <fold-const.h>
 #include <gimple-iterator.h>
 #include <gimplify.h>
+#include <gimplify-me.h>
+#include <gimple-fold.h>
+#include <alias.h>
 #include <attribs.h>
 #include <asan.h>
 #include <builtins.h>
@@ -61,6 +64,7 @@
 #include <cfganal.h>
 #include <cfgloop.h>
 #include <cfgrtl.h>
+#include <df.h>
 #include <alloc-pool.h>
 #include <symbol-summary.h>
 #include <sreal.h>
@@ -79,6 +83,9 @@
 #include <tree-cfgcleanup.h>
 #include <tree-into-ssa.h>
 #include <tree-ssa.h>
+#include <tree-dfa.h>
+#include <tree-ssa-address.h>
+#include <tree-ssa-loop-ivopts.h>
 #include <tree-ssa-loop-niter.h>
 #include <tree-scalar-evolution.h>
 #include <tree-data-ref.h>
@@ -230,6 +237,23 @@ inline auto *virtual_call_info(const cgraph_edge *call)
     return as_a<cgraph_polymorphic_indirect_info *>(call->indirect_info);
 #else
     return call->indirect_info;
+#endif
+}
+
+// Whether the target is x86, for whose processors the costs in params.def were measured.
+#ifdef ix86_tune_string
+constexpr bool is_x86 = true;
+#else
+constexpr bool is_x86 = false;
+#endif
+
+// Whether the user has said how to clear memory.
+inline bool has_given_memset_strategy()
+{
+#ifdef ix86_tune_string
+    return ix86_stringop_alg != no_stringop || ix86_tune_memset_strategy;
+#else
+    return false;
 #endif
 }
 

@@ -15,6 +15,17 @@ void note(const char *format, ...)
            message.c_str());
 }
 
+void explain(dump_user_location_t where, const char *format, ...)
+{
+    if (!dump_enabled_p())
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    std::string message = capture([&](FILE *stream) { vfprintf(stream, format, arguments); });
+    va_end(arguments);
+    dump_printf_loc(MSG_OPTIMIZED_LOCATIONS, where, "hotline: %s\n", message.c_str());
+}
+
 void fail(const hl_error &problem)
 {
     fatal_error(UNKNOWN_LOCATION, "hotline: %s", problem.message);

@@ -26,6 +26,26 @@ template <class Visit> void each_statement(function *body, Visit visit)
         each_statement(block, visit);
 }
 
+// The last statement, if it is of this kind.
+template <class Statement> Statement *last_of(basic_block block)
+{
+    return safe_dyn_cast<Statement *>(gsi_stmt(gsi_last_nondebug_bb(block)));
+}
+
+inline gcond *condition_of(basic_block block)
+{
+    return last_of<gcond>(block);
+}
+
+// An expression that is yet to be gimplified.
+inline tree address_of(tree reference)
+{
+    reference = unshare_expr(reference);
+    return TREE_CODE(reference) == TARGET_MEM_REF
+               ? tree_mem_ref_addr(build_pointer_type(TREE_TYPE(reference)), reference)
+               : build_fold_addr_expr(reference);
+}
+
 // Abnormal edges have to arrive right at these calls, so nothing may be inserted before them.
 inline bool must_start_block(const gimple *statement)
 {

@@ -23,6 +23,10 @@ public:
     {
         return hl_instance_targets(in(site.context), site.probe);
     }
+    double miss_rate_at(hl_site site) const
+    {
+        return hl_instance_miss_rate(in(site.context), site.probe);
+    }
     double share() const { return root_share; }
 
     void mark_inlined(const hl_context *context) const { hl_instance_mark_inlined(in(context)); }

@@ -1,8 +1,8 @@
 // `probes`: writes down at which address each pseudo-probe has ended up.
 //
 // Just before `final` prints a function, each block probe is attached to a real instruction of its
-// machine block, and each call probe to its call instruction.  Those instructions get labels, which
-// take no space, and the probes are removed from the instruction stream.
+// machine block, and each call probe to its call instruction.  Conditional jumps and moves get
+// branch probes.  Those instructions get labels, which take no space, and the probes are removed from the instruction stream.
 //
 // The labels are then listed in LLVM's pseudo-probe encoding.  That is a tree, with a node for each
 // inline instance, which has the function's GUID, its probes and its inlined callees:
@@ -12,6 +12,7 @@
 //
 // A probe that GCC has duplicated is listed several times, and one that it has deleted not at all.
 // model/identity.h names the sections, and convert/probe_map.c, which reads them, has their layout.
+#include "probes/branch_probes.h"
 #include "probes/folding.h"
 #include "probes/merged_blocks.h"
 
@@ -65,11 +66,12 @@ const char *symbol_of_second_part()
 class Frame
 {
 public:
-    void add(hl_site site, unsigned label)
+    void add(hl_site site, unsigned label, bool is_branch)
     {
         const hl_probe *probe = hl_probe_of(site.context->function, site.probe);
+        unsigned kind = probe ? probe->kind : HOTLINE_BLOCK;
         frame_of(site.context)
-            .probes.push_back({site.probe, probe ? probe->kind : HOTLINE_BLOCK, label});
+            .probes.push_back({site.probe, is_branch ? unsigned(HL_BRANCH_PROBE) : kind, label});
     }
 
     // These write the probes of one piece of code, which starts at `symbol` and holds `label`.
@@ -105,7 +107,7 @@ public:
 private:
     struct Probe {
         uint32_t id;
-        hotline_probe_kind kind;
+        unsigned kind;
         unsigned label;
     };
     std::vector<Probe> probes;
@@ -197,13 +199,14 @@ public:
 private:
     Frame root;
     std::vector<hl_site> waiting;
+    BranchFinder branches;
     hl_site lost_entry = {};
     rtx_insn *anchor = nullptr, *labelled = nullptr;
     unsigned &last_label = compilation.probe_section->last_label;
     unsigned labels_before = last_label; // those of earlier pieces of code
     bool has_other_markers = false, in_second_part = false;
 
-    void place(hl_site site)
+    void place(hl_site site, bool is_branch = false)
     {
         if (labelled != anchor) {
             // This kind of note prints a label and nothing else, but cannot be emitted directly.
@@ -212,9 +215,9 @@ private:
             CODE_LABEL_NUMBER(label) = ++last_label;
             labelled = anchor;
         }
-        root.add(site, last_label);
+        root.add(site, last_label, is_branch);
         for (hl_site twin : folded_twins_of(site))
-            root.add(twin, last_label);
+            root.add(twin, last_label, is_branch);
     }
 
     void place_waiting()
@@ -231,6 +234,7 @@ private:
         if (site.context) {
             if (!is_merged(site))
                 waiting.push_back(site);
+            branches.pass_probe(is_merged(site) ? hl_site{} : site);
             remove_insn(insn);
         } else {
             has_other_markers = true;
@@ -246,6 +250,7 @@ private:
         if (!active_insn_p(insn) || get_attr_min_length(insn) == 0)
             return;
         anchor = insn;
+        branches.pass_instruction(insn);
         if (lost_entry.context)
             place(std::exchange(lost_entry, {}));
         place_waiting();
@@ -256,6 +261,11 @@ private:
     void end_block()
     {
         place_waiting();
+        for (auto [site, insn] : branches.end_block()) {
+            anchor = insn;
+            if (!compilation.pseudo_probes.for_llvm)
+                place(site, true);
+        }
         anchor = nullptr;
     }
 

@@ -98,6 +98,12 @@ bool may_enable(Options::Field flag)
            !(hot_flags[row].takes_registers && summary.recursion == Recursion::certain);
 }
 
+bool is_optimised_for_speed()
+{
+    bool lowered_by_user = optimize < 2 && has_attribute(cfun->decl, "optimize");
+    return optimize && !optimize_size && !optimize_debug && !lowered_by_user;
+}
+
 // Returns the passes that only these flags bring in.
 std::vector<GccPass> add_hot_flags(Options &options)
 {
@@ -129,6 +135,17 @@ bool is_hot_function()
     return has_counts() && ipa_count(cfun->cfg->count_max) >= compilation.thresholds.hot;
 }
 
+bool is_frequent(basic_block block)
+{
+    return ipa_count(block->count) >= compilation.thresholds.inlining;
+}
+
+bool applies_to_function(hl_option_id optimisation)
+{
+    return has_counts() && option_is(optimisation, "on") && is_optimised_for_speed() &&
+           ipa_count(cfun->cfg->count_max) >= compilation.thresholds.inlining;
+}
+
 // The early inliner takes a function with other options only if it has to.
 void inherit_disabled_flags_early()
 {
@@ -151,8 +168,7 @@ void enable_flags_for_hot_function()
 {
     *compilation.hot_function = {};
     stop_favouring_hot_loops();
-    bool lowered_by_user = optimize < 2 && has_attribute(cfun->decl, "optimize");
-    if (!is_hot_function() || !optimize || optimize_size || optimize_debug || lowered_by_user)
+    if (!is_hot_function() || !is_optimised_for_speed())
         return;
     const Options users = options_of(cfun->decl);
     Options options = users;

@@ -61,6 +61,7 @@ void set_hot_threshold();
 void protect_rare_calls();
 void demote_rare_calls();
 void stop_protecting_rare_calls();
+void keep_used_up_counts_absolute();
 
 // ---- Optimisations ----
 
@@ -73,6 +74,8 @@ void end_cloning_of_hot_functions();
 
 // hot_functions.cc
 bool is_hot_function(); // whether the current function has a hot block
+bool is_frequent(basic_block block);                 // enough for a change that adds little code
+bool applies_to_function(hl_option_id optimisation); // whether it is on, and some block is frequent
 void inherit_disabled_flags_early();
 void inherit_disabled_flags();
 void enable_flags_for_hot_function();
@@ -84,6 +87,28 @@ void stop_favouring_hot_loops();
 
 // return_slots.cc
 void restore_return_slots();
+
+// predictability.cc: of the branch that ends a block of the current function, if it is known
+std::optional<double> miss_rate_of(basic_block block);
+
+// if_conversion.cc
+void keep_predictable_branches();
+unsigned convert_unpredictable_branches();
+
+// switch_peeling.cc
+void peel_switches();
+
+// block_order.cc
+void order_blocks();
+
+// dispatch.cc
+void copy_dispatch();
+
+// clears.cc
+void unroll_clears();
+
+// store_forwarding.cc
+void split_copies();
 
 // placement.cc
 void choose_placement();

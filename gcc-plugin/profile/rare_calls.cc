@@ -106,4 +106,17 @@ void stop_protecting_rare_calls()
             node->frequency = NODE_FREQUENCY_NORMAL;
 }
 
+// Once inlining has used up a function's count, GCC makes its counts relative.  Under -fchecking it
+// then demands that those of the calls are their blocks', which they are not until the function has
+// been annotated again.
+void keep_used_up_counts_absolute()
+{
+    if (!has_counts())
+        return;
+    for (cgraph_node *root : callers_first())
+        if (function_summary_of(root->decl).training == Training::counted &&
+            root->count.initialized_p() && !root->count.ipa_p())
+            set_quality(root, GUESSED);
+}
+
 } // namespace hotline

@@ -188,6 +188,23 @@ static void list_targets(struct listing *listing, const char *title, struct hl_c
     }
 }
 
+static void list_branches(struct listing *listing, const struct hl_node *function)
+{
+    static const char *const columns[] = {"probe", "runs", "mispredicted", "", NULL};
+    struct hl_entries branches = {0};
+    hl_entry_kind_named(hl_text_of("branch"))->list(function, &branches);
+    list_table(listing, "branches", columns, branches.count);
+    HL_EACH(branch, branches) {
+        uint64_t misses = branch->numbers[1 + HL_MISPREDICTED];
+        uint64_t runs = hl_saturating_add(branch->numbers[1 + HL_PREDICTED], misses);
+        list_row(listing);
+        list_number(listing, "probe", branch->numbers[0]);
+        list_number(listing, "runs", runs);
+        list_share(listing, "mispredicted", (double)misses / (double)runs);
+    }
+    free(branches.items);
+}
+
 /* The counts are summed over the function's contexts, which are listed first. */
 static void list_function(struct listing *listing, const struct hl_profile *profile,
                           const struct hl_node *function)
@@ -208,6 +225,7 @@ static void list_function(struct listing *listing, const struct hl_profile *prof
     list_counts(listing, function);
     list_targets(listing, "calls", function->counts);
     list_targets(listing, "vtables", function->vtables);
+    list_branches(listing, function);
 }
 
 static const struct hl_node *find_function(struct hl_nodes functions, const char *query,

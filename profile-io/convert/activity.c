@@ -72,8 +72,8 @@ static void add_range(struct finder *finder, const struct hl_branch *branch,
         activity->across_symbols = hl_saturating_add(activity->across_symbols, branch->count);
     else
         *HL_PUSH(*activity) =
-            (struct hl_event){branch->target, branch->end,   symbol, NULL,          branch->count,
-                              branch->count,  branch->stack, 0,      finder->branch};
+            (struct hl_event){branch->target, branch->end, symbol, NULL, branch->count,
+                              branch->count, branch->stack, .branch = finder->branch};
 }
 
 static void add_branch(struct finder *finder, const struct hl_branch *branch)
@@ -87,6 +87,17 @@ static void add_branch(struct finder *finder, const struct hl_branch *branch)
         add_call(finder, &source, symbol,
                  pushed ? hl_object_pop(finder->object, branch->stack) : branch->stack,
                  branch->count);
+    }
+}
+
+static void add_observations(struct finder *finder)
+{
+    HL_EACH(seen, finder->object->observations) {
+        const struct hl_symbol *symbol = hl_symbols_find(finder->symbols, seen->address);
+        if (symbol)
+            *HL_PUSH(finder->activity) = (struct hl_event){
+                seen->address,        seen->address,          symbol, .count = seen->count,
+                .stack = seen->stack, .branch = HL_NO_BRANCH, .observation = seen};
     }
 }
 
@@ -130,7 +141,7 @@ static void add_block(struct finder *finder, const struct hl_symbol *symbol,
     uint64_t count = MAX((weight + length / 2) / length, 1);
     uint64_t first = block.items[0].address, last = block.items[block.count - 1].address;
     *HL_PUSH(finder->activity) =
-        (struct hl_event){first, last, symbol, NULL, count, samples, stack, 0, HL_NO_BRANCH};
+        (struct hl_event){first, last, symbol, NULL, count, samples, stack, .branch = HL_NO_BRANCH};
 
     HL_EACH(instruction, block) {
         const struct hl_symbol *callee = symbol_starting_at(finder, instruction->target);
@@ -215,6 +226,7 @@ struct hl_activity hl_activity_of(const struct hl_object *object, const struct h
         if (object->branches.items[finder.branch].count)
             add_branch(&finder, &object->branches.items[finder.branch]);
     finder.branch = HL_NO_BRANCH;
+    add_observations(&finder);
     if (!finder.activity.records) {
         finder.activity.count = 0;
         add_samples(&finder);

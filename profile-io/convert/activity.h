@@ -1,7 +1,7 @@
 /* The first step of conversion: turns an object's records into a list of events.  An event is
-   either a range of instructions that ran in sequence within one function, or a call.  Branch
-   records give both directly.  From plain samples, which have only an address, they are
-   estimated. */
+   a range of instructions that ran in sequence within one function, a call, or an observation.
+   Branch records give the first two directly.  From plain samples, which have only an address, they
+   are estimated. */
 #ifndef HOTLINE_CONVERT_ACTIVITY_H
 #define HOTLINE_CONVERT_ACTIVITY_H
 
@@ -25,6 +25,7 @@ struct hl_event {
     hl_stack stack;
     uint32_t context; /* see contexts.h */
     uint32_t branch;  /* the number of its branch record; HL_NO_BRANCH if from plain samples */
+    const struct hl_observation *observation; /* NULL for the other kinds */
 };
 
 struct hl_activity {

@@ -26,7 +26,8 @@ struct hl_point {
     uint64_t address;
     uint32_t scope;
     uint32_t offset; /* the probe's number, or the line counted from the function's first */
-    bool may_call;   /* false for a block probe */
+    bool may_call;   /* false for a block or branch probe */
+    bool is_branch;  /* it counts predictions, and not how often its block ran */
     uint32_t body;   /* which compiled body (clone, part...) the probe is from; 0 for lines */
 };
 

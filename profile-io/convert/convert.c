@@ -5,7 +5,8 @@
    3. contexts.c gives each event a calling context.  A line-based profile has none.
    4. This file adds up the events, one context at a time.  A range adds its count to every point
       that it covers, and a call adds a call target.  Each scope that was touched then becomes a
-      record, with a count for every one of its points, including the zeros.
+      record, with a count for every one of its points, including the zeros.  A branch probe
+      gets a histogram instead, from the ranges that cover it and the mispredictions seen there.
    5. node_samples.c counts the distinct samples behind the events that touched each record.
    6. entries.c infers how often a function was entered, where probe 1 does not tell.
 
@@ -49,7 +50,8 @@ struct converter {
     struct hl_calling_contexts contexts;
     uint32_t context;
     const struct hl_point **by_scope; /* the points, by scope and offset */
-    uint64_t *point_counts;
+    uint64_t *point_counts, *mispredictions;
+    bool has_predictions; /* whether the recorder looked for mispredictions */
     struct scope_state *scopes;
     HL_ARRAY(uint32_t) touched;
     struct hl_node_samples samples;
@@ -169,7 +171,10 @@ static void add_range(struct converter *converter, const struct hl_event *range)
     const struct hl_code_map *map = &converter->map;
     for (size_t i = HL_COUNT_BELOW(map->points, range->first);
          i < map->points.count && map->points.items[i].address <= range->last; i++) {
-        touch_by(converter, map->points.items[i].scope, range);
+        if (!map->points.items[i].is_branch)
+            touch_by(converter, map->points.items[i].scope, range);
+        else if (converter->has_predictions)
+            touch(converter, map->points.items[i].scope);
         hl_profile_increase(converter->profile, &converter->point_counts[i], range->count);
     }
 }
@@ -192,6 +197,42 @@ static void add_call(struct converter *converter, const struct hl_event *call)
                                   call->count);
 }
 
+/* Within one scope. */
+static int compare_probes(const struct hl_point *a, const struct hl_point *b)
+{
+    return a->offset != b->offset ? HL_COMPARE(a->offset, b->offset)
+                                  : HL_COMPARE(a->is_branch, b->is_branch);
+}
+
+static void add_observation(struct converter *converter, const struct hl_event *event)
+{
+    struct hl_points points = hl_code_map_points_at(&converter->map, event->first);
+    HL_EACH(point, points)
+        if (point->is_branch && event->observation->value == HL_MISPREDICTED) {
+            touch(converter, point->scope);
+            hl_profile_increase(converter->profile,
+                                &converter->mispredictions[point - converter->map.points.items],
+                                event->count);
+        }
+}
+
+static void flush_branch(struct converter *converter, const struct scope_state *state,
+                         const struct hl_point *point)
+{
+    size_t index = point - converter->map.points.items;
+    uint64_t runs = converter->point_counts[index],
+             wrong = MIN(converter->mispredictions[index], runs);
+    converter->point_counts[index] = converter->mispredictions[index] = 0;
+    const uint64_t bins[] = {[HL_PREDICTED] = runs - wrong, [HL_MISPREDICTED] = wrong};
+    for (uint32_t value = 0; value < HL_LENGTH(bins); value++)
+        if (bins[value] && converter->has_predictions && !state->conflicts)
+            hl_profile_increase(converter->profile,
+                                &hl_counts_insert(&state->node->histograms[HL_PREDICTIONS],
+                                                  (struct hl_location){point->offset, value})
+                                     ->count,
+                                bins[value]);
+}
+
 /* Moves the counts of a scope's points into its record. */
 static void flush_scope(struct converter *converter, uint32_t number)
 {
@@ -206,11 +247,15 @@ static void flush_scope(struct converter *converter, uint32_t number)
     uint64_t count = 0;
     for (size_t i = state->first_point; i < state[1].first_point; i++) {
         const struct hl_point *point = converter->by_scope[i];
+        if (point->is_branch) {
+            flush_branch(converter, state, point);
+            continue;
+        }
         uint64_t *own = &converter->point_counts[point - converter->map.points.items];
         count = probes ? hl_saturating_add(count, *own) : MAX(count, *own);
         *own = 0;
         if (!same_function ||
-            (i + 1 < state[1].first_point && converter->by_scope[i + 1]->offset == point->offset))
+            (i + 1 < state[1].first_point && !compare_probes(point, converter->by_scope[i + 1])))
             continue;
         hl_profile_add_count(profile, state->node, (struct hl_location){point->offset, 0}, count);
         if (probes && point->offset == HL_ENTRY_PROBE)
@@ -254,13 +299,14 @@ static int by_scope_and_offset(const void *left, const void *right)
 {
     const struct hl_point *a = *(struct hl_point *const *)left,
                           *b = *(struct hl_point *const *)right;
-    return a->scope != b->scope ? HL_COMPARE(a->scope, b->scope) : HL_COMPARE(a->offset, b->offset);
+    return a->scope != b->scope ? HL_COMPARE(a->scope, b->scope) : compare_probes(a, b);
 }
 
 static void index_points(struct converter *converter)
 {
     const struct hl_code_map *map = &converter->map;
     converter->point_counts = HL_NEW(uint64_t, map->points.count);
+    converter->mispredictions = HL_NEW(uint64_t, map->points.count);
     converter->by_scope = HL_NEW(const struct hl_point *, map->points.count);
     converter->scopes = HL_NEW(struct scope_state, map->scopes.count + 1);
     for (size_t i = 0; i < map->points.count; i++) {
@@ -286,7 +332,7 @@ static void add_events(struct converter *converter, struct hl_activity *activity
         converter->context = event->context;
         if (event->context == HL_NO_CONTEXT)
             continue;
-        (event->callee ? add_call : add_range)(converter, event);
+        (event->observation ? add_observation : event->callee ? add_call : add_range)(converter, event);
         if (event + 1 == activity->items + activity->count || event[1].context != event->context)
             while (converter->touched.count)
                 flush_scope(converter, converter->touched.items[--converter->touched.count]);
@@ -386,7 +432,7 @@ bool hl_convert_object(struct hl_profile *profile, const struct hl_object *objec
                        const struct hl_binary *binary, enum hl_source_map map,
                        struct hl_conversion_counts *counts, struct hl_error *error)
 {
-    struct converter converter = {.profile = profile, .counts = counts};
+    struct converter converter = {.profile = profile, .counts = counts, .has_predictions = object->observations.count};
     counts->map = map;
     profile->probe_based = profile->context_sensitive = map == HL_MAP_PROBES;
     bool ok = hl_can_decode(binary, error) && hl_code_map_init(&converter.map, binary, error);
@@ -398,6 +444,7 @@ bool hl_convert_object(struct hl_profile *profile, const struct hl_object *objec
     free(converter.contexts.items);
     free(converter.by_scope);
     free(converter.point_counts);
+    free(converter.mispredictions);
     free(converter.scopes);
     free(converter.touched.items);
     return ok;

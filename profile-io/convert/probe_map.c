@@ -137,7 +137,7 @@ static void take_edges(struct hl_cursor *cursor, struct hl_description *descript
 static void check_version(struct hl_cursor *cursor, unsigned known)
 {
     unsigned version = hl_cursor_fixed(cursor, 1);
-    if (version != known)
+    if (version < 1 || version > known)
         hl_cursor_fail(cursor, "version %u is unknown; another release of Hotline built this file",
                        version);
 }
@@ -271,7 +271,7 @@ static void read_probe(struct reader *reader, uint32_t scope)
 {
     struct hl_cursor *cursor = &reader->cursor;
     uint32_t number = read_number(cursor);
-    unsigned flags = hl_cursor_fixed(cursor, 1);
+    unsigned flags = hl_cursor_fixed(cursor, 1), kind = flags & KIND_MASK;
     if (flags & IS_DELTA) {
         int64_t delta = hl_cursor_sleb(cursor);
         if (reader->state == UNPLACED)
@@ -290,7 +290,8 @@ static void read_probe(struct reader *reader, uint32_t scope)
         hl_cursor_uleb(cursor); /* it distinguishes duplicates, which we add up */
     if (reader->state == PLACED && !(flags & IS_SENTINEL))
         *HL_PUSH(reader->map->points) = (struct hl_point){
-            reader->address, scope, number, (flags & KIND_MASK) != BLOCK_PROBE, reader->body};
+            reader->address, scope, number, kind != BLOCK_PROBE && kind != HL_BRANCH_PROBE,
+            kind == HL_BRANCH_PROBE, reader->body};
 }
 
 static void read_body(struct reader *reader, uint32_t parent, uint32_t site, unsigned depth)

@@ -9,10 +9,12 @@
               F, F x (return address, callers),
               B, B x (source, target, end, stack, count, mispredictions, samples),
               L, L x (weight, priority, R, R x number of a branch),
-              P, P x (address, stack, count), E, E x name
+              P, P x (address, stack, count), E, E x name,
+              O, O x (address, stack, kind, value, count)
 
-   The lists are an object's frames, branches, log of samples, plain samples and events, as
-   model/branches.h and model/sample_log.h define them. */
+   The lists are an object's frames, branches, log of samples, plain samples, events and
+   observations, as model/branches.h and model/sample_log.h define them.  Version 1 lacks the last
+   list.  A reader skips the observations of a kind that it does not know. */
 #ifndef HOTLINE_FORMATS_ADDRESSES_H
 #define HOTLINE_FORMATS_ADDRESSES_H
 
@@ -23,7 +25,7 @@
 
 #define HL_ADDRESSES_FORMAT_NAME "addresses" /* for --to */
 #define HL_ADDRESSES_MAGIC "\x89HLADDR\n"
-enum { HL_ADDRESSES_VERSION = 1, HL_ADDRESSES_VERSION_SIZE = 4 };
+enum { HL_ADDRESSES_VERSION = 2, HL_ADDRESSES_VERSION_SIZE = 4 };
 
 /* Leaves out the objects in which no sample fell, and refuses a recording that has no other. */
 bool hl_addresses_save(const struct hl_recording *recording, const char *path,

@@ -10,6 +10,7 @@
 
 /* The fewest bytes that each can take. */
 enum { OBJECT_SIZE = 8, FRAME_SIZE = 2, BRANCH_SIZE = 7, SAMPLE_SIZE = 3, NUMBER_SIZE = 1 };
+enum { OBSERVATION_SIZE = 5 };
 
 struct object_reader {
     struct hl_cursor *cursor;
@@ -93,7 +94,25 @@ static void read_plain_samples(struct object_reader *reader)
         hl_names_add(&reader->object->events, hl_cursor_string(cursor));
 }
 
-static void read_object(struct hl_cursor *cursor, hl_object_chooser *choose, void *data)
+static void read_observations(struct object_reader *reader)
+{
+    struct hl_cursor *cursor = reader->cursor;
+    for (size_t left = read_count(cursor, OBSERVATION_SIZE); left && !cursor->failed; left--) {
+        struct hl_observation observation;
+        observation.address = hl_cursor_uleb(cursor);
+        observation.stack = read_stack(reader);
+        uint64_t kind = hl_cursor_uleb(cursor);
+        observation.value = read_below(cursor, UINT64_MAX, "value");
+        observation.count = hl_cursor_uleb(cursor);
+        if (kind < HL_HISTOGRAMS) {
+            observation.kind = kind;
+            hl_object_add_observation(reader->object, observation);
+        }
+    }
+}
+
+static void read_object(struct hl_cursor *cursor, uint64_t version, hl_object_chooser *choose,
+                        void *data)
 {
     struct hl_stored_object stored;
     stored.name = hl_cursor_string(cursor).start;
@@ -112,6 +131,8 @@ static void read_object(struct hl_cursor *cursor, hl_object_chooser *choose, voi
     read_branches(&reader);
     read_log(&reader);
     read_plain_samples(&reader);
+    if (version > 1)
+        read_observations(&reader);
     if (!cursor->failed)
         hl_log_merge(&reader.object->log, &reader.log, reader.branches.items);
     hl_sample_log_free(&reader.log);
@@ -126,16 +147,17 @@ bool hl_addresses_read(const struct hl_input *input, struct hl_effort *effort,
     struct hl_cursor cursor = hl_cursor_of(input->name, input->data, input->size, error);
     hl_cursor_bytes(&cursor, strlen(HL_ADDRESSES_MAGIC));
     uint64_t version = hl_cursor_fixed(&cursor, HL_ADDRESSES_VERSION_SIZE);
-    if (version != HL_ADDRESSES_VERSION)
+    if (version < 1 || version > HL_ADDRESSES_VERSION)
         return hl_cursor_fail(&cursor,
-                              "written in version %" PRIu64 " of the format; this Hotline reads %d",
+                              "written in version %" PRIu64 " of the format; this Hotline reads "
+"up to %d",
                               version, HL_ADDRESSES_VERSION);
     uint64_t *const sums[] = {&effort->samples, &effort->wall_microseconds,
                               &effort->cpu_microseconds};
     for (size_t i = 0; i < HL_LENGTH(sums); i++)
         *sums[i] = hl_saturating_add(*sums[i], hl_cursor_uleb(&cursor));
     for (size_t left = read_count(&cursor, OBJECT_SIZE); left && !cursor.failed; left--)
-        read_object(&cursor, choose, data);
+        read_object(&cursor, version, choose, data);
     if (hl_cursor_more(&cursor))
         hl_cursor_fail(&cursor, "more follows the recording; give each as a file of its own");
     return !cursor.failed;

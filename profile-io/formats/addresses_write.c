@@ -33,6 +33,18 @@ static void write_log(FILE *stream, const struct hl_sample_log *log)
     }
 }
 
+static void write_observations(FILE *stream, const struct hl_object *object)
+{
+    hl_put_uleb(stream, object->observations.count);
+    HL_EACH(observation, object->observations) {
+        hl_put_uleb(stream, observation->address);
+        hl_put_uleb(stream, observation->stack);
+        hl_put_uleb(stream, observation->kind);
+        hl_put_uleb(stream, observation->value);
+        hl_put_uleb(stream, observation->count);
+    }
+}
+
 static void write_object(FILE *stream, const struct hl_object *object)
 {
     hl_put_string(stream, basename(object->path));
@@ -54,6 +66,7 @@ static void write_object(FILE *stream, const struct hl_object *object)
     hl_put_uleb(stream, object->events.count);
     HL_EACH(event, object->events)
         hl_put_string(stream, *event);
+    write_observations(stream, object);
 }
 
 static bool has_records(const struct hl_object *object)

@@ -58,6 +58,8 @@ static size_t decode(struct hl_stubs *stubs, struct hl_text code, size_t offset,
     size_t length = hl_decode_common(bytes, insn);
     if (!length)
         length = hl_decode_rare(bytes, stubs, insn);
+    if (insn->action == HL_MOVE_IF || insn->action == HL_LOAD_IF)
+        insn->immediate = (int32_t)offset;
     if (length > left ||
         (insn->base == HL_BLOCK_START &&
          __builtin_add_overflow(insn->displacement, offset + length, &insn->displacement))) {

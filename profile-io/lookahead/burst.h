@@ -5,7 +5,7 @@
 #include "lookahead/machine.h"
 #include "tracee/address_space.h"
 
-/* No burst has more ranges, branches or callers than these. */
+/* No burst has more ranges, branches, selects or callers than these. */
 enum { HL_BURST_RANGES = 8192, HL_BURST_CALLERS = 32 };
 
 /* A link-time address in a file. */
@@ -45,6 +45,14 @@ struct hl_burst_branch {
     uint64_t registers[HL_GENERAL_REGISTERS];
 };
 
+/* A conditional move.  It is a branch of the source, which another build may make a real one. */
+struct hl_burst_select {
+    uint64_t address; /* at link time */
+    uint32_t range;
+    uint32_t branches_before; /* in the burst */
+    bool moves;
+};
+
 /* Why a burst ended.  All but the first are early. */
 enum hl_burst_end {
     HL_END_COMPLETE,
@@ -71,6 +79,10 @@ struct hl_burst {
         struct hl_burst_branch *items;
         size_t count;
     } branches; /* all of them, taken or not, in order; those into the vDSO excepted */
+    struct {
+        struct hl_burst_select *items;
+        size_t count;
+    } selects; /* in order; the last may be missing */
     size_t instructions;
     enum hl_burst_end end;
     /* How many times each of its ranges counts.  It is 1, unless the look-ahead ran out of time or

@@ -286,7 +286,7 @@ static enum hl_action escaped(struct decoder *decoder, unsigned opcode)
         return HL_SKIP;
     case 0x40 ... 0x4f:
         take_sized_modrm(decoder, 1);
-        return decoder->in_memory ? HL_STOP : HL_MOVE_IF;
+        return decoder->in_memory ? HL_LOAD_IF : HL_MOVE_IF;
     case 0x80 ... 0x8f:
         return decoder->word_size == 2 ? HL_STOP : relative(decoder, HL_BRANCH, 4);
     case 0x90 ... 0x9f:

@@ -176,6 +176,17 @@ INLINE void operate_on_register(struct hl_machine *machine, const struct hl_insn
     machine->registers[insn->reg] ^= (left ^ hl_written(left, result, insn->size)) & changes;
 }
 
+INLINE void move_if(struct hl_execution *execution, const struct hl_insn *insn, uint64_t value)
+{
+    struct hl_burst *burst = execution->burst;
+    uint64_t *reg = &execution->machine->registers[insn->reg];
+    bool moves = hl_holds(insn->variant, execution->machine->flags);
+    *reg = hl_written(*reg, moves ? value : *reg, insn->size);
+    if (burst->selects.count < HL_BURST_RANGES)
+        burst->selects.items[burst->selects.count++] = (struct hl_burst_select){
+            execution->block_address + insn->immediate, burst->count, burst->branches.count, moves};
+}
+
 INLINE bool run_plain_insn(struct hl_execution *execution, struct hl_machine *machine,
                            const struct hl_insn *insn)
 {
@@ -218,7 +229,12 @@ INLINE bool run_plain_insn(struct hl_execution *execution, struct hl_machine *ma
         *reg = hl_written(*reg, hl_holds(insn->variant, machine->flags), 1);
         return true;
     case HL_MOVE_IF:
-        *reg = hl_written(*reg, hl_holds(insn->variant, machine->flags) ? sum : *reg, insn->size);
+        move_if(execution, insn, sum);
+        return true;
+    case HL_LOAD_IF:
+        if (!load(execution, sum, insn->size, &value))
+            return false;
+        move_if(execution, insn, value);
         return true;
     case HL_PUSH_VALUE:
         return evaluate(execution, insn, &value) && push(execution, value);

@@ -11,6 +11,8 @@
 struct hl_execution {
     struct hl_machine *machine; /* the one that the stubs work on */
     enum hl_burst_end end;      /* set by whatever returns false */
+    struct hl_burst *burst;     /* which gets the selects */
+    uint64_t block_address;     /* at link time */
     struct hl_deadline deadline;
     struct hl_timing timing;
     struct hl_page_cache page_cache;

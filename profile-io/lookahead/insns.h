@@ -34,7 +34,8 @@ enum hl_action {
     HL_OPERATE_ON,   /* memory = memory OP source */
     HL_SHIFT,        /* reg = reg shifted by immediate, as `variant` says */
     HL_SET_IF,       /* the low byte of reg = whether the condition `variant` holds */
-    HL_MOVE_IF,      /* reg = base, if it holds */
+    HL_MOVE_IF,      /* reg = base, if it holds; `immediate` is its offset in the block */
+    HL_LOAD_IF,      /* reg = memory, likewise */
     HL_PUSH_VALUE,   /* of sum, or of memory if `size` is not 0 */
     HL_POP_VALUE,
     HL_LEAVE,

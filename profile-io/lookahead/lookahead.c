@@ -65,6 +65,7 @@ struct hl_lookahead {
     struct hl_execution execution;
     struct hl_burst burst;
     struct hl_burst_branch branches[HL_BURST_RANGES];
+    struct hl_burst_select selects[HL_BURST_RANGES];
 };
 
 /* Where a fault in a stub jumps to.  It is NULL between bursts, when a fault is the recorder's
@@ -92,6 +93,8 @@ struct hl_lookahead *hl_lookahead_new(struct hl_error *error)
     struct hl_lookahead *lookahead = hl_arena_take(&arena, sizeof *lookahead);
     lookahead->arena = arena;
     lookahead->burst.branches.items = lookahead->branches;
+    lookahead->burst.selects.items = lookahead->selects;
+    lookahead->execution.burst = &lookahead->burst;
     lookahead->vdso = hl_vdso_find();
     /* The handler does not return, so its signal must not be blocked while it runs. */
     struct sigaction action = {.sa_handler = on_fault, .sa_flags = SA_NODEFER};
@@ -161,6 +164,7 @@ static bool run_block(struct hl_lookahead *lookahead, struct hl_block *block,
     const struct hl_insn *last = &block->insns[block->count - 1];
     bool has_branch = last->action >= HL_BRANCH;
     uint64_t start = machine->registers[HL_BLOCK_START] = machine->address;
+    execution->block_address = block->first.address;
     machine->address += block->size;
     burst->instructions += block->count;
     hl_time(&execution->timing, HL_INSTRUCTION, block->count);
@@ -298,6 +302,7 @@ const struct hl_burst *hl_look_ahead(struct hl_lookahead *lookahead, struct hl_a
     struct hl_burst *burst = &lookahead->burst;
     struct hl_execution *execution = &lookahead->execution;
     burst->count = burst->branches.count = burst->caller_count = burst->instructions = 0;
+    burst->selects.count = 0;
     burst->end = HL_END_INSTRUCTION;
     burst->weight = 1;
     if (!hl_machine_load(execution->machine, state))
@@ -312,10 +317,13 @@ const struct hl_burst *hl_look_ahead(struct hl_lookahead *lookahead, struct hl_a
     hl_machine_swap_control(execution->machine);
     catching_faults(run, lookahead);
     hl_machine_swap_control(execution->machine);
-    /* A range that could not be finished is left out, with its branches. */
+    /* A range that could not be finished is left out, with its branches and selects. */
     while (burst->branches.count &&
            burst->branches.items[burst->branches.count - 1].range == burst->count)
         burst->branches.count--;
+    while (burst->selects.count &&
+           burst->selects.items[burst->selects.count - 1].range == burst->count)
+        burst->selects.count--;
     burst->end = execution->end;
     burst->weight = weight_of(lookahead);
     catching_faults(find_callers, lookahead);

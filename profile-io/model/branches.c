@@ -20,10 +20,12 @@ static void free_object(struct hl_object *object)
     hl_sample_log_free(&object->log);
     free(object->branch_index.slots);
     free(object->sample_index.slots);
+    free(object->observation_index.slots);
     free(object->frame_index.slots);
     hl_names_free(&object->events);
     free(object->branches.items);
     free(object->samples.items);
+    free(object->observations.items);
     free(object->frames.items);
     free(object->build_id);
     free(object->path);
@@ -84,6 +86,8 @@ void hl_recording_make_room(struct hl_recording *recording)
         size_t branches = (*object)->branches.count;
         if (branches) {
             hl_hash_make_room(&(*object)->branch_index, FEWEST + branches / 4);
+            hl_hash_make_room(&(*object)->observation_index,
+                              FEWEST + (*object)->observations.count / 4);
             hl_hash_make_room(&(*object)->frame_index, FEWEST + (*object)->frames.count / 4);
         }
     }
@@ -97,4 +101,16 @@ void hl_object_add_sample(struct hl_object *object, struct hl_sample sample)
         *HL_PUSH(object->samples) = sample;
     else
         add_to(&object->samples.items[number].count, sample.count);
+}
+
+void hl_object_add_observation(struct hl_object *object, struct hl_observation observation)
+{
+    uint64_t place = hl_hash_word(hl_hash_word(0, observation.address), observation.stack);
+    size_t number =
+        hl_hash_number(&object->observation_index,
+                       hl_hash_word(place, (uint64_t)observation.kind << 32 | observation.value));
+    if (number == object->observations.count)
+        *HL_PUSH(object->observations) = observation;
+    else
+        add_to(&object->observations.items[number].count, observation.count);
 }

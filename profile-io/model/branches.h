@@ -5,6 +5,7 @@
 #define HOTLINE_MODEL_BRANCHES_H
 
 #include "model/effort.h"
+#include "model/histogram.h"
 #include "model/sample_log.h"
 #include "support/hash_index.h"
 #include "support/names.h"
@@ -56,16 +57,27 @@ struct hl_sample {
     uint64_t count;
 };
 
+/* Something that the look-ahead saw an instruction do, as a bin of a histogram.  Correct predictions
+   are not recorded, since the ranges tell how often a branch ran. */
+struct hl_observation {
+    uint64_t address;
+    hl_stack stack;
+    enum hl_histogram kind;
+    uint32_t value;
+    uint64_t count;
+};
+
 /* What ran in one executable or shared library, in all processes.  In order of arrival. */
 struct hl_object {
     char *path;
     char *build_id; /* in lower-case hex; "" if unknown */
     HL_ARRAY(struct hl_branch) branches;
     HL_ARRAY(struct hl_sample) samples;
+    HL_ARRAY(struct hl_observation) observations;
     HL_ARRAY(struct hl_frame) frames; /* stack N is frames.items[N - 1] */
     struct hl_names events;           /* what the samples count, such as "cycles", if known */
     struct hl_sample_log log;         /* its records are the branches; empty if that is unknown */
-    struct hl_hash_index branch_index, sample_index, frame_index;
+    struct hl_hash_index branch_index, sample_index, observation_index, frame_index;
 };
 
 /* All zeros is the empty recording. */
@@ -94,6 +106,7 @@ hl_stack hl_object_pop(const struct hl_object *object, hl_stack stack);
 /* These cost one hash lookup, and saturate.  The first returns the record's number. */
 uint32_t hl_object_add_branch(struct hl_object *object, struct hl_branch branch);
 void hl_object_add_sample(struct hl_object *object, struct hl_sample sample);
+void hl_object_add_observation(struct hl_object *object, struct hl_observation observation);
 
 /* The keys of `frame_index` and `branch_index`.  They depend only on addresses, so a caller can
    look up a record without looking up its stack first.  The hash of HL_NO_STACK is 0. */

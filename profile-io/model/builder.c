@@ -96,6 +96,14 @@ struct hl_count *hl_builder_vtables(struct hl_builder *builder, struct hl_node *
     return find_or_add(builder, node, &node->vtables, location);
 }
 
+void hl_builder_bin(struct hl_builder *builder, struct hl_node *node, enum hl_histogram kind,
+                    struct hl_location bin, uint64_t count)
+{
+    if (count)
+        hl_builder_add(builder, &find_or_add(builder, node, &node->histograms[kind], bin)->count,
+                       count);
+}
+
 void hl_builder_target(struct hl_builder *builder, struct hl_node *node, struct hl_count *count,
                        struct hl_target target)
 {
@@ -226,6 +234,8 @@ bool hl_builder_finish(struct hl_builder *builder, bool ok, const char *input_na
     HL_EACH(node, builder->unsorted) {
         sort_counts(builder->profile, &(*node)->counts);
         sort_counts(builder->profile, &(*node)->vtables);
+        for (size_t kind = 0; kind < HL_HISTOGRAMS; kind++)
+            sort_counts(builder->profile, &(*node)->histograms[kind]);
         (*node)->unsorted = false;
     }
     free(builder->unsorted.items);

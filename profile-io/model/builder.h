@@ -48,6 +48,10 @@ struct hl_count *hl_builder_vtables(struct hl_builder *builder, struct hl_node *
 void hl_builder_target(struct hl_builder *builder, struct hl_node *node, struct hl_count *count,
                        struct hl_target target);
 
+/* Adds to a bin of one of the node's histograms. */
+void hl_builder_bin(struct hl_builder *builder, struct hl_node *node, enum hl_histogram kind,
+                    struct hl_location bin, uint64_t count);
+
 /* Fails if the function is known by another checksum.  Zero is no checksum. */
 bool hl_builder_checksum(struct hl_builder *builder, struct hl_node *node, uint64_t checksum,
                          struct hl_error *error);

@@ -34,6 +34,26 @@ static void add_inferred_entries(struct hl_builder *builder, void *owner,
     hl_builder_add(builder, &((struct hl_node *)owner)->inferred_entries, entry->numbers[0]);
 }
 
+/* ---- Histograms ---- */
+
+static void list_predictions(const void *owner, struct hl_entries *entries)
+{
+    const struct hl_counts *bins = &((const struct hl_node *)owner)->histograms[HL_PREDICTIONS];
+    HL_EACH(bin, *bins) {
+        if (bin == bins->items || bin[-1].location.offset != bin->location.offset)
+            HL_PUSH(*entries)->numbers[0] = bin->location.offset;
+        entries->items[entries->count - 1].numbers[1 + bin->location.discriminator] = bin->count;
+    }
+}
+
+/* No function has a probe whose number is too large for a location. */
+static void add_predictions(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    for (uint32_t value = 0; value <= HL_MISPREDICTED && entry->numbers[0] <= UINT32_MAX; value++)
+        hl_builder_bin(builder, owner, HL_PREDICTIONS,
+                       (struct hl_location){entry->numbers[0], value}, entry->numbers[1 + value]);
+}
+
 /* ---- Samples ----
 
    A weight makes an input's counts larger, but adds no evidence.  So it leaves samples alone. */
@@ -141,6 +161,8 @@ static const struct hl_entry_kind kinds[] = {
     {"iterations", " COUNT", HL_OF_RECORD, 1, false, list_iterations, add_iterations},
     {"inferred-entries", " COUNT", HL_OF_RECORD, 1, false, list_inferred_entries,
      add_inferred_entries},
+    {"branch", " PROBE PREDICTED MISPREDICTED", HL_OF_RECORD, 3, false, list_predictions,
+     add_predictions},
 };
 
 struct hl_entry_kinds hl_entry_kinds(void)

@@ -71,7 +71,11 @@ enum { HL_SHAPE_CALL = 0x8000 };
 #define HL_LLVM_DESCRIPTION_SECTION ".pseudo_probe_desc"
 #define HL_LLVM_SHAPE_SECTION ".hotline_shapes"
 
-enum { HL_PROBE_SECTION_VERSION = 1, HL_SHAPE_SECTION_VERSION = 1 };
+enum { HL_PROBE_SECTION_VERSION = 2, HL_SHAPE_SECTION_VERSION = 1 };
+
+/* Version 2 adds a kind of probe to LLVM's three, in Hotline's own section only.  It has the number
+   of a block, and marks the conditional jump or move that ends that block. */
+enum { HL_BRANCH_PROBE = 3 };
 
 /* Limits on what readers accept. */
 enum { HL_MAX_NAME_LENGTH = 1 << 20, HL_MAX_CONTEXT_DEPTH = 4096 };

@@ -44,6 +44,8 @@ static void free_tree(struct hl_node *root)
         struct hl_node *parent = node->parent;
         free_counts(&node->counts);
         free_counts(&node->vtables);
+        for (size_t kind = 0; kind < HL_HISTOGRAMS; kind++)
+            free_counts(&node->histograms[kind]);
         free(node->callees.items);
         if (node != root)
             free(node);
@@ -156,13 +158,18 @@ struct hl_count *hl_counts_insert(struct hl_counts *counts, struct hl_location l
     return count;
 }
 
+static const struct hl_count *count_at(const struct hl_counts *counts, struct hl_location location)
+{
+    size_t index = hl_counts_search(counts, location);
+    if (index == counts->count)
+        return NULL;
+    const struct hl_count *count = &counts->items[index];
+    return hl_location_compare(count->location, location) == 0 ? count : NULL;
+}
+
 const struct hl_count *hl_node_count_at(const struct hl_node *node, struct hl_location location)
 {
-    size_t index = hl_counts_search(&node->counts, location);
-    if (index == node->counts.count)
-        return NULL;
-    const struct hl_count *count = &node->counts.items[index];
-    return hl_location_compare(count->location, location) == 0 ? count : NULL;
+    return count_at(&node->counts, location);
 }
 
 void hl_profile_add_count(struct hl_profile *profile, struct hl_node *node,
@@ -190,6 +197,14 @@ struct hl_function_metadata *hl_profile_metadata(struct hl_profile *profile, con
     while (profile->metadata.count <= number)
         (void)HL_PUSH(profile->metadata);
     return &profile->metadata.items[number];
+}
+
+uint64_t hl_node_bin(const struct hl_node *node, enum hl_histogram kind, uint32_t probe,
+                     uint32_t value)
+{
+    const struct hl_count *bin =
+        count_at(&node->histograms[kind], (struct hl_location){probe, value});
+    return bin ? bin->count : 0;
 }
 
 void hl_profile_set_shapes(struct hl_profile *profile, struct hl_text name, struct hl_shapes shapes)

@@ -7,6 +7,7 @@
 #define HOTLINE_MODEL_PROFILE_H
 
 #include "model/effort.h"
+#include "model/histogram.h"
 #include "model/identity.h"
 #include "support/names.h"
 
@@ -56,6 +57,9 @@ struct hl_node {
     struct hl_counts vtables;           /* the types seen at virtual calls, as targets; sorted */
     uint32_t position;                  /* among the parent's callees */
     bool unsorted;                      /* true only while a builder is adding to the profile */
+
+    /* The bins of each kind, sorted.  A bin's location is its probe and its value. */
+    struct hl_counts histograms[HL_HISTOGRAMS];
 };
 
 /* Bits of a node's attributes, as in LLVM. */
@@ -135,6 +139,10 @@ void hl_profile_add_target(struct hl_profile *profile, struct hl_node *node,
 
 /* NULL if the node has no count there. */
 const struct hl_count *hl_node_count_at(const struct hl_node *node, struct hl_location location);
+
+/* The count in one bin of a histogram; 0 if there is no such bin. */
+uint64_t hl_node_bin(const struct hl_node *node, enum hl_histogram kind, uint32_t probe,
+                     uint32_t value);
 
 /* The shapes of the function that has this identity, which are copied; and none if unknown. */
 void hl_profile_set_shapes(struct hl_profile *profile, struct hl_text name,

@@ -50,6 +50,7 @@ struct record {
 struct walk {
     size_t caller_count, record_count, slot_mask;
     struct caller callers[HL_BURST_CALLERS + HL_BURST_RANGES];
+    const struct caller *caller_of_range[HL_BURST_RANGES];
     struct record records[MAX_RECORDS];
     uint16_t slots[2 * MAX_RECORDS]; /* a hash table of positions in `records`, from 1 */
     struct hl_touch touches[MAX_RECORDS];
@@ -113,6 +114,7 @@ static void find_records(struct walk *walk, struct hl_sampled_image *images,
             caller = push(walk, caller, source, from->next);
         else if (from->end == HL_ENDS_IN_RETURN && caller)
             caller = caller->outer;
+        walk->caller_of_range[i] = caller;
 
         if (source && source != target)
             count_record(walk, source, (struct hl_branch){from->last, .end = HL_NO_ADDRESS}, NULL,
@@ -192,7 +194,19 @@ static void add_sample(struct walk *walk, struct record *first)
     hl_log_sample(&object->log, walk->touches, count, 1);
 }
 
-void hl_add_burst(struct hl_sampled_image *images, const struct hl_burst *burst)
+static void add_observation(const struct walk *walk, const struct hl_sampled_image *images,
+                            const struct hl_burst *burst, const struct hl_burst_observation *seen)
+{
+    struct hl_object *object = images[burst->items[seen->range].first.image->number].object;
+    if (!object || !seen->range)
+        return;
+    hl_stack stack = stack_of(object, walk->caller_of_range[seen->range], HL_MAX_CALLERS);
+    hl_object_add_observation(object, (struct hl_observation){seen->address, stack, seen->kind,
+                                                              seen->value, burst->weight});
+}
+
+void hl_add_burst(struct hl_sampled_image *images, const struct hl_burst *burst,
+                  struct hl_burst_observations observations)
 {
     static struct walk walk;
     size_t slots = 1;
@@ -210,4 +224,6 @@ void hl_add_burst(struct hl_sampled_image *images, const struct hl_burst *burst)
     for (size_t i = 0; i < walk.record_count; i++)
         if (walk.records[i].object)
             add_sample(&walk, &walk.records[i]);
+    HL_EACH(observation, observations)
+        add_observation(&walk, images, burst, observation);
 }

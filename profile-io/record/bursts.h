@@ -3,6 +3,7 @@
 #define HOTLINE_RECORD_BURSTS_H
 
 #include "lookahead/lookahead.h"
+#include "lookahead/predictor.h"
 #include "model/branches.h"
 
 /* A mapped file, and where its records go. */
@@ -12,8 +13,9 @@ struct hl_sampled_image {
     uint64_t ranges;
 };
 
-/* Adds one sample to each object that the burst touches.  `images` is indexed by the images'
-   numbers.  Only one thread may call this. */
-void hl_add_burst(struct hl_sampled_image *images, const struct hl_burst *burst);
+/* Adds one sample to each object that the burst touches, with what was observed in it.  `images`
+   is indexed by the images' numbers.  Only one thread may call this. */
+void hl_add_burst(struct hl_sampled_image *images, const struct hl_burst *burst,
+                  struct hl_burst_observations observations);
 
 #endif

@@ -78,8 +78,10 @@ static void count_burst(void *data, const struct hl_burst *burst)
 
 static void record_branches(void *data, const struct hl_burst *burst)
 {
-    const struct hl_sampling *sampling = data;
-    hl_add_burst(sampling->sampled.items, burst);
+    struct hl_sampling *sampling = data;
+    sampling->observations.count = 0;
+    hl_predict(sampling->predictor, burst, &sampling->observations);
+    hl_add_burst(sampling->sampled.items, burst, sampling->observations);
 }
 
 /* ---- Accounts ---- */
@@ -215,6 +217,7 @@ bool hl_sampling_start(struct hl_sampling *sampling, struct hl_launch *launch, h
         return false;
     hl_observers_add(&sampling->observers, count_burst, &sampling->counts);
     hl_observers_add(&sampling->observers, record_branches, sampling);
+    sampling->predictor = hl_predictor_new();
     sampling->lookahead = hl_lookahead_new(error);
     sampling->follower.is_leaving = !sampling->lookahead;
     sampling->survey = hl_survey_new(&sampling->follower, sampling->share);
@@ -282,6 +285,8 @@ void hl_sampling_stop(struct hl_sampling *sampling)
 void hl_sampling_free(struct hl_sampling *sampling)
 {
     free(sampling->sampled.items);
+    free(sampling->predictor);
+    free(sampling->observations.items);
     hl_observers_free(&sampling->observers);
     hl_follower_free(&sampling->follower);
     hl_recording_free(&sampling->recording);

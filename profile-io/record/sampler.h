@@ -42,6 +42,8 @@ struct hl_sampling {
 
     /* Private. */
     struct hl_lookahead *lookahead;
+    struct hl_predictor *predictor;
+    struct hl_burst_observations observations; /* of the last burst */
     struct hl_survey *survey;
     uint64_t started, next_survey;
 };

@@ -1,6 +1,6 @@
 # Turns an exact profile into one that fits the program and is otherwise nonsense: random counts,
-# random targets at every call, and a context with counts of its own for each callee.  With
-# extreme=1, neighbouring counts are many powers of ten apart, up to the largest that a file holds.
+# random targets at every call, random mispredictions, and a context with counts of its own for each
+# callee.  With extreme=1, neighbouring counts are many powers of ten apart, up to the largest that a file holds.
 
 BEGIN {
     extremes = split("0 1 2 999 1000000000 10000000000000 18446744073709551615", extreme_counts)
@@ -31,6 +31,9 @@ function print_record(context, name, depth,    i, target, callees) {
         print ""
     }
     print " !CFGChecksum: " checksums[name]
+    for (i = 1; i <= probes[name]; i++)
+        if (rand() < 0.9)
+            print " # hotline 1: branch", i, any_count(), any_count()
     for (i in callees)
         print_record(context name ":" i " @ ", callees[i], depth + 1)
 }

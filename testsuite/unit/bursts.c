@@ -103,7 +103,7 @@ static void random_bursts_give_the_plain_walks_records(void **state)
     }
     for (unsigned number = 0, seed = 1; number <= BURSTS; number++) {
         make_burst(&burst, number < BURSTS ? number : HL_BURST_RANGES, &seed);
-        hl_add_burst(images, &burst);
+        hl_add_burst(images, &burst, (struct hl_burst_observations){0});
         for (size_t i = 0; i < OBJECTS; i++)
             walk(expected.items[i], &files[i], &burst);
     }

@@ -1,0 +1,115 @@
+// Gives each hot case of an interpreter's switch its own copy of the dispatch.
+//
+//     for (;;)
+//         switch (*pc++) {
+//         case ADD: ...; break;
+//
+// Each case ends in a jump back to the few instructions that fetch the next opcode and jump through
+// the table.  A copy of those in place of the jump saves a taken branch.  It also lets the processor
+// predict the next opcode from this one, as each copy of the indirect jump has a history of its own.
+// Interpreters get that by hand from computed gotos; see Ertl and Gregg, "The Structure and
+// Performance of Efficient Interpreters" (2003).
+//
+// GCC copies no jump through a table, because its CFG has the table as a part of the jump's block.
+// So this works on the final list of insns, where all the copies can share the table.  Registers
+// and the frame are the same before a jump and after it, so the copy needs no change.
+#include "profile/profile.h"
+
+namespace hotline
+{
+namespace
+{
+
+// A conditional jump on the way, such as the table's range check, must be this unlikely.
+const double most_side_exit_probability = 0.1;
+
+bool is_side_exit(rtx_insn *insn)
+{
+    rtx note = find_reg_note(insn, REG_BR_PROB, NULL_RTX);
+    return any_condjump_p(insn) && onlyjump_p(insn) && note &&
+           profile_probability::from_reg_br_prob_note(XINT(note, 0)) <=
+               to_probability(most_side_exit_probability);
+}
+
+// The text of an asm may define a label, and a call or a trap has an entry in the exception tables.
+bool can_copy(rtx_insn *insn)
+{
+    return !CALL_P(insn) && !RTX_FRAME_RELATED_P(insn) && !can_throw_internal(insn) &&
+           asm_noperands(PATTERN(insn)) < 0 && GET_CODE(PATTERN(insn)) != ASM_INPUT &&
+           !volatile_insn_p(PATTERN(insn)) &&
+           !(targetm.cannot_copy_insn_p && targetm.cannot_copy_insn_p(insn));
+}
+
+bool is_plain_jump(rtx_insn *insn)
+{
+    return JUMP_P(insn) && simplejump_p(insn) && !CROSSING_JUMP_P(insn);
+}
+
+// What runs after `jump`, up to a jump through a table, without the plain jumps on the way.  Block
+// probes are included.  Empty if there is no such short path.
+std::vector<rtx_insn *> path_to_dispatch(rtx_insn *jump)
+{
+    std::vector<rtx_insn *> path;
+    int left = compilation.params.dispatch_max_insns;
+    for (rtx_insn *insn = JUMP_LABEL_AS_INSN(jump); insn && left && !BARRIER_P(insn);
+         insn = NEXT_INSN(insn)) {
+        if (DEBUG_MARKER_INSN_P(insn) || NOTE_MARKER_P(insn))
+            path.push_back(insn);
+        if (!NONDEBUG_INSN_P(insn))
+            continue;
+        left--;
+        if (is_plain_jump(insn)) {
+            insn = JUMP_LABEL_AS_INSN(insn);
+            continue;
+        }
+        if (!can_copy(insn))
+            break;
+        path.push_back(insn);
+        if (tablejump_p(insn, nullptr, nullptr))
+            return path;
+        if (JUMP_P(insn) && !is_side_exit(insn))
+            break;
+    }
+    return {};
+}
+
+rtx_insn *copy_after(rtx_insn *insn, rtx_insn *place)
+{
+    if (NONDEBUG_INSN_P(insn)) {
+        rtx_insn *copy = emit_copy_of_insn_after(insn, place);
+        if (JUMP_P(insn))
+            JUMP_LABEL(copy) = JUMP_LABEL(insn);
+        return copy;
+    }
+    rtx_note *marker = emit_note_after(NOTE_INSN_BEGIN_STMT, place);
+    NOTE_MARKER_LOCATION(marker) = NOTE_P(insn) ? NOTE_MARKER_LOCATION(insn) : INSN_LOCATION(insn);
+    return marker;
+}
+
+} // namespace
+
+// Other targets put the table, or a label for its offsets, next to the jump.
+void copy_dispatch()
+{
+    if (!is_x86 || !applies_to_function(HL_OPTION_COPY_DISPATCH))
+        return;
+    std::vector<rtx_insn *> jumps;
+    basic_block block = nullptr;
+    for (rtx_insn *insn = get_insns(); insn; insn = NEXT_INSN(insn))
+        if (NOTE_INSN_BASIC_BLOCK_P(insn))
+            block = NOTE_BASIC_BLOCK(insn);
+        else if (is_plain_jump(insn) && block && is_frequent(block))
+            jumps.push_back(insn);
+    for (rtx_insn *jump : jumps) {
+        std::vector<rtx_insn *> path = path_to_dispatch(jump);
+        if (path.empty())
+            continue;
+        explain(jump, "a jump to the dispatch of a switch is replaced by a copy of it");
+        rtx_insn *place = jump;
+        for (rtx_insn *insn : path)
+            place = copy_after(insn, place);
+        delete_insn(jump);
+    }
+}
+
+} // namespace hotline

@@ -1,0 +1,57 @@
+// A region of blocks that can be run as one, with conditional moves in place of its branches.  The
+// name is from Mahlke et al., "Effective Compiler Support for Predicated Execution Using the
+// Hyperblock" (MICRO 1992).
+//
+//     if_conversion.cc   finds the regions that are worth it
+//     predication.cc     rewrites one
+#ifndef HOTLINE_PLUGIN_PROFILE_HYPERBLOCK_H
+#define HOTLINE_PLUGIN_PROFILE_HYPERBLOCK_H
+
+#include "profile/profile.h"
+
+namespace hotline
+{
+
+// It has no cycle, and is entered only at its head.
+struct Hyperblock {
+    std::vector<basic_block> blocks; // the head first, and each after all that lead to it
+
+    struct Exit {
+        basic_block destination;
+        std::vector<edge> edges;
+        double count;
+    };
+
+    basic_block head() const { return blocks[0]; }
+    bool contains(basic_block block) const
+    {
+        return std::count(blocks.begin(), blocks.end(), block);
+    }
+    bool is_left_by(edge each) const { return each->dest == head() || !contains(each->dest); }
+    std::vector<Exit> exits() const; // the rarest first
+};
+
+// What it takes to run a statement where the source would not.
+enum class Speculation {
+    nothing,
+    guard, // it accesses memory, at a harmless address instead
+    impossible,
+};
+Speculation speculation_of(gimple *statement);
+
+// Whether a conditional move can test the condition, and whether it can choose the PHI's value.
+bool can_select_by(const gcond *condition);
+bool can_select(const gphi *phi);
+
+// How many conditional moves the PHI needs to choose among these edges.
+int selects_for(const gphi *phi, const std::vector<edge> &edges);
+
+// Leaves the virtual operands to be renamed, and the loops to be fixed up.
+void predicate(const Hyperblock &region);
+
+// The last step for a function in which regions were predicated.
+void keep_selects_apart();
+
+} // namespace hotline
+
+#endif

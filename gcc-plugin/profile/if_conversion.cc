@@ -1,0 +1,352 @@
+// Chooses between branches and conditional moves, by how predictable each branch was.
+//
+// GCC has only probabilities to go by, so it converts just the smallest `if`s, and all of those.  Here
+// each region that starts at a frequent branch is priced in both forms (hyperblock.h):
+//
+// - As branches it costs its mispredictions.
+// - As one block it runs all its instructions every time, and those that select and guard.  If it has
+//   several ways out, it still branches on them, and each time that a rarer one is taken is counted as
+//   a misprediction.  That can be far fewer than before, as in `if (a && b)` where `a` is a toss-up and
+//   the two together are rare.
+// - A processor goes on beyond a branch, but a conditional move has to wait for its condition.  That
+//   matters if the next iteration of a loop needs the result, and most if it needs it for the
+//   condition, as in a binary search.  Each iteration then takes as long as that whole cycle.
+//
+// The regions that gain most are converted.  A predictable branch that would lose is kept from GCC's
+// own conversion.
+#include "profile/hyperblock.h"
+
+namespace hotline
+{
+namespace
+{
+
+// Limits on the search from one head.
+const int most_candidates = 256, most_visited_statements = 256;
+const size_t most_exits = 4;
+
+// In instructions, and in cycles.
+const int select_size = 2, guard_size = 3, test_size = 2;
+const int load_latency = 5, product_latency = 3, select_latency = 2;
+
+double count_of(basic_block block)
+{
+    return ipa_count(block->count);
+}
+
+// Once GCC has copied a branch, the rate that it had may be more than a copy's bias allows.
+double mispredictions_of(basic_block block)
+{
+    double probability = probability_of(EDGE_SUCC(block, 0));
+    return count_of(block) *
+           std::min(miss_rate_of(block).value_or(0), 2 * std::min(probability, 1 - probability));
+}
+
+int latency_of(gimple *statement)
+{
+    if (gimple_assign_load_p(statement))
+        return load_latency;
+    tree_code operation = gimple_assign_rhs_code(statement);
+    if (CONVERT_EXPR_CODE_P(operation) || operation == SSA_NAME)
+        return 0;
+    if (operation == MULT_EXPR && integer_pow2p(gimple_assign_rhs2(statement)))
+        return 0; // a part of an address, as a rule
+    return operation == MULT_EXPR || FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(statement)))
+               ? product_latency
+               : 1;
+}
+
+// The longest chain of dependences from any of some PHIs, once round their loop, to a value.
+class Recurrence
+{
+public:
+    Recurrence(class loop *loop, const std::set<gimple *> &sources) : loop(loop), sources(sources)
+    {
+    }
+
+    static constexpr int none = INT_MIN / 2;
+
+    int latency_to(tree value, bool has_come_round = false)
+    {
+        if (TREE_CODE(value) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(value) || !loop_outer(loop))
+            return none;
+        gimple *definition = SSA_NAME_DEF_STMT(value);
+        if (!flow_bb_inside_loop_p(loop, gimple_bb(definition)) ||
+            known.size() > most_visited_statements)
+            return none;
+        auto [entry, is_new] = known.try_emplace({value, has_come_round}, none);
+        if (is_new)
+            entry->second = latency_through(definition, has_come_round);
+        return entry->second;
+    }
+
+private:
+    class loop *loop;
+    const std::set<gimple *> &sources;
+    std::map<std::pair<tree, bool>, int> known;
+
+    int latency_through(gimple *definition, bool has_come_round)
+    {
+        int longest = none;
+        if (auto *phi = dyn_cast<gphi *>(definition)) {
+            bool is_header = gimple_bb(phi) == loop->header;
+            if (sources.count(phi) && has_come_round != is_header)
+                return 0;
+            for (unsigned i = 0; i < gimple_phi_num_args(phi) && !(is_header && has_come_round); i++)
+                longest = std::max(
+                    longest, latency_to(gimple_phi_arg_def(phi, i), has_come_round || is_header));
+        } else if (is_gimple_assign(definition)) {
+            ssa_op_iter operands;
+            tree operand;
+            FOR_EACH_SSA_TREE_OPERAND(operand, definition, operands, SSA_OP_USE)
+                longest = std::max(longest, latency_to(operand, has_come_round));
+            longest += latency_of(definition);
+        }
+        return longest < 0 ? none : longest;
+    }
+};
+
+// What converting a region would change, summed over all its runs.
+class Estimate
+{
+public:
+    explicit Estimate(const Hyperblock &region) : region(region), runs(count_of(region.head()))
+    {
+        std::vector<Hyperblock::Exit> exits = region.exits();
+        is_possible = exits.size() <= most_exits;
+        for (basic_block block : region.blocks)
+            add_block(block);
+        double left = runs;
+        for (const Hyperblock::Exit &exit : exits) {
+            is_possible &= exit.destination->index != EXIT_BLOCK;
+            add_phis(exit.destination, exit.edges, exit.count);
+            if (&exit != &exits.back()) {
+                added_insns += left * test_size * double(exit.edges.size());
+                remaining_misses += std::min(exit.count, misses_on_way_to(exit.edges));
+            }
+            left -= exit.count;
+        }
+    }
+
+    bool is_possible;
+    double misses = 0, remaining_misses = 0;
+
+    // In cycles.
+    double gain() const
+    {
+        const hl_params &params = compilation.params;
+        double saved = misses - remaining_misses;
+        return saved * params.branch_miss_time - added_insns * params.predicated_insn_time -
+               (runs - saved) * latency() * params.predicated_latency_weight;
+    }
+
+    // What each iteration of the loop around the region has to wait for its selects.
+    int latency() const
+    {
+        Recurrence recurrence(region.head()->loop_father, selected);
+        int longest = 0;
+        for (basic_block block : region.blocks)
+            if (gcond *condition = condition_of(block))
+                for (tree operand : {gimple_cond_lhs(condition), gimple_cond_rhs(condition)})
+                    longest = std::max(longest, recurrence.latency_to(operand) + select_latency);
+        for (tree value : selected_values)
+            if (recurrence.latency_to(value) >= 0)
+                longest = std::max(longest, 1);
+        return longest;
+    }
+
+private:
+    const Hyperblock &region;
+    const double runs;
+    double added_insns = 0;
+    std::set<gimple *> selected;
+    std::vector<tree> selected_values;
+
+    void add_phis(basic_block block, const std::vector<edge> &edges, double count)
+    {
+        for (auto at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) {
+            int selects = selects_for(at.phi(), edges);
+            if (!selects)
+                continue;
+            is_possible &= can_select(at.phi()) && !bb_has_abnormal_pred(block);
+            added_insns += count * selects * select_size;
+            selected.insert(at.phi());
+            for (edge each : edges)
+                selected_values.push_back(PHI_ARG_DEF_FROM_EDGE(at.phi(), each));
+        }
+    }
+
+    void add_block(basic_block block)
+    {
+        if (condition_of(block)) {
+            misses += mispredictions_of(block);
+            added_insns -= count_of(block);
+        }
+        if (block == region.head())
+            return;
+        add_phis(block, {block->preds->begin(), block->preds->end()}, runs);
+        each_statement(block, [&](gimple *statement) {
+            added_insns += std::max(runs - count_of(block), 0.0) *
+                           estimate_num_insns(statement, &eni_time_weights);
+            if (speculation_of(statement) == Speculation::guard)
+                added_insns += runs * guard_size;
+        });
+    }
+
+    double misses_on_way_to(const std::vector<edge> &edges) const
+    {
+        std::set<basic_block> on_way;
+        for (edge each : edges)
+            on_way.insert(each->src);
+        double sum = 0;
+        for (auto block = region.blocks.rbegin(); block != region.blocks.rend(); ++block) {
+            if (!on_way.count(*block))
+                continue;
+            sum += condition_of(*block) ? mispredictions_of(*block) : 0;
+            for (edge each : (*block)->preds)
+                on_way.insert(each->src);
+        }
+        return sum;
+    }
+};
+
+bool has_plain_edges(basic_block block)
+{
+    return std::none_of(block->succs->begin(), block->succs->end(),
+                        [](edge each) { return each->flags & EDGE_COMPLEX; });
+}
+
+bool can_be_head(basic_block block)
+{
+    return is_frequent(block) && miss_rate_of(block) && can_select_by(condition_of(block)) &&
+           has_plain_edges(block);
+}
+
+bool can_join(const Hyperblock &region, basic_block block)
+{
+    bool can = block->index != EXIT_BLOCK && !region.contains(block) && EDGE_COUNT(block->succs) &&
+               has_plain_edges(block) &&
+               std::all_of(block->preds->begin(), block->preds->end(),
+                           [&](edge each) { return region.contains(each->src); });
+    for (auto at = gsi_start_bb(block); can && !gsi_end_p(at); gsi_next(&at))
+        can = speculation_of(gsi_stmt(at)) != Speculation::impossible;
+    return can;
+}
+
+struct Candidate {
+    Hyperblock region;
+    double gain;
+};
+
+// Tries each region that starts at a head once: a block that the region could take next is either
+// taken, or passed over for good.
+class Search
+{
+public:
+    explicit Search(basic_block head) : region{{head}} { grow({}); }
+
+    Candidate best = {};
+
+private:
+    Hyperblock region;
+    int tried = 0;
+
+    void grow(std::set<basic_block> passed_over)
+    {
+        if (tried++ > most_candidates)
+            return;
+        if (Estimate estimate(region);
+            region.blocks.size() > 1 && estimate.is_possible && estimate.misses > estimate.remaining_misses)
+            if (double gain = estimate.gain(); gain > best.gain)
+                best = {region, gain};
+        if (int(region.blocks.size()) >= compilation.params.predicated_max_blocks)
+            return;
+        for (size_t i = 0; i < region.blocks.size(); i++)
+            for (edge each : region.blocks[i]->succs)
+                if (!passed_over.count(each->dest) && can_join(region, each->dest)) {
+                    region.blocks.push_back(each->dest);
+                    grow(passed_over);
+                    region.blocks.pop_back();
+                    passed_over.insert(each->dest);
+                }
+    }
+};
+
+// Unless it has two heads, the region is an `if` with or without an `else`.
+Hyperblock hammock_at(basic_block head)
+{
+    Hyperblock region = {{head}};
+    for (edge each : head->succs)
+        if (single_pred_p(each->dest) && single_succ_p(each->dest) && can_join(region, each->dest))
+            region.blocks.push_back(each->dest);
+    return region;
+}
+
+// GCC's if-conversion does not move an asm statement.
+void pin(basic_block arm)
+{
+    gasm *statement = gimple_build_asm_vec("", nullptr, nullptr, nullptr, nullptr);
+    gimple_asm_set_volatile(statement, true);
+    auto at = gsi_after_labels(arm);
+    gsi_insert_before(&at, statement, GSI_SAME_STMT);
+}
+
+} // namespace
+
+void keep_predictable_branches()
+{
+    if (!applies_to_function(HL_OPTION_KEEP_BRANCHES) || !flag_if_conversion)
+        return;
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun) {
+        if (!can_be_head(block) || *miss_rate_of(block) > compilation.params.predictable_max_miss_rate)
+            continue;
+        Hyperblock region = hammock_at(block);
+        Estimate estimate(region);
+        if (region.blocks.size() == 1 || region.exits().size() > 1 || !estimate.latency() ||
+            estimate.gain() >= 0)
+            continue;
+        explain(condition_of(block), "a branch that is mispredicted in %.1f%% of its runs is kept",
+                100 * *miss_rate_of(block));
+        pin(region.blocks[1]);
+    }
+}
+
+unsigned convert_unpredictable_branches()
+{
+    if (!applies_to_function(HL_OPTION_IF_CONVERT) || !flag_if_conversion || !HAVE_conditional_move)
+        return 0;
+    std::vector<Candidate> candidates;
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun)
+        if (can_be_head(block))
+            if (Search search(block); search.best.gain > 0)
+                candidates.push_back(search.best);
+    if (candidates.empty())
+        return 0;
+    std::stable_sort(candidates.begin(), candidates.end(),
+                     [](const Candidate &a, const Candidate &b) { return a.gain > b.gain; });
+    std::set<basic_block> taken;
+    std::vector<Hyperblock> chosen;
+    for (auto &[region, gain] : candidates) {
+        if (std::any_of(region.blocks.begin(), region.blocks.end(),
+                        [&](basic_block each) { return taken.count(each); }))
+            continue;
+        taken.insert(region.blocks.begin(), region.blocks.end());
+        chosen.push_back(region);
+        Estimate estimate(region);
+        double runs = count_of(region.head());
+        explain(condition_of(region.head()),
+                "%zu blocks become one with conditional moves: %.0f mispredictions in 100 runs "
+                "become %.0f, which saves %.1f cycles in each of %.0f runs",
+                region.blocks.size(), 100 * estimate.misses / runs,
+                100 * estimate.remaining_misses / runs, gain / runs,
+                runs / compilation.thresholds.count_scale);
+    }
+    for (const Hyperblock &region : chosen)
+        predicate(region);
+    keep_selects_apart();
+    return TODO_cleanup_cfg | TODO_update_ssa_only_virtuals;
+}
+
+} // namespace hotline

@@ -1,0 +1,86 @@
+// Carries what the recorder found out about each branch, how often a processor mispredicts it, to
+// the passes that choose between branches and conditional moves.
+//
+// Block probes name the branches only until inlining is over, and those passes run much later.  So
+// the condition gets a tag in its source location, which GCC keeps when it moves, rewrites or copies
+// a statement.  A location is a caret and a range.  Only the caret goes into debug information, so
+// the range is free to hold the tag, which is the location of the block probe before the branch.
+#include "profile/annotation.h"
+
+namespace hotline
+{
+
+struct PredictabilityState {
+    std::unordered_map<location_t, float> miss_rates; // of the current function, by tag
+};
+
+namespace
+{
+
+// A call that may throw ends a block, and what follows it may have no probe of its own.
+gimple *last_block_probe(basic_block block)
+{
+    for (;; block = single_pred(block)) {
+        for (auto at = gsi_last_bb(block); !gsi_end_p(at); gsi_prev(&at))
+            if (site_of_block_probe(gsi_stmt(at)).context)
+                return gsi_stmt(at);
+        if (!single_pred_p(block) || !(single_pred_edge(block)->flags & EDGE_FALLTHRU) ||
+            single_pred(block)->index == ENTRY_BLOCK)
+            return nullptr;
+    }
+}
+
+void set_tag(gcond *condition, location_t tag)
+{
+    location_t tagged = make_location(gimple_location(condition), tag, tag);
+    gimple_set_location(condition, set_block(tagged, gimple_block(condition)));
+}
+
+} // namespace
+
+void plan_miss_rates(const RootCounts &counts, InstanceCounts &plan)
+{
+    for (uint32_t probe = 1; probe <= plan.by_probe.size(); probe++) {
+        if (plan.by_probe[probe - 1].count < compilation.thresholds.unseen ||
+            hl_probe_of(plan.context->function, probe)->kind != HOTLINE_BLOCK)
+            continue;
+        hl_site branch = hl_next_branch({plan.context, probe});
+        if (double rate = branch.context ? counts.miss_rate_at(branch) : -1; rate >= 0)
+            plan.miss_rates.push_back({probe, float(rate)});
+    }
+}
+
+void apply_miss_rates(const std::vector<InstanceCounts> &plan)
+{
+    compilation.predictability->miss_rates.clear();
+    std::map<hl_site, float> rates;
+    for (const InstanceCounts &instance : plan)
+        for (MissRate each : instance.miss_rates)
+            rates[{instance.context, each.probe}] = each.rate;
+    if (rates.empty())
+        return;
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun) {
+        gcond *condition = condition_of(block);
+        gimple *probe = condition ? last_block_probe(block) : nullptr;
+        auto rate = probe ? rates.find(site_of_block_probe(probe)) : rates.end();
+        if (rate == rates.end())
+            continue;
+        location_t tag = LOCATION_LOCUS(gimple_location(probe));
+        set_tag(condition, tag);
+        compilation.predictability->miss_rates[tag] = rate->second;
+        if (dump_file)
+            fprintf(dump_file, "the branch of block %d is mispredicted in %.1f%% of its runs\n",
+                    block->index, 100 * rate->second);
+    }
+}
+
+std::optional<double> miss_rate_of(basic_block block)
+{
+    const auto &rates = compilation.predictability->miss_rates;
+    gcond *condition = condition_of(block);
+    auto found = condition ? rates.find(get_finish(gimple_location(condition))) : rates.end();
+    return found == rates.end() ? std::nullopt : std::optional<double>(found->second);
+}
+
+} // namespace hotline
