@@ -1,30 +1,27 @@
-/* Loads the traces and the profile to order by, resolves their names, and reports how well the
-   names matched. */
+/* Loads the traces and the profile to order by, resolves their names in all the modules at once,
+   and reports how well the names matched. */
 #ifndef LDGEN_LOAD_H
 #define LDGEN_LOAD_H
 
 #include "options.h"
-#include "resolve.h"
+#include "weigh.h"
 
-#include "model/profile.h"
-
-/* Loads the files in `paths` into `traces`, applies --weight, and rewrites the traces to unit
-   numbers.  None of the resulting traces is empty or has weight 0.  `kind` is the summary's word
-   for their names, such as "traced".  Returns false and sets `error` if a file is bad or nothing in
-   it can be used.  The caller frees the traces even then. */
-bool load_traces(const struct options *options, const path_list *paths, const char *kind,
-                 const struct program *program, struct hl_traces *traces, struct hl_error *error);
-
-struct resolved_profile {
-    struct hl_profile *profile;
-    struct hl_names unhashed; /* the plain names, by number, if the profile has GUIDs */
-    struct resolution resolution;
+struct loaded_traces {
+    struct hl_traces *by_module; /* with the module's unit numbers; none is empty or has weight 0 */
+    size_t module_count;
+    bool is_one_order; /* they are all from one order file */
 };
 
-/* Returns false and sets `error` if the file is bad or none of its names is found.  The caller
-   passes a zeroed `result`, and releases it with resolved_profile_free even on failure. */
-bool load_profile(const char *path, const struct program *program, struct resolved_profile *result,
-                  struct hl_error *error);
-void resolved_profile_free(struct resolved_profile *profile);
+/* Loads the traces and order files in `paths`, and applies --weight.  There may be no paths. `kind`
+   is the summary's word for their names, such as "traced".  Returns false and sets `error` if a
+   file is bad or nothing in the files can be used.  Call loaded_traces_free even then. */
+bool load_traces(const struct options *options, const path_list *paths, const char *kind,
+                 const struct modules *modules, const struct call_graph *graph,
+                 struct loaded_traces *result, struct hl_error *error);
+void loaded_traces_free(struct loaded_traces *traces);
+
+/* Returns false and sets `error` if the file is bad or none of its names is found. */
+bool load_profile(const char *path, const struct modules *modules, const struct call_graph *graph,
+                  struct weights *result, struct hl_error *error);
 
 #endif

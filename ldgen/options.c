@@ -2,12 +2,15 @@
 #include "options.h"
 
 #include "cli/cli.h"
+#include "formats/file_kind.h"
+#include "hot.h"
 
 #include <getopt.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/libiberty.h>
@@ -16,19 +19,29 @@ enum { MAX_JOBS = 1024, MAX_ATTEMPTS = 1024, MIN_PAGE_SIZE = 256, MAX_PAGE_SIZE 
 
 static const char help[] =
     "Usage: ldgen [OPTION...] -o FILE (OBJECT... | ARCHIVE... | LINKED-BINARY | --sizes TSV)\n"
+    "  or:  ldgen [OPTION...] --module FILE INPUT... [--module FILE INPUT...]...\n"
+    "  or:  ldgen [OPTION...] --output-dir DIR LINKED-BINARY...\n"
     "Orders functions so that a program touches few pages.  Give it the inputs of the link or,\n"
     "under LTO, the previous link's binary.  @FILE reads arguments from a file.\n"
     "\n"
     "What to order by:\n"
-    "  --traces FILE      temporal traces, from 'hotline trace'; may be repeated\n"
+    "  --traces FILE      temporal traces from 'hotline trace', or an order file with a symbol or\n"
+    "                     a section on each line; may be repeated\n"
     "  --weight LABEL=N   gives each trace with that label the weight N; 0 leaves it out\n"
-    "  --profile FILE     clusters the hot functions that no trace names by their calls\n"
+    "  --profile FILE     packs the hot code by its calls, after any start-up code\n"
+    "  --hot PERCENT      the share of the counts that the hot code has (default 99); with 0,\n"
+    "                     all traced code stays in the order of the traces\n"
     "  --compress         orders all other code by content, for a smaller compressed binary\n"
     "  --no-data          leaves read-only data where it is\n"
     "  --sizes TSV        name<TAB>size[<TAB>alignment] on each line, in place of ELF input\n"
     "\n"
     "Output:\n"
     "  -o, --output FILE  where the order goes; - is standard output\n"
+    "  --module FILE      starts the inputs of one of several links, whose order goes to FILE\n"
+    "  --output-dir DIR   writes an order for each binary: NAME.ld, or in other formats "
+    "NAME.order\n"
+    "  --huge-pages       aligns the hot code for 2 MiB pages, in a script or an ordering-file;\n"
+    "                     if it follows a module's FILE, only in that module\n"
     "  --format FORMAT    script (default): for GNU ld, as -Wl,-T,FILE\n"
     "                     ordering-file: for --section-ordering-file of GNU ld 2.43 and later\n"
     "                     gold: for gold's --section-ordering-file\n"
@@ -45,11 +58,16 @@ static const char help[] =
     "\n"
     "Example:\n"
     "  ldgen --traces app.traces -o order.ld *.o\n"
-    "  gcc -Wl,-T,order.ld *.o -o app\n";
+    "  gcc -Wl,-T,order.ld *.o -o app\n"
+    "  ldgen --profile app.prof --module app.ld app/*.o --module libz.ld zlib/*.o\n";
 
 static const struct option long_options[] = {{"traces", required_argument, NULL, 't'},
                                              {"weight", required_argument, NULL, 'w'},
                                              {"profile", required_argument, NULL, 'P'},
+                                             {"hot", required_argument, NULL, 'x'},
+                                             {"module", required_argument, NULL, 'm'},
+                                             {"output-dir", required_argument, NULL, 'd'},
+                                             {"huge-pages", no_argument, NULL, 'u'},
                                              {"compress", no_argument, NULL, 'z'},
                                              {"no-data", no_argument, NULL, 'D'},
                                              {"sizes", required_argument, NULL, 's'},
@@ -66,8 +84,10 @@ static const struct option long_options[] = {{"traces", required_argument, NULL,
                                              {NULL, 0, NULL, 0}};
 
 /* A link's response file may be given as it is, so -l, -T and -W are accepted although they do not
-   affect the order. -L is used to find the files that linker scripts name. */
-static const char short_options[] = "o:j:hl:L:T:W:";
+   affect the order. -L is used to find the files that linker scripts name.  The leading dash has
+   getopt return each input in its place, as INPUT, since it belongs to the --module before it. */
+enum { INPUT = 1, OTHER_OPTION = OPTIONS_PARSED - 1 };
+static const char short_options[] = "-o:j:hl:L:T:W:";
 
 static const char *const format_names[FORMAT_COUNT] = {[FORMAT_SCRIPT] = "script",
                                                        [FORMAT_ORDERING_FILE] = "ordering-file",
@@ -118,6 +138,36 @@ static int parse_weight(const char *text, struct label_weight *setting)
     return OPTIONS_PARSED;
 }
 
+static int parse_percent(const char *text, double *percent)
+{
+    char *end;
+    *percent = strtod(text, &end);
+    if (end == text || (*end && strcmp(end, "%") != 0) || !(*percent >= 0 && *percent <= 100))
+        return hl_usage_error("--hot takes a percentage from 0 to 100, not '%s'", text);
+    return OPTIONS_PARSED;
+}
+
+/* Takes over `output`. */
+static struct link *add_link(struct options *options, char *output)
+{
+    struct link *link = HL_PUSH(options->links);
+    *link =
+        (struct link){.output = output, .title = output ? hl_format("ldgen: %s", output) : NULL};
+    return link;
+}
+
+/* Returns the link of the last --module so far, or NULL. */
+static struct link *current_link(const struct options *options)
+{
+    return options->links.count ? &options->links.items[options->links.count - 1] : NULL;
+}
+
+static void add_input(struct options *options, const char *path)
+{
+    path_list *inputs = current_link(options) ? &current_link(options)->inputs : &options->inputs;
+    *HL_PUSH(*inputs) = path;
+}
+
 static int set_once(const char *option, const char **setting, const char *value)
 {
     if (*setting)
@@ -126,10 +176,34 @@ static int set_once(const char *option, const char **setting, const char *value)
     return OPTIONS_PARSED;
 }
 
+/* Applies an option that says what the links are, or returns OTHER_OPTION. */
+static int apply_link_option(struct options *options, int option, const char *value)
+{
+    switch (option) {
+    case INPUT:
+        add_input(options, value);
+        return OPTIONS_PARSED;
+    case 'm':
+        add_link(options, hl_format("%s", value));
+        return OPTIONS_PARSED;
+    case 'u':
+        *(current_link(options) ? &current_link(options)->huge_pages : &options->huge_pages) = true;
+        return OPTIONS_PARSED;
+    case 'o':
+        return set_once("-o", &options->output, value);
+    case 'd':
+        return set_once("--output-dir", &options->output_folder, value);
+    default:
+        return OTHER_OPTION;
+    }
+}
+
 static int apply_option(struct options *options, int option, const char *value)
 {
     struct partition_settings *settings = &options->settings;
     switch (option) {
+    case 'x':
+        return parse_percent(value, &options->hot_percent);
     case 't':
         *HL_PUSH(options->traces) = value;
         return OPTIONS_PARSED;
@@ -152,8 +226,6 @@ static int apply_option(struct options *options, int option, const char *value)
         return set_once("--profile", &options->profile, value);
     case 's':
         return set_once("--sizes", &options->sizes, value);
-    case 'o':
-        return set_once("-o", &options->output, value);
     case 'f':
         options->format = find_name(value, format_names, FORMAT_COUNT);
         return options->format < FORMAT_COUNT ? OPTIONS_PARSED
@@ -192,14 +264,11 @@ static int check_options(const struct options *options)
 {
     if (!options->traces.count && !options->profile && !options->compress)
         return hl_usage_error("nothing to order by: give --traces, --profile or --compress");
-    if (!options->output && !options->evaluate)
-        return hl_usage_error("no output file: give -o FILE");
-    if (!options->sizes == !options->inputs.count)
-        return hl_usage_error("give either the inputs of the link, its binary, or --sizes");
-    if (options->evaluate && !options->traces.count && !options->held_out.count)
-        return hl_usage_error("--evaluate needs --traces or --held-out");
-    if (options->evaluate && options->output && !strcmp(options->output, "-"))
-        return hl_usage_error("--evaluate and '-o -' would both write to standard output");
+    if (options->evaluate && !options->traces.count && !options->held_out.count &&
+        !options->profile)
+        return hl_usage_error("--evaluate needs --traces, --held-out or --profile");
+    if (options->hot_percent >= 0 && !options->profile)
+        return hl_usage_error("--hot needs --profile");
     if (options->weights.count && !options->traces.count)
         return hl_usage_error("--weight needs --traces");
     if (options->compress && options->sizes)
@@ -207,23 +276,109 @@ static int check_options(const struct options *options)
     return OPTIONS_PARSED;
 }
 
+/* Makes the links that -o or --output-dir stands for. */
+static int complete_links(struct options *options)
+{
+    int ways = !!options->output + !!options->output_folder + !!options->links.count;
+    if (ways > 1)
+        return hl_usage_error("give only one of -o, --module and --output-dir");
+    if (!ways && !options->evaluate)
+        return hl_usage_error("no output file: give -o FILE");
+    if (options->sizes && (options->links.count || options->output_folder))
+        return hl_usage_error("--sizes describes one link, so it goes with -o");
+    if (options->links.count && options->inputs.count)
+        return hl_usage_error("'%s' comes before the first --module", options->inputs.items[0]);
+    if (options->links.count)
+        return OPTIONS_PARSED;
+    if (!options->sizes == !options->inputs.count)
+        return hl_usage_error("give either the inputs of the link, its binary, or --sizes");
+
+    if (!options->output_folder)
+        add_link(options, options->output ? hl_format("%s", options->output) : NULL);
+    HL_EACH(path, options->inputs) {
+        if (options->output_folder)
+            add_link(options, hl_format("%s/%s.%s", options->output_folder, basename(*path),
+                                        options->format == FORMAT_SCRIPT ? "ld" : "order"));
+        add_input(options, *path);
+    }
+    return OPTIONS_PARSED;
+}
+
+/* Whether the file is an object, an archive or a linked binary. */
+static bool is_code(const char *path)
+{
+    struct stat status;
+    struct hl_input input;
+    if (!strcmp(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !hl_input_open(&input, path, &(struct hl_error){0}))
+        return false;
+    enum hl_file_kind kind = hl_file_kind_of(&input);
+    hl_input_close(&input);
+    return kind == HL_FILE_ELF || kind == HL_FILE_ARCHIVE;
+}
+
+static int check_link(const struct options *options, const struct link *link)
+{
+    if (options->huge_pages || link->huge_pages) {
+        if (options->format != FORMAT_SCRIPT && options->format != FORMAT_ORDERING_FILE)
+            return hl_usage_error(
+                "--huge-pages needs --format script or ordering-file, since a list of "
+                "names cannot align anything; lld takes the script too");
+        if (!options->traces.count && !options->profile)
+            return hl_usage_error("--huge-pages needs --profile or --traces");
+    }
+    if (!link->output)
+        return OPTIONS_PARSED;
+    if (options->evaluate && !strcmp(link->output, "-"))
+        return hl_usage_error("--evaluate and '-o -' would both write to standard output");
+    if (!options->output && is_code(link->output))
+        return hl_usage_error(
+            "the order would overwrite the code in '%s'; --module takes the file to write, "
+            "and then the inputs",
+            link->output);
+    if (!link->inputs.count && !options->sizes)
+        return hl_usage_error("no inputs follow --module %s", link->output);
+    for (const struct link *other = options->links.items; other < link; other++)
+        if (!strcmp(other->output, link->output))
+            return hl_usage_error("two orders would go to '%s'", link->output);
+    return OPTIONS_PARSED;
+}
+
 int parse_options(struct options *options, int argc, char **argv)
 {
-    *options = (struct options){
-        .settings = {.page_size = HL_DEFAULT_PAGE_SIZE, .jobs = count_cores()}, .order_data = true};
+    *options =
+        (struct options){.settings = {.page_size = HL_DEFAULT_PAGE_SIZE, .jobs = count_cores()},
+                         .order_data = true,
+                         .hot_percent = -1};
     expandargv(&argc, &argv);
     for (int option; (option = getopt_long(argc, argv, short_options, long_options, NULL)) != -1;) {
-        int status = apply_option(options, option, optarg);
+        int status = apply_link_option(options, option, optarg);
+        if (status == OTHER_OPTION)
+            status = apply_option(options, option, optarg);
         if (status != OPTIONS_PARSED)
             return status;
     }
     while (optind < argc)
-        *HL_PUSH(options->inputs) = argv[optind++];
-    return check_options(options);
+        add_input(options, argv[optind++]);
+    int status = check_options(options);
+    if (status == OPTIONS_PARSED)
+        status = complete_links(options);
+    HL_EACH(link, options->links)
+        if (status == OPTIONS_PARSED)
+            status = check_link(options, link);
+    if (options->hot_percent < 0)
+        options->hot_percent = DEFAULT_HOT_PERCENT;
+    return status;
 }
 
 void options_free(struct options *options)
 {
+    HL_EACH(link, options->links) {
+        free(link->output);
+        free(link->title);
+        free(link->inputs.items);
+    }
+    free(options->links.items);
     free(options->traces.items);
     free(options->held_out.items);
     free(options->inputs.items);

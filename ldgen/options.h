@@ -12,13 +12,24 @@ struct label_weight {
     uint64_t weight;
 };
 
+/* The link of one module. */
+struct link {
+    char *output; /* NULL if there is none, as with --evaluate alone */
+    char *title;  /* what messages about it start with */
+    path_list inputs;
+    bool huge_pages; /* whatever the other links have */
+};
+
 struct options {
-    path_list traces, held_out, inputs, library_folders;
+    HL_ARRAY(struct link) links; /* at least one */
+    path_list traces, held_out, library_folders;
+    path_list inputs; /* those before any --module, which `links` has too */
     HL_ARRAY(struct label_weight) weights;
-    const char *profile, *sizes, *output;
+    const char *profile, *sizes, *output, *output_folder;
+    double hot_percent;
     enum format format;
     struct partition_settings settings;
-    bool order_data, compress, evaluate;
+    bool order_data, compress, evaluate, huge_pages;
 };
 
 enum { OPTIONS_PARSED = -1 };

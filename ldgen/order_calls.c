@@ -3,8 +3,12 @@
    A callee should follow its most frequent caller, so that the two share a page.  Every function
    starts in a cluster of its own.  We visit the functions from the hottest down, and append each
    one's cluster to that of its most frequent caller.  A merge is refused if the result would be
-   larger than a page, or if it would lower the density (counts per byte) of the caller's cluster by
+   larger than a page, or if it would lower the density (counts per byte) of either cluster by
    more than a factor of MAX_DILUTION.  Finally the clusters are placed in order of falling density.
+
+   The page here is the processor's, whatever --page-size says.  All this code is resident anyway,
+   and what is left to save is TLB entries.  Larger clusters would mix the hottest code with the
+   merely hot.
 
    For example:
 
@@ -17,93 +21,42 @@
    First a joins main, and then b joins them, which gives the cluster (main, a, b) with a density of
    5.  Adding c would lower that to 0.15, so c stays in a cluster of its own, after any denser ones.
 
-   A function that was inlined everywhere, or that the traces have placed already, has no bytes
-   here, but still links its callees to its caller.
+   The functions are those of the optimised program, with the counts and calls that weigh.c has
+   found for them.  One that is placed elsewhere, as among the start-up code, has no bytes or counts
+   here, but still links its callees to each other and to its caller.
 
    This is the C3 heuristic of Ottoni and Maher, "Optimizing Function Placement for Large-Scale
    Data-Center Applications", CGO 2017. */
 #include "order.h"
 
-#include "model/reshape.h"
+#include "hot.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define NONE UINT32_MAX
-
-/* A merge may lower the density of the caller's cluster by at most this factor. */
+/* A merge may lower the density of either cluster by at most this factor. */
 enum { MAX_DILUTION = 8 };
 
-struct call {
-    uint32_t callee, caller;
-    double count;
-};
-
-/* There is one of these for each name in the profile. */
+/* There is one of these for each unit. */
 struct function {
-    const char *name;
-    double total_count, call_count; /* the sum of its counts, and its calls from `caller` */
-    uint32_t caller;                /* the most frequent one, or NONE */
-    uint32_t leader, next, last;    /* its union-find parent, and the list of a cluster's members */
+    bool is_wanted;
+    double call_count;           /* its calls from `caller` */
+    uint32_t caller;             /* the most frequent one, or NO_UNIT */
+    uint32_t leader, next, last; /* its union-find parent, and the list of a cluster's members */
     double cluster_count, cluster_size; /* like `last`, valid only in a cluster's leader */
 };
 
-struct call_graph {
-    struct function *functions;
-    HL_ARRAY(struct call) calls;
-};
-
-static void add_call(struct call_graph *graph, const char *caller, const char *callee, double count)
+static void find_heaviest_callers(const struct program *program, const struct weights *weights,
+                                  struct function *functions)
 {
-    if (caller && caller != callee && count > 0)
-        *HL_PUSH(graph->calls) =
-            (struct call){hl_name_number(callee), hl_name_number(caller), count};
-}
-
-/* Adds the counts and calls of `node` and of everything below it.  A context or an inlined record
-   counts for the function that it names. */
-static void add_counts(struct call_graph *graph, const struct hl_node *node)
-{
-    HL_EACH(count, node->counts) {
-        graph->functions[hl_name_number(node->name)].total_count += (double)count->count;
-        HL_EACH(target, count->targets)
-            add_call(graph, node->name, target->name, (double)target->count);
-    }
-    HL_EACH(slot, node->callees) {
-        const struct hl_node *callee = *slot;
-        uint64_t entries = hl_node_entries(callee);
-        if (!callee->counts.count)
-            graph->functions[hl_name_number(callee->name)].total_count += (double)entries;
-        add_call(graph, node->name, callee->name, (double)entries);
-        add_counts(graph, callee);
-    }
-}
-
-static int compare_calls(const void *left, const void *right)
-{
-    const struct call *a = left, *b = right;
-    return a->callee != b->callee ? HL_COMPARE(a->callee, b->callee)
-                                  : HL_COMPARE(a->caller, b->caller);
-}
-
-static void find_heaviest_callers(struct call_graph *graph)
-{
-    struct function *functions = graph->functions;
-    HL_SORT(graph->calls, compare_calls);
-    const struct call *end = graph->calls.items + graph->calls.count;
-    double count = 0;
-    HL_EACH(call, graph->calls) {
-        count += call->count;
-        if (call + 1 < end && !compare_calls(call, call + 1))
-            continue;
+    HL_EACH(call, weights->calls) {
         struct function *callee = &functions[call->callee];
-        if (count > callee->call_count ||
-            (count == callee->call_count &&
-             strcmp(functions[call->caller].name, functions[callee->caller].name) < 0)) {
-            callee->call_count = count;
+        if (call->count > callee->call_count ||
+            (call->count == callee->call_count &&
+             program_compare_symbols(program, call->caller, callee->caller) < 0)) {
+            callee->call_count = call->count;
             callee->caller = call->caller;
         }
-        count = 0;
     }
 }
 
@@ -119,16 +72,16 @@ static double density(const struct function *leader)
     return leader->cluster_count / (leader->cluster_size + 1);
 }
 
-static void join_caller(struct function *functions, uint32_t number, uint64_t page_size)
+static void join_caller(struct function *functions, uint32_t number)
 {
-    if (functions[number].caller == NONE)
+    if (functions[number].caller == NO_UNIT)
         return;
     struct function *from = leader_of(functions, number);
     struct function *to = leader_of(functions, functions[number].caller);
     struct function joined = {.cluster_count = to->cluster_count + from->cluster_count,
                               .cluster_size = to->cluster_size + from->cluster_size};
-    if (from == to || joined.cluster_size > (double)page_size ||
-        (to->cluster_size > 0 && density(&joined) * MAX_DILUTION < density(to)))
+    if (from == to || joined.cluster_size > HL_HARDWARE_PAGE_SIZE ||
+        density(&joined) * MAX_DILUTION < fmax(density(from), density(to)))
         return;
     functions[to->last].next = from->leader;
     to->last = from->last;
@@ -137,82 +90,40 @@ static void join_caller(struct function *functions, uint32_t number, uint64_t pa
     to->cluster_size = joined.cluster_size;
 }
 
-static int hottest_first(const void *left, const void *right)
+void order_by_calls(const struct program *program, const struct weights *weights, unit_list *units)
 {
-    const struct function *a = *(struct function *const *)left,
-                          *b = *(struct function *const *)right;
-    return a->total_count != b->total_count ? HL_COMPARE(b->total_count, a->total_count)
-                                            : strcmp(a->name, b->name);
-}
-
-static int densest_first(const void *left, const void *right)
-{
-    const struct function *a = *(struct function *const *)left,
-                          *b = *(struct function *const *)right;
-    return density(a) != density(b) ? HL_COMPARE(density(b), density(a)) : strcmp(a->name, b->name);
-}
-
-/* Appends to `order` those units of the function that are not `placed` yet. */
-static void place(const struct resolution *resolution, uint32_t name, bool *placed,
-                  unit_list *order)
-{
-    for (size_t i = resolution->first_mapping[name]; i < resolution->first_mapping[name + 1]; i++) {
-        uint32_t unit = resolution->mappings.items[i].unit;
-        if (!placed[unit])
-            *HL_PUSH(*order) = unit;
-        placed[unit] = true;
+    struct function *functions = HL_NEW(struct function, program->units.count);
+    double *keys = HL_NEW(double, program->units.count);
+    unit_list sorted = {0};
+    for (uint32_t i = 0; i < program->units.count; i++) {
+        functions[i] =
+            (struct function){.caller = NO_UNIT, .leader = i, .next = NO_UNIT, .last = i};
+        if (weights->counts[i] > 0)
+            *HL_PUSH(sorted) = i;
     }
-}
-
-static double size_of(const struct program *program, const struct resolution *resolution,
-                      uint32_t name, const bool *placed)
-{
-    double size = 0;
-    for (size_t i = resolution->first_mapping[name]; i < resolution->first_mapping[name + 1]; i++)
-        if (!placed[resolution->mappings.items[i].unit])
-            size += program->units.items[resolution->mappings.items[i].unit].size;
-    return size;
-}
-
-static struct function *read_functions(const struct hl_profile *profile)
-{
-    struct call_graph graph = {.functions = HL_NEW(struct function, profile->names.count)};
-    for (uint32_t i = 0; i < profile->names.count; i++)
-        graph.functions[i] = (struct function){
-            .name = profile->names.items[i], .caller = NONE, .leader = i, .next = NONE, .last = i};
-    add_counts(&graph, &profile->root);
-    find_heaviest_callers(&graph);
-    free(graph.calls.items);
-    return graph.functions;
-}
-
-void order_by_calls(const struct program *program, const struct hl_profile *profile,
-                    const struct resolution *resolution, uint64_t page_size, unit_list *order)
-{
-    bool *placed = program_membership(program, order);
-    struct function *functions = read_functions(profile);
-    HL_ARRAY(struct function *) sorted = {0};
-    for (uint32_t i = 0; i < profile->names.count; i++) {
-        struct function *function = &functions[i];
-        function->cluster_size = size_of(program, resolution, i, placed);
-        if (function->total_count == 0)
-            function->total_count = function->call_count;
-        if (function->cluster_size > 0 || !is_matched(resolution, i))
-            function->cluster_count = function->total_count;
-        *HL_PUSH(sorted) = function;
+    HL_EACH(unit, *units) {
+        functions[*unit].is_wanted = true;
+        functions[*unit].cluster_count = weights->counts[*unit];
+        functions[*unit].cluster_size = program->units.items[*unit].size;
     }
+    find_heaviest_callers(program, weights, functions);
+    sort_by_falling_key(program, weights->counts, &sorted);
+    HL_EACH(unit, sorted)
+        join_caller(functions, *unit);
 
-    HL_SORT(sorted, hottest_first);
-    HL_EACH(function, sorted)
-        join_caller(functions, *function - functions, page_size);
-    HL_SORT(sorted, densest_first);
-    HL_EACH(function, sorted)
-        if ((*function)->leader == *function - functions)
-            for (uint32_t member = (*function)->leader; member != NONE;
-                 member = functions[member].next)
-                if (functions[member].total_count > 0)
-                    place(resolution, member, placed, order);
+    sorted.count = 0;
+    for (uint32_t i = 0; i < program->units.count; i++)
+        if (functions[i].leader == i && functions[i].cluster_count > 0) {
+            keys[i] = density(&functions[i]);
+            *HL_PUSH(sorted) = i;
+        }
+    sort_by_falling_key(program, keys, &sorted);
+    units->count = 0;
+    HL_EACH(leader, sorted)
+        for (uint32_t member = *leader; member != NO_UNIT; member = functions[member].next)
+            if (functions[member].is_wanted)
+                units->items[units->count++] = member;
     free(sorted.items);
+    free(keys);
     free(functions);
-    free(placed);
 }

@@ -28,8 +28,9 @@ static void append_data(const struct finder *finder, uint32_t code, uint32_t lis
         if (reference.code != code)
             break;
         uint32_t data =
-            reference.external ? program->external_data.items[reference.target] : reference.target;
-        if (data != NO_UNIT && finder->last_list[data] != list_number &&
+            reference.external ? program->externals.items[reference.target].unit : reference.target;
+        if (data != NO_UNIT && program->units.items[data].data &&
+            finder->last_list[data] != list_number &&
             program->units.items[data].size < MAX_DATA_SIZE) {
             finder->last_list[data] = list_number;
             *HL_PUSH(*list) = data;

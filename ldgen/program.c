@@ -25,10 +25,11 @@ void program_free(struct program *program)
     free(program->addresses.items);
     free(program->contents.items);
     free(program->references.items);
-    free(program->external_data.items);
-    hl_names_free(&program->externals);
+    free(program->externals.items);
+    hl_names_free(&program->external_names);
     hl_names_free(&program->files);
     hl_names_free(&program->groups);
+    hl_names_free(&program->copies);
     obstack_free(&program->strings, NULL);
 }
 
@@ -55,6 +56,14 @@ uint32_t program_add_unit(struct program *program, struct unit unit, const char 
     return program->units.count - 1;
 }
 
+uint32_t program_add_external(struct program *program, const char *name)
+{
+    uint32_t number = hl_name_number(hl_names_add(&program->external_names, hl_text_of(name)));
+    if (number == program->externals.count)
+        HL_PUSH(program->externals)->unit = NO_UNIT;
+    return number;
+}
+
 bool *program_membership(const struct program *program, const unit_list *order)
 {
     bool *in_order = HL_NEW(bool, program->units.count);
@@ -73,14 +82,20 @@ uint64_t program_size(const struct program *program, const unit_list *units)
 
 int program_compare_units(const struct program *program, uint32_t a, uint32_t b)
 {
-    int order = 0;
-    if (program->objects.count) {
+    int order = !program->units.items[a].section - !program->units.items[b].section;
+    if (!order && program->units.items[a].section) {
         const struct object *x = &program->objects.items[program->units.items[a].object];
         const struct object *y = &program->objects.items[program->units.items[b].object];
         order = strcmp(x->archive ? x->archive : "", y->archive ? y->archive : "");
         order = order ? order : strcmp(x->name, y->name);
     }
     return order ? order : HL_COMPARE(a, b);
+}
+
+int program_compare_symbols(const struct program *program, uint32_t a, uint32_t b)
+{
+    int order = strcmp(program->units.items[a].symbol, program->units.items[b].symbol);
+    return order ? order : program_compare_units(program, a, b);
 }
 
 bool section_is_in(const char *section, const char *family)

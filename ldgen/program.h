@@ -42,11 +42,19 @@ struct definition {
     uint32_t unit;
 };
 
-/* A reference from a unit of code to read-only data. */
+/* A reference from a unit of code to read-only data or to other code. */
 struct reference {
     uint32_t code;
     uint32_t target : 31; /* a unit, or the number of an external symbol */
     bool external : 1;
+};
+
+/* What one link knows of an external symbol. */
+struct external {
+    uint32_t unit; /* that defines it, or NO_UNIT */
+    bool is_weak;
+    bool is_exported;  /* other modules can bind to this definition */
+    bool is_protected; /* exported, but no other module's definition can take its place */
 };
 
 typedef HL_ARRAY(uint32_t) unit_list;
@@ -54,9 +62,9 @@ typedef HL_ARRAY(uint32_t) unit_list;
 #define NO_UNIT UINT32_MAX
 
 struct program {
-    /* The caller sets these before reading.  They ask for read-only data and for the bytes of the
-       code. */
-    bool wants_data, wants_contents;
+    /* The caller sets these before reading.  They ask for read-only data, for the bytes of the
+       code, and for the references between units of code. */
+    bool wants_data, wants_contents, wants_calls;
     HL_ARRAY(const char *) library_folders; /* from -L and SEARCH_DIR */
 
     HL_ARRAY(struct object) objects;
@@ -66,11 +74,13 @@ struct program {
     HL_ARRAY(const char *) contents; /* by unit, if wanted; NULL for data */
 
     HL_ARRAY(struct reference) references;
-    struct hl_names externals;
-    unit_list external_data; /* by external symbol: its unit of data, or NO_UNIT */
+    struct hl_names external_names;
+    HL_ARRAY(struct external) externals; /* by the number of the name */
+    bool calls_known;                    /* they were wanted, and the input shows them */
 
     struct hl_names files;   /* those read so far: a link may name an archive twice */
     struct hl_names groups;  /* the COMDAT groups so far: the linker keeps the first of each */
+    struct hl_names copies;  /* the sections of the external functions in the others */
     size_t bytecode_objects; /* compiled with -flto, so their code does not exist yet */
     size_t linked_files;     /* linked files that were skipped, such as shared libraries */
     bool sections_unknown;   /* a linked binary with no sign of the plugin */
@@ -90,6 +100,9 @@ const char *program_copy_identity(struct program *program, struct hl_text path,
 /* Returns the unit's number.  `contents` is copied if it is wanted, and may be NULL. */
 uint32_t program_add_unit(struct program *program, struct unit unit, const char *contents);
 
+/* Returns the number of the external symbol, which is added as undefined if it is new. */
+uint32_t program_add_external(struct program *program, const char *name);
+
 /* Returns, by unit, where the code lies if `order` comes first and the rest follows in GNU ld's
    default order.  For a linked binary and an empty order, these are the real addresses.  The caller
    frees the result. */
@@ -100,6 +113,9 @@ uint64_t program_size(const struct program *program, const unit_list *units);
 /* Compares two units by the names of their objects and then by link order, so that the order of the
    objects on the command line does not matter. */
 int program_compare_units(const struct program *program, uint32_t a, uint32_t b);
+
+/* Compares two units of code by their symbols, and then as above. */
+int program_compare_symbols(const struct program *program, uint32_t a, uint32_t b);
 
 /* Whether `section` is `family` itself, or starts with `family` and a dot. */
 bool section_is_in(const char *section, const char *family);

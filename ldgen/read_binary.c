@@ -94,6 +94,8 @@ bool read_binary(struct program *program, const char *path, struct hl_error *err
         (!holder || hl_statics_read(&reader.statics, holder->elf, holder->path, error));
     if (ok) {
         add_units(&reader);
+        if (program->wants_calls)
+            read_linked_calls(program, reader.binary);
         note_linked_text_start(program, hl_binary_with_section(reader.binary, ".symtab")->elf);
     }
     program->sections_unknown = !holder;

@@ -154,6 +154,8 @@ static bool read_definitions(struct program *program, const struct object_file *
             /* If an object names no source file, GNU ld puts the object's name in its place. */
             if (!origins.source && !origins.from_plugin && !is_external(symbol))
                 define(program, symbol, hl_text_of(object_name));
+        } else if (is_function(symbol) && is_external(symbol) && symbol->section->discarded) {
+            hl_names_add(&program->copies, hl_text_of(symbol->section->name));
         }
     }
     free(object_name);
@@ -184,7 +186,7 @@ bool read_object(struct program *program, Elf *elf, struct object object, const 
     *HL_PUSH(program->objects) = object;
     bool ok = object_file_load(&file) && read_units(program, &file) &&
               read_definitions(program, &file) && read_marker(program, &file) &&
-              (!program->wants_data || read_references(program, &file));
+              (!(program->wants_data || program->wants_calls) || read_references(program, &file));
     object_file_free(&file);
     return ok;
 }

@@ -1,32 +1,50 @@
-/* Reads from an object's relocations which read-only data its code refers to.  A reference to an
-   external symbol is kept by name, since the object that defines it may be yet to come. */
+/* Reads from an object's relocations which read-only data and which other code its code refers to.
+   A reference to an external symbol is kept by name, since the object that defines it may be yet to
+   come. */
 #include "readers.h"
 
 #include <stdlib.h>
 
-static uint32_t external_number(struct program *program, const struct symbol *symbol)
-{
-    uint32_t number = hl_name_number(hl_names_add(&program->externals, hl_text_of(symbol->name)));
-    if (number == program->external_data.count)
-        *HL_PUSH(program->external_data) = NO_UNIT;
-    return number;
-}
-
-static bool is_data(const struct program *program, const struct symbol *symbol)
+/* Whether the symbol lies in a unit of the kind whose references are wanted. */
+static bool is_wanted(const struct program *program, const struct symbol *symbol)
 {
     return symbol->section && symbol->section->unit != NO_UNIT &&
-           program->units.items[symbol->section->unit].data;
+           (program->wants_calls || program->units.items[symbol->section->unit].data);
+}
+
+/* Whether the link may take the symbol's definition from another object. */
+static bool is_bound_by_name(const struct program *program, const struct symbol *symbol)
+{
+    const struct section *home = symbol->section;
+    if (!is_external(symbol))
+        return false;
+    if (home && home->header.sh_flags & SHF_EXECINSTR)
+        return program->wants_calls;
+    return !home || (home->discarded && section_is_in(home->name, ".rodata"));
 }
 
 static void add_reference(struct program *program, uint32_t code, const struct symbol *symbol)
 {
-    const struct section *home = symbol->section;
-    if (is_data(program, symbol))
-        *HL_PUSH(program->references) = (struct reference){code, home->unit, false};
-    else if (is_external(symbol) &&
-             (!home || (home->discarded && section_is_in(home->name, ".rodata"))))
+    if (is_bound_by_name(program, symbol))
         *HL_PUSH(program->references) =
-            (struct reference){code, external_number(program, symbol), true};
+            (struct reference){code, program_add_external(program, symbol->name), true};
+    else if (is_wanted(program, symbol))
+        *HL_PUSH(program->references) = (struct reference){code, symbol->section->unit, false};
+}
+
+void define_external(struct program *program, const char *name, const GElf_Sym *entry,
+                     uint32_t unit)
+{
+    uint32_t number = program_add_external(program, name);
+    struct external *known = &program->externals.items[number];
+    bool is_weak = GELF_ST_BIND(entry->st_info) == STB_WEAK;
+    int visibility = GELF_ST_VISIBILITY(entry->st_other);
+    if (known->unit == NO_UNIT || (known->is_weak && !is_weak))
+        *known = (struct external){.unit = unit,
+                                   .is_weak = is_weak,
+                                   .is_exported =
+                                       visibility == STV_DEFAULT || visibility == STV_PROTECTED,
+                                   .is_protected = visibility == STV_PROTECTED};
 }
 
 /* Sets `symbol` to the symbol index of relocation `index`.  Returns false after the last
@@ -70,11 +88,9 @@ static bool read_table(struct program *program, const struct object_file *file,
 bool read_references(struct program *program, const struct object_file *file)
 {
     HL_EACH(symbol, file->symbols)
-        if (is_external(symbol) && is_data(program, symbol)) {
-            uint32_t number = external_number(program, symbol);
-            if (program->external_data.items[number] == NO_UNIT)
-                program->external_data.items[number] = symbol->section->unit;
-        }
+        if (is_external(symbol) && is_wanted(program, symbol))
+            define_external(program, symbol->name, &symbol->entry, symbol->section->unit);
+    program->calls_known = program->wants_calls;
 
     uint32_t *last_user = HL_NEW(uint32_t, file->symbols.count);
     bool ok = true;

@@ -29,8 +29,7 @@ enum {
     /* One namesake in a new file may be chance.  With this many, the file was probably renamed. */
     MIN_NAMES_OF_RENAMED_FILE = 2,
 
-    /* A trace holds the functions of one executable or library.  If at least one name in this many
-       is found, the trace is taken to be of this program. */
+    /* If at least one name in this many is found, a trace is taken to be of this program. */
     OWN_TRACE_RATIO = 3,
 };
 
@@ -221,9 +220,8 @@ static int compare_mappings(const void *left, const void *right, void *context)
 {
     const struct program *program = context;
     const struct mapping *a = left, *b = right;
-    const struct unit *x = &program->units.items[a->unit], *y = &program->units.items[b->unit];
-    int order = a->clone != b->clone ? a->clone - b->clone : strcmp(x->symbol, y->symbol);
-    return order ? order : program_compare_units(program, a->unit, b->unit);
+    return a->clone != b->clone ? a->clone - b->clone
+                                : program_compare_symbols(program, a->unit, b->unit);
 }
 
 static void index_mappings(const struct program *program, struct resolution *resolution)

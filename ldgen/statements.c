@@ -164,14 +164,13 @@ void write_statements(struct writer *writer, const unit_list *units)
     HL_EACH(number, *units) {
         const struct unit *unit = &program->units.items[*number];
         fputs("    ", writer->stream);
-        if (!unit->section) {
+        if (unit->section &&
+            (unit->catch_all || *tally_of(&name_counts.sections, unit->section) > 1)) {
+            put_qualified(writer, &name_counts, unit);
+        } else {
             struct hl_names guesses = guess_sections(program, unit);
             put_unqualified(writer, guesses.items, guesses.count);
             hl_names_free(&guesses);
-        } else if (unit->catch_all || *tally_of(&name_counts.sections, unit->section) > 1) {
-            put_qualified(writer, &name_counts, unit);
-        } else {
-            put_unqualified(writer, &unit->section, 1);
         }
         fputc('\n', writer->stream);
     }

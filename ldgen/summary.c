@@ -5,8 +5,6 @@
 
 #include "cli/cli.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const explanations[NAME_STATUS_COUNT] = {
@@ -39,15 +37,24 @@ bool report_matching(const struct resolution *resolution, const char *kind)
     return matched;
 }
 
-void report_inputs(const struct program *program)
+void report_coverage(double found, double total)
+{
+    if (total > 0)
+        hl_note("found the code for %.1f%% of the profile's counts",
+                found < total ? 100 * found / total : 100);
+}
+
+void report_inputs(const struct program *program, bool is_only_module)
 {
     if (program->bytecode_objects)
         hl_note(
             "warning: %zu objects hold LTO bytecode, whose functions exist only after the link; "
             "give the previous link's binary instead",
             program->bytecode_objects);
-    if (program->linked_files)
-        hl_note("passed over %zu linked files; to order one, give it alone", program->linked_files);
+    if (program->linked_files && (is_only_module || !program->definitions.count))
+        hl_note("passed over %zu linked files; to order one, give it alone, or with --module or "
+                "--output-dir",
+                program->linked_files);
     if (program->sections_unknown)
         hl_note("the binary does not show whether its code has per-function sections; the order "
                 "has no effect on code compiled without the plugin or -ffunction-sections");
@@ -77,46 +84,16 @@ void report_layout(const struct program *program, const struct layout *layout, e
         code_units += !unit->data;
     hl_note("ordered %zu of %zu sections of code, %ju bytes", layout->code.count, code_units,
             (uintmax_t)program_size(program, &layout->code));
+    unit_list start_up = layout_part(layout, (struct span){0, layout->hot.first});
+    unit_list hot = layout_part(layout, layout->hot);
+    if (start_up.count && hot.count)
+        hl_note("  %ju bytes of start-up code, then %ju of hot code",
+                (uintmax_t)program_size(program, &start_up),
+                (uintmax_t)program_size(program, &hot));
+    if (layout->huge.end)
+        hl_note("  2 MiB pages from __hot_text_start to __hot_text_end: %ju",
+                (uintmax_t)layout_huge_pages(program, layout, layout->huge));
     if (layout->data.count)
         hl_note("ordered %zu of %zu sections of read-only data, %ju bytes", layout->data.count,
                 program->units.count - code_units, (uintmax_t)program_size(program, &layout->data));
-}
-
-static struct hl_pages pages_under(const struct program *program, const unit_list *order,
-                                   const struct hl_traces *traces, uint64_t page_size)
-{
-    struct hl_extent *extents = program_lay_out(program, order);
-    struct hl_pages pages = hl_pages_touched(traces->items, traces->count, extents, page_size);
-    free(extents);
-    return pages;
-}
-
-void report_pages(const struct program *program, const unit_list *order,
-                  const struct hl_traces *traces, uint64_t page_size)
-{
-    hl_note("predicted pages touched (%ju bytes each): %.1f before, %.1f after",
-            (uintmax_t)page_size, pages_under(program, &(unit_list){0}, traces, page_size).end,
-            pages_under(program, order, traces, page_size).end);
-}
-
-void print_evaluation(const struct program *program, const unit_list *order,
-                      const struct hl_traces *traces, uint64_t page_size)
-{
-    const uint64_t sizes[] = {HL_HARDWARE_PAGE_SIZE, page_size};
-    struct hl_extent *before = program_lay_out(program, &(unit_list){0});
-    struct hl_extent *after = program_lay_out(program, order);
-    printf("%-9s %10s %10s %10s\n", "order", "page-size", "end", "area");
-    for (size_t i = page_size == HL_HARDWARE_PAGE_SIZE; i < HL_LENGTH(sizes); i++) {
-        const struct {
-            const char *name;
-            struct hl_pages pages;
-        } rows[] = {{"original", hl_pages_touched(traces->items, traces->count, before, sizes[i])},
-                    {"ldgen", hl_pages_touched(traces->items, traces->count, after, sizes[i])},
-                    {"bound", hl_pages_bound(traces->items, traces->count, before, sizes[i])}};
-        for (size_t row = 0; row < HL_LENGTH(rows); row++)
-            printf("%-9s %10ju %10.2f %10.2f\n", rows[row].name, (uintmax_t)sizes[i],
-                   rows[row].pages.end, rows[row].pages.area);
-    }
-    free(before);
-    free(after);
 }

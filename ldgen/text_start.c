@@ -5,11 +5,13 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Excludes the symbols that assemblers and annotation tools add, which start with '$' or '.'. */
+/* Excludes the symbols that assemblers and annotation tools add, which start with '$' or '.', and
+   those that --huge-pages has put into the previous link. */
 static bool is_label(const struct symbol *symbol)
 {
     return GELF_ST_TYPE(symbol->entry.st_info) == STT_NOTYPE && !symbol->entry.st_size &&
-           (isalpha((unsigned char)*symbol->name) || *symbol->name == '_');
+           (isalpha((unsigned char)*symbol->name) || *symbol->name == '_') &&
+           strncmp(symbol->name, "__hot_text_", strlen("__hot_text_")) != 0;
 }
 
 static bool is_in_text(const struct symbol *symbol)

@@ -16,24 +16,56 @@
 
    The other three formats are for the linkers' own ordering options.  Recent GNU ld takes the same
    statements under the name of an existing output section, gold takes a list of section patterns,
-   and lld takes a list of symbols. */
+   and lld takes a list of symbols.
+
+   Linux can map a huge page of a file only where the address and the offset in the file are both
+   multiples of its size, and all of it lies in one mapping.  An output section with that alignment
+   gets the first two from the linker, along with a p_align that tells the loader to keep them.
+   Padding after the code gives the third.  An ordering file cannot set the alignment of .text, so
+   it relies on -z max-page-size, and stops the link without that.  The lists cannot align at all.
+ */
 #include "write.h"
 
 #include "guess_sections.h"
 #include "statements.h"
-#include "support/output.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/param.h>
 
-static void write_inserted(struct writer *writer, const char *section, const char *position,
-                           const unit_list *units, uint64_t alignment)
+static void write_span(struct writer *writer, const struct layout *layout, size_t first, size_t end)
+{
+    unit_list units = layout_part(layout, (struct span){first, end});
+    write_statements(writer, &units);
+}
+
+/* Whatever follows the code for huge pages fills up the last of them, before any padding does. */
+static void write_code(struct writer *writer, const struct layout *layout)
+{
+    struct span huge = layout->huge;
+    if (!huge.end) {
+        write_statements(writer, &layout->code);
+        return;
+    }
+    write_span(writer, layout, 0, huge.first);
+    fprintf(writer->stream, "    . = ALIGN(%d);\n    HIDDEN(__hot_text_start = .);\n",
+            HUGE_PAGE_SIZE);
+    write_span(writer, layout, huge.first, huge.end);
+    fprintf(writer->stream, "    HIDDEN(__hot_text_end = ALIGN(%d));\n", HUGE_PAGE_SIZE);
+    write_span(writer, layout, huge.end, layout->code.count);
+    fputs("    . = MAX(., __hot_text_end);\n", writer->stream);
+}
+
+static void open_section(struct writer *writer, const char *section, uint64_t alignment)
 {
     fprintf(writer->stream, "SECTIONS\n{\n  %s :", section);
     if (alignment)
         fprintf(writer->stream, " ALIGN(%ju)", (uintmax_t)alignment);
     fputs("\n  {\n", writer->stream);
-    write_statements(writer, units);
+}
+
+static void close_section(struct writer *writer, const char *position)
+{
     fprintf(writer->stream, "  }\n}\nINSERT %s;\n", position);
 }
 
@@ -61,42 +93,45 @@ static void write_text_starts_for_lld(struct writer *writer, const struct layout
     }
 }
 
-/* Moves the start markers to the head of the ordered code, and places that before .text.  Any end
-   marker stays in .text, and so still follows the ordered code. */
-static void write_marked_code(struct writer *writer, const struct layout *layout)
-{
-    uintmax_t alignment = layout->alignment ? layout->alignment : 1;
-    fprintf(writer->stream, "SECTIONS\n{\n  .text.ordered : ALIGN(%ju)\n  {\n", alignment);
-    write_statements(writer, &layout->text_starts);
-    write_text_starts_for_lld(writer, layout);
-    fprintf(writer->stream, "    . = ALIGN(%ju);\n", alignment);
-    write_statements(writer, &layout->code);
-    fputs("  }\n}\nINSERT BEFORE .text;\n", writer->stream);
-}
-
 /* The script names only the sections that it orders, and leaves the rest to the default script or
-   the user's.  If there is no start marker to move, the ordered code follows .text, which puts it
-   after any marker there and before etext. */
+   the user's.  Any start markers move to the head of the ordered code, which is then placed before
+   .text; an end marker stays in .text, and so still follows it.  If there is no start marker to
+   move, the ordered code follows .text, which puts it after any marker there and before etext. */
 static void write_script(struct writer *writer, const struct layout *layout)
 {
+    uint64_t alignment = MAX(layout->alignment, layout->huge.end ? HUGE_PAGE_SIZE : 0U);
     fputs("/* Written by ldgen.  Link with -Wl,-T,FILE, before any other script. */\n",
           writer->stream);
-    if (layout->text_starts.count)
-        write_marked_code(writer, layout);
-    else
-        write_inserted(writer, ".text.ordered", "AFTER .text", &layout->code, layout->alignment);
+    if (layout->text_starts.count) {
+        open_section(writer, ".text.ordered", MAX(alignment, 1));
+        write_statements(writer, &layout->text_starts);
+        write_text_starts_for_lld(writer, layout);
+        fprintf(writer->stream, "    . = ALIGN(%ju);\n", (uintmax_t)MAX(alignment, 1));
+    } else {
+        open_section(writer, ".text.ordered", alignment);
+    }
+    write_code(writer, layout);
+    close_section(writer, layout->text_starts.count ? "BEFORE .text" : "AFTER .text");
     /* A section inserted before .rodata would precede the start of its segment, and be
        executable. */
-    if (layout->data.count)
-        write_inserted(writer, ".rodata.ordered", "AFTER .rodata", &layout->data, 0);
+    if (layout->data.count) {
+        open_section(writer, ".rodata.ordered", 0);
+        write_statements(writer, &layout->data);
+        close_section(writer, "AFTER .rodata");
+    }
 }
 
 static void write_ordering_file(struct writer *writer, const struct layout *layout)
 {
     fputs("/* Written by ldgen.  Link with -Wl,--section-ordering-file,FILE. */\n", writer->stream);
     fputs(".text :\n{\n", writer->stream);
+    if (layout->huge.end)
+        fprintf(writer->stream,
+                "    ASSERT(CONSTANT(MAXPAGESIZE) >= %d, \"ldgen --huge-pages needs "
+                "-Wl,-z,max-page-size=%d with this format\");\n",
+                HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
     write_text_starts(writer, layout);
-    write_statements(writer, &layout->code);
+    write_code(writer, layout);
     fputs("}\n", writer->stream);
     if (layout->data.count) {
         fputs(".rodata :\n{\n", writer->stream);
@@ -121,14 +156,12 @@ static void write_gold_list(struct writer *writer, const unit_list *units)
     struct hl_names written = {0};
     HL_EACH(number, *units) {
         const struct unit *unit = &writer->program->units.items[*number];
-        if (!unit->section) {
-            struct hl_names guesses = guess_sections(writer->program, unit);
-            HL_EACH(section, guesses)
-                write_gold_line(writer, &written, *section);
-            hl_names_free(&guesses);
-        } else if (!unit->catch_all) {
-            write_gold_line(writer, &written, unit->section);
-        }
+        if (unit->catch_all)
+            continue;
+        struct hl_names guesses = guess_sections(writer->program, unit);
+        HL_EACH(section, guesses)
+            write_gold_line(writer, &written, *section);
+        hl_names_free(&guesses);
     }
     hl_names_free(&written);
 }
@@ -182,20 +215,19 @@ static void write_symbols(struct writer *writer, const struct layout *layout)
 }
 
 bool write_layout(const struct program *program, const struct layout *layout, enum format format,
-                  const char *path, struct hl_error *error)
+                  const char *path, struct hl_output *output, struct hl_error *error)
 {
     static void (*const writers[FORMAT_COUNT])(struct writer *, const struct layout *) = {
         [FORMAT_SCRIPT] = write_script,
         [FORMAT_ORDERING_FILE] = write_ordering_file,
         [FORMAT_GOLD] = write_gold,
         [FORMAT_SYMBOLS] = write_symbols};
-    struct hl_output output;
-    if (!hl_output_open(&output, path, error))
+    if (!hl_output_open(output, path, error))
         return false;
-    struct writer writer = {.stream = output.stream, .program = program, .error = error};
+    struct writer writer = {.stream = output->stream, .program = program, .error = error};
     writers[format](&writer, layout);
     if (!writer.failed)
-        return hl_output_commit(&output, error);
-    hl_output_discard(&output);
+        return true;
+    hl_output_discard(output);
     return hl_fail(error, "%s: %s", path, error->message);
 }

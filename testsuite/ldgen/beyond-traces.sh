@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Ordering by a profile and by content, and ordering data.
+# Ordering by content, and ordering data.
 # shellcheck source=../lib/ordering.sh
 source "$TESTSUITE/lib/ordering.sh"
 
@@ -10,34 +10,6 @@ link() {
     ldgen "${@:2}" -o order.ld "${objects[@]}"
     "$GCC" -shared -Wl,-T,order.ld "${objects[@]}" -o out.so
 }
-
-c_functions leaf2 idle loop1 setup leaf1 loop2 deep | "$GCC" -O2 -ffunction-sections -xc -c - -o calls.o
-cat >app.prof <<'EOF'
-loop1:1000:1
- 1: 1000 leaf1:900
-loop2:700:1
- 1: 700 leaf2:500 leaf1:5 inlined:90
-leaf1:600:905
- 1: 600
-leaf2:800:500
- 1: 800
-inlined:90:90
- 1: 90 deep:90
-deep:90:90
- 1: 90
-idle:0:0
- 1: 0
-EOF
-link calls.o -- --profile app.prof
-expect_equal 'callees follow their heaviest callers, even inlined ones' \
-    'loop1 leaf1 loop2 leaf2 deep' "$(ordered out.so)"
-link calls.o -- --profile app.prof --traces <(traces 1:setup,leaf2)
-expect_equal 'start-up code comes first' 'setup leaf2 loop1 leaf1 loop2 deep' "$(ordered out.so)"
-printf '[loop2]:9:1\n 1: 9\n[loop2:1 @ leaf1]:90:9\n 1: 90\n[setup]:20:1\n 1: 20\n' >context.prof
-link calls.o -- --profile context.prof
-expect_equal 'contexts are calls' 'loop2 leaf1 setup' "$(ordered out.so)"
-printf 'stranger:9:1\n 1: 9\n' >other.prof
-expect_failure "another program's profile" 1 'no profiled name' ldgen --profile other.prof -o out calls.o
 
 # Three kinds of function, dealt out in turn.
 for copy in 1 2 3; do

@@ -52,6 +52,17 @@ for build in plugin plain; do
         expect_equal "statics in the previous binary, $lto" y "$(ordered_init)"
     done
 done
+for name in unused used; do
+    [[ $name == used ]] && attribute=hot || attribute=cold
+    echo "__attribute__((noinline, $attribute)) inline int shared(int x) { return x * x; }
+          int $name(int x) { return shared(x) + 1; }" | "$GXX" -O1 -freorder-functions -ffunction-sections -xc++ -c - -o $name.o
+done
+echo 'int used(int); int main() { return used(2) != 5; }' | "$GXX" -xc++ -c - -o user.o
+ar rc copies.a unused.o used.o
+ldgen --traces <(traces 1:_Z6sharedi) -o order.ld user.o copies.a
+"$GXX" -Wl,-T,order.ld user.o copies.a -o app
+expect_equal "the copy of an inline function that the linker takes, whatever its prefix" _Z6sharedi "$(ordered app)"
+
 strip previous
 expect_failure 'a stripped binary' 1 '^previous: no symbol table' ldgen --traces app.traces -o out previous
 

@@ -41,6 +41,30 @@ have_new_ld() {
     mkdir bin && ln -s "$(command -v "$linker")" bin/ld
 }
 
+# sized_functions NAME=BYTES...: prints assembly for functions of those sizes, which cannot be run.
+sized_functions() {
+    local function name
+    for function; do
+        name=${function%=*}
+        printf '%s\n' ".section .text.$name,\"ax\"" ".globl $name" ".type $name,%function" \
+            "$name: .skip ${function#*=}" ".size $name,.-$name"
+    done
+    echo '.section .note.GNU-stack,"",%progbits'
+}
+
+# flat_profile NAME=COUNT...: prints a profile in which the functions call nothing.
+flat_profile() {
+    local function
+    for function; do
+        printf '%s:%d:1\n 1: %d\n' "${function%=*}" "${function#*=}" "${function#*=}"
+    done
+}
+
+# address_of BINARY NAME: in decimal.
+address_of() {
+    echo $((16#$(nm "$1" | awk -v name="$2" '$3 == name { print $1 }')))
+}
+
 # c_functions NAME...: prints a C function for each name.
 c_functions() {
     local name

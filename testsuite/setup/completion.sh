@@ -23,3 +23,4 @@ completes "a parameter" inline-max-growth= hotline flags param = inline-max
 completes "a file is left to bash" '' hotline flags profile = p
 completes "so is the recorded command" '' hotline record -- ./app --ap
 completes "ldgen" --page-size ldgen --pa
+completes "its option for huge pages" --huge-pages ldgen --hu
