@@ -115,8 +115,9 @@ private:
     void transfer(hl_site &it) { (*this)(it.context, it.probe); }
     void transfer(FoldingSummary &it) { (*this)(it.layout, it.twins); }
     void transfer(Twins &it) { (*this)(it.kept, it.folded); }
-    void transfer(InstanceCounts &it) { (*this)(it.context, it.by_probe, it.miss_rates); }
-    void transfer(MissRate &it) { (*this)(it.probe, it.rate); }
+    void transfer(InstanceCounts &it) { (*this)(it.context, it.by_probe, it.branches); }
+    void transfer(PlannedBranch &it) { (*this)(it.probe, it.predictability); }
+    void transfer(hl_predictability &it) { (*this)(it.mispredicted, it.foretold, it.is_known); }
     void transfer(hl_evidence &it) { (*this)(it.count, it.samples, it.origin); }
 
     // ---- What they are made of ----

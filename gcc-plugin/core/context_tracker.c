@@ -381,7 +381,7 @@ struct hl_evidence hl_instance_count(const struct hl_instance *instance, uint32_
 /* ---- Branches ---- */
 
 struct predictions {
-    double runs, misses;
+    double runs, misses, foretold;
 };
 
 static void add_predictions(struct predictions *sum, const struct hl_instance *instance,
@@ -393,22 +393,26 @@ static void add_predictions(struct predictions *sum, const struct hl_instance *i
     double misses = (double)hl_node_bin(record, HL_PREDICTIONS, offset, HL_MISPREDICTED);
     double hits = (double)hl_node_bin(record, HL_PREDICTIONS, offset, HL_PREDICTED);
     sum->misses += weight * misses;
+    sum->foretold += weight * (double)hl_node_bin(record, HL_PREDICTIONS, offset, HL_FORETOLD);
     sum->runs += weight * (misses + hits);
 }
 
 /* As with counts, an instance is mixed with its function's average. */
-double hl_instance_miss_rate(const struct hl_instance *instance, uint32_t probe)
+struct hl_predictability hl_instance_predictability(const struct hl_instance *instance, uint32_t probe)
 {
     if (!instance->function)
-        return -1;
+        return (struct hl_predictability){0};
     struct predictions own = {0}, all = {0};
     HL_EACH(share, instance->shares)
         add_predictions(&own, instance, share->record->node, probe, share->weight);
     HL_EACH(record, instance->function->records)
         add_predictions(&all, instance, *record, probe, 1);
     double enough = instance->loader->params->branch_min_runs;
-    return all.runs < enough ? -1
-                             : (own.misses + enough * all.misses / all.runs) / (own.runs + enough);
+    if (all.runs < enough)
+        return (struct hl_predictability){0};
+    double of_all = enough / all.runs, runs = own.runs + enough;
+    return (struct hl_predictability){(float)((own.misses + of_all * all.misses) / runs),
+                                      (float)((own.foretold + of_all * all.foretold) / runs), true};
 }
 
 /* ---- Targets ---- */

@@ -59,9 +59,14 @@ void hl_instance_mark_inlined(struct hl_instance *instance);
    the instance's records, this is the whole function's count, as a bound. */
 struct hl_evidence hl_instance_count(const struct hl_instance *instance, uint32_t probe);
 
-/* The share of its runs in which the branch that ends a probe's block was mispredicted.  Negative
-   if the profile has too few of them to tell. */
-double hl_instance_miss_rate(const struct hl_instance *instance, uint32_t probe);
+/* Shares of a branch's runs; model/histogram.h says what they mean. */
+struct hl_predictability {
+    float mispredicted, foretold;
+    bool is_known; /* false if the profile has too few runs to tell */
+};
+
+/* Of the branch that ends a probe's block. */
+struct hl_predictability hl_instance_predictability(const struct hl_instance *instance, uint32_t probe);
 
 /* The scaled counts of a call's targets, highest first, under the profile's names for them.  The
    caller frees the items. */

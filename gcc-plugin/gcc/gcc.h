@@ -64,7 +64,10 @@
 #include <cfganal.h>
 #include <cfgloop.h>
 #include <cfgrtl.h>
+#include <cfgbuild.h>
 #include <df.h>
+#include <regs.h>
+#include <expr.h>
 #include <alloc-pool.h>
 #include <symbol-summary.h>
 #include <sreal.h>

@@ -23,9 +23,9 @@ public:
     {
         return hl_instance_targets(in(site.context), site.probe);
     }
-    double miss_rate_at(hl_site site) const
+    hl_predictability predictability_at(hl_site site) const
     {
-        return hl_instance_miss_rate(in(site.context), site.probe);
+        return hl_instance_predictability(in(site.context), site.probe);
     }
     double share() const { return root_share; }
 

@@ -9,23 +9,23 @@ namespace hotline
 {
 
 // Of the branch that comes next after a block probe.
-struct MissRate {
+struct PlannedBranch {
     uint32_t probe;
-    float rate;
+    hl_predictability predictability;
 };
 
 struct InstanceCounts {
     const hl_context *context;
     std::vector<hl_evidence> by_probe; // [0] is for probe 1
-    std::vector<MissRate> miss_rates;  // for frequent blocks only
+    std::vector<PlannedBranch> branches;  // for frequent blocks only
 };
 
 // Those of the inline instances in the code of one out-of-line function, and its own.
 std::vector<InstanceCounts> &planned_counts_of(tree function);
 
 // predictability.cc: the first completes a plan, and the second puts it on the current function.
-void plan_miss_rates(const RootCounts &counts, InstanceCounts &plan);
-void apply_miss_rates(const std::vector<InstanceCounts> &plan);
+void plan_branches(const RootCounts &counts, InstanceCounts &plan);
+void tag_branches(const std::vector<InstanceCounts> &plan);
 
 } // namespace hotline
 

@@ -38,11 +38,23 @@ vector_costs *choose_cost_model(vec_info *region, bool for_scalar_code)
     return state.create_costs.original()(region, for_scalar_code);
 }
 
+// Whether its counter running out is not what usually ends it.
+bool mostly_leaves_early(class loop *loop)
+{
+    niter_desc *counter = get_simple_loop_desc(loop);
+    edge counted = counter->simple_p ? counter->out_edge : nullptr;
+    double early = 0;
+    for (edge exit : get_loop_exit_edges(loop))
+        early += exit == counted ? -ipa_count(exit->count()) : ipa_count(exit->count());
+    return counted && early > 0;
+}
+
 // An unrolled loop starts with a jump on the remainder of its trip count, which is hard to predict.
-// Only a long loop earns that back.
+// Only a long loop earns that back.  A loop that searches, and so has other exits, saves only a test
+// that the processor does on the side, and spreads the jump that ends it over all the copies.
 bool is_worth_unrolling(class loop *loop)
 {
-    return is_hot(loop) &&
+    return is_hot(loop) && !mostly_leaves_early(loop) &&
            get_estimated_loop_iterations_int(loop) >= compilation.params.unroll_min_trips;
 }
 

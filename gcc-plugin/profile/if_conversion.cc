@@ -8,6 +8,7 @@
 //   several ways out, it still branches on them, and each time that a rarer one is taken is counted as
 //   a misprediction.  That can be far fewer than before, as in `if (a && b)` where `a` is a toss-up and
 //   the two together are rare.
+// - A later branch that one of the region's foretold is mispredicted in its place.
 // - A processor goes on beyond a branch, but a conditional move has to wait for its condition.  That
 //   matters if the next iteration of a loop needs the result, and most if it needs it for the
 //   condition, as in a binary search.  Each iteration then takes as long as that whole cycle.
@@ -24,26 +25,34 @@ namespace
 // Limits on the search from one head.
 const int most_candidates = 256, most_visited_statements = 256;
 const size_t most_exits = 4;
+const double least_share_of_recurrence = 0.2;
 
 // In instructions, and in cycles.
 const int select_size = 2, guard_size = 3, test_size = 2;
-const int load_latency = 5, product_latency = 3, select_latency = 2;
+const int load_latency = 5, product_latency = 3, call_latency = 20, select_latency = 2;
 
 double count_of(basic_block block)
 {
     return ipa_count(block->count);
 }
 
+// How often the branch goes its rarer way.
+double surprises_of(basic_block block)
+{
+    double probability = probability_of(EDGE_SUCC(block, 0));
+    return count_of(block) * std::min(probability, 1 - probability);
+}
+
 // Once GCC has copied a branch, the rate that it had may be more than a copy's bias allows.
 double mispredictions_of(basic_block block)
 {
-    double probability = probability_of(EDGE_SUCC(block, 0));
-    return count_of(block) *
-           std::min(miss_rate_of(block).value_or(0), 2 * std::min(probability, 1 - probability));
+    return std::min(count_of(block) * predictability_of(block).mispredicted, 2 * surprises_of(block));
 }
 
 int latency_of(gimple *statement)
 {
+    if (is_gimple_call(statement))
+        return speculation_of(statement) == Speculation::nothing ? product_latency : call_latency;
     if (gimple_assign_load_p(statement))
         return load_latency;
     tree_code operation = gimple_assign_rhs_code(statement);
@@ -56,50 +65,47 @@ int latency_of(gimple *statement)
                : 1;
 }
 
-// The longest chain of dependences from any of some PHIs, once round their loop, to a value.
+// The longest chain of dependences from any of some PHIs to a value that is computed ahead of them,
+// and so in a later iteration.  It keeps to edges that are taken about as often as the region runs.
 class Recurrence
 {
 public:
-    Recurrence(class loop *loop, const std::set<gimple *> &sources) : loop(loop), sources(sources)
+    Recurrence(const std::set<gimple *> &sources, double runs)
+        : sources(sources), least_count(runs * least_share_of_recurrence)
     {
     }
 
     static constexpr int none = INT_MIN / 2;
 
-    int latency_to(tree value, bool has_come_round = false)
+    int latency_to(tree value)
     {
-        if (TREE_CODE(value) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(value) || !loop_outer(loop))
+        if (TREE_CODE(value) != SSA_NAME || known.size() > most_visited_statements)
             return none;
-        gimple *definition = SSA_NAME_DEF_STMT(value);
-        if (!flow_bb_inside_loop_p(loop, gimple_bb(definition)) ||
-            known.size() > most_visited_statements)
-            return none;
-        auto [entry, is_new] = known.try_emplace({value, has_come_round}, none);
+        auto [entry, is_new] = known.try_emplace(value, none);
         if (is_new)
-            entry->second = latency_through(definition, has_come_round);
+            entry->second = latency_through(SSA_NAME_DEF_STMT(value));
         return entry->second;
     }
 
 private:
-    class loop *loop;
     const std::set<gimple *> &sources;
-    std::map<std::pair<tree, bool>, int> known;
+    const double least_count;
+    std::map<tree, int> known;
 
-    int latency_through(gimple *definition, bool has_come_round)
+    int latency_through(gimple *definition)
     {
+        if (sources.count(definition))
+            return 0;
         int longest = none;
         if (auto *phi = dyn_cast<gphi *>(definition)) {
-            bool is_header = gimple_bb(phi) == loop->header;
-            if (sources.count(phi) && has_come_round != is_header)
-                return 0;
-            for (unsigned i = 0; i < gimple_phi_num_args(phi) && !(is_header && has_come_round); i++)
-                longest = std::max(
-                    longest, latency_to(gimple_phi_arg_def(phi, i), has_come_round || is_header));
-        } else if (is_gimple_assign(definition)) {
+            for (edge each : gimple_bb(phi)->preds)
+                if (ipa_count(each->count()) >= least_count)
+                    longest = std::max(longest, latency_to(PHI_ARG_DEF_FROM_EDGE(phi, each)));
+        } else if (is_gimple_assign(definition) || is_gimple_call(definition)) {
             ssa_op_iter operands;
             tree operand;
             FOR_EACH_SSA_TREE_OPERAND(operand, definition, operands, SSA_OP_USE)
-                longest = std::max(longest, latency_to(operand, has_come_round));
+                longest = std::max(longest, latency_to(operand));
             longest += latency_of(definition);
         }
         return longest < 0 ? none : longest;
@@ -116,6 +122,7 @@ public:
         is_possible = exits.size() <= most_exits;
         for (basic_block block : region.blocks)
             add_block(block);
+        remaining_misses = foretold;
         double left = runs;
         for (const Hyperblock::Exit &exit : exits) {
             is_possible &= exit.destination->index != EXIT_BLOCK;
@@ -143,7 +150,7 @@ public:
     // What each iteration of the loop around the region has to wait for its selects.
     int latency() const
     {
-        Recurrence recurrence(region.head()->loop_father, selected);
+        Recurrence recurrence(selected, runs);
         int longest = 0;
         for (basic_block block : region.blocks)
             if (gcond *condition = condition_of(block))
@@ -159,6 +166,7 @@ private:
     const Hyperblock &region;
     const double runs;
     double added_insns = 0;
+    double foretold = 0; // outcomes of later branches, less those that the region's own account for
     std::set<gimple *> selected;
     std::vector<tree> selected_values;
 
@@ -180,6 +188,8 @@ private:
     {
         if (condition_of(block)) {
             misses += mispredictions_of(block);
+            foretold = std::max(foretold - std::max(surprises_of(block) - mispredictions_of(block), 0.0), 0.0) +
+                       count_of(block) * predictability_of(block).foretold;
             added_insns -= count_of(block);
         }
         if (block == region.head())
@@ -218,7 +228,7 @@ bool has_plain_edges(basic_block block)
 
 bool can_be_head(basic_block block)
 {
-    return is_frequent(block) && miss_rate_of(block) && can_select_by(condition_of(block)) &&
+    return is_frequent(block) && predictability_of(block).is_known && can_select_by(condition_of(block)) &&
            has_plain_edges(block);
 }
 
@@ -299,7 +309,7 @@ void keep_predictable_branches()
         return;
     basic_block block;
     FOR_EACH_BB_FN(block, cfun) {
-        if (!can_be_head(block) || *miss_rate_of(block) > compilation.params.predictable_max_miss_rate)
+        if (!can_be_head(block) || predictability_of(block).mispredicted > compilation.params.predictable_max_miss_rate)
             continue;
         Hyperblock region = hammock_at(block);
         Estimate estimate(region);
@@ -307,7 +317,7 @@ void keep_predictable_branches()
             estimate.gain() >= 0)
             continue;
         explain(condition_of(block), "a branch that is mispredicted in %.1f%% of its runs is kept",
-                100 * *miss_rate_of(block));
+                100 * predictability_of(block).mispredicted);
         pin(region.blocks[1]);
     }
 }
@@ -320,7 +330,7 @@ unsigned convert_unpredictable_branches()
     basic_block block;
     FOR_EACH_BB_FN(block, cfun)
         if (can_be_head(block))
-            if (Search search(block); search.best.gain > 0)
+            if (Search search(block); search.best.gain > count_of(block) * compilation.params.predicated_min_gain)
                 candidates.push_back(search.best);
     if (candidates.empty())
         return 0;

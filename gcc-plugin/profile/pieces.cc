@@ -21,9 +21,9 @@ tree fixed_base_of(tree reference, HOST_WIDE_INT *offset)
 HOST_WIDE_INT bytes_assigned_to(tree reference)
 {
     tree type = TREE_TYPE(reference), base = get_base_address(reference);
-    if (!AGGREGATE_TYPE_P(type) || TREE_ADDRESSABLE(type) || !base ||
+    if (!(AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type)) || TREE_CODE(reference) == SSA_NAME || TREE_ADDRESSABLE(type) || !base ||
         !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base))) ||
-        reverse_storage_order_for_component_p(reference) || TYPE_REVERSE_STORAGE_ORDER(type) ||
+        reverse_storage_order_for_component_p(reference) || (AGGREGATE_TYPE_P(type) && TYPE_REVERSE_STORAGE_ORDER(type)) ||
         (VAR_P(base) && DECL_HARD_REGISTER(base)) || TYPE_EMPTY_P(type))
         return 0;
     HOST_WIDE_INT bytes = int_size_in_bytes(type), offset;

@@ -38,6 +38,25 @@ bool is_in_abnormal_phi(tree value)
     return TREE_CODE(value) == SSA_NAME && SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value);
 }
 
+// Those that are one instruction.  Some are undefined for zero, but only in their result.
+bool is_bit_operation(const gimple *statement)
+{
+    switch (is_gimple_call(statement) ? gimple_call_combined_fn(statement) : CFN_LAST) {
+    case CFN_BUILT_IN_CLZ:
+    case CFN_BUILT_IN_CLZL:
+    case CFN_BUILT_IN_CLZLL:
+    case CFN_BUILT_IN_CTZ:
+    case CFN_BUILT_IN_CTZL:
+    case CFN_BUILT_IN_CTZLL:
+    case CFN_BUILT_IN_BSWAP16:
+    case CFN_BUILT_IN_BSWAP32:
+    case CFN_BUILT_IN_BSWAP64:
+        return !gimple_vuse(statement);
+    default:
+        return false;
+    }
+}
+
 tree *reference_in(gimple *statement)
 {
     return gimple_store_p(statement) ? gimple_assign_lhs_ptr(statement)
@@ -214,28 +233,35 @@ private:
         return flag = choose(leaves, true);
     }
 
-    tree address_in_register(tree reference)
+    tree in_register(tree address)
     {
         gimple_seq computation = nullptr;
-        tree address = force_gimple_operand(fold_convert(ptr_type_node, address_of(reference)),
-                                            &computation, true, NULL_TREE);
+        tree name = force_gimple_operand(fold_convert(ptr_type_node, address), &computation, true,
+                                         NULL_TREE);
         gimple_seq_add_seq_without_update(&code, computation);
-        return address;
+        return name;
+    }
+
+    tree guarded(tree address, gimple *access, basic_block block)
+    {
+        tree real = in_register(address), dummy = in_register(address_of(dummy_for(access)));
+        if (!single_pred_p(block) || single_pred(block) != region.head()) {
+            tree runs = emit(boolean_type_node, NE_EXPR, is_reached(block), no);
+            return emit(ptr_type_node, COND_EXPR, runs, real, dummy);
+        }
+        if (single_pred_edge(block)->flags & EDGE_FALSE_VALUE)
+            std::swap(real, dummy);
+        return select(condition_of(region.head()), real, dummy);
     }
 
     void guard(gimple *access, basic_block block)
     {
-        tree *reference = reference_in(access);
-        tree real = address_in_register(*reference), dummy = address_in_register(dummy_for(access));
-        tree address;
-        if (single_pred_p(block) && single_pred(block) == region.head()) {
-            bool outcome = single_pred_edge(block)->flags & EDGE_TRUE_VALUE;
-            address =
-                select(condition_of(region.head()), outcome ? real : dummy, outcome ? dummy : real);
-        } else {
-            tree runs = emit(boolean_type_node, NE_EXPR, is_reached(block), no);
-            address = emit(ptr_type_node, COND_EXPR, runs, real, dummy);
+        if (is_gimple_call(access)) { // a prefetch
+            gimple_call_set_arg(access, 0, guarded(gimple_call_arg(access, 0), access, block));
+            return;
         }
+        tree *reference = reference_in(access);
+        tree address = guarded(address_of(*reference), access, block);
         tree type = TREE_TYPE(*reference);
         type = build_aligned_type(type, std::min(TYPE_ALIGN(type), get_object_alignment(*reference)));
         *reference =
@@ -275,7 +301,7 @@ private:
             gimple *statement = gsi_stmt(at);
             if (gimple_debug_bind_p(statement)) {
                 gimple_debug_bind_reset_value(statement);
-            } else if (!is_gimple_assign(statement) || gimple_clobber_p(statement)) {
+            } else if (!(is_gimple_assign(statement) || is_gimple_call(statement)) || gimple_clobber_p(statement)) {
                 unlink_stmt_vdef(statement);
                 gsi_next(&at);
                 continue;
@@ -429,14 +455,20 @@ Speculation speculation_of(gimple *statement)
         return FORCED_LABEL(gimple_label_label(label)) || DECL_NONLOCAL(gimple_label_label(label))
                    ? Speculation::impossible
                    : Speculation::nothing;
-    if (stmt_references_abnormal_ssa_name(statement) || gimple_has_side_effects(statement) ||
-        stmt_could_throw_p(cfun, statement))
+    if (stmt_references_abnormal_ssa_name(statement) || stmt_could_throw_p(cfun, statement) ||
+        (gimple_get_lhs(statement) && is_in_abnormal_phi(gimple_get_lhs(statement))))
         return Speculation::impossible;
+    if (gimple_call_builtin_p(statement, BUILT_IN_PREFETCH))
+        return Speculation::guard;
+    if (gimple_has_side_effects(statement))
+        return Speculation::impossible;
+    if (is_bit_operation(statement))
+        return Speculation::nothing;
     if (auto *condition = dyn_cast<gcond *>(statement))
         return can_select_by(condition) && !gimple_could_trap_p(condition)
                    ? Speculation::nothing
                    : Speculation::impossible;
-    if (!is_gimple_assign(statement) || is_in_abnormal_phi(gimple_assign_lhs(statement)))
+    if (!is_gimple_assign(statement))
         return Speculation::impossible;
     if (!gimple_vdef(statement) && !gimple_could_trap_p(statement))
         return Speculation::nothing;

@@ -11,7 +11,7 @@ namespace hotline
 {
 
 struct PredictabilityState {
-    std::unordered_map<location_t, float> miss_rates; // of the current function, by tag
+    std::unordered_map<location_t, hl_predictability> branches; // of the current function, by tag
 };
 
 namespace
@@ -38,25 +38,27 @@ void set_tag(gcond *condition, location_t tag)
 
 } // namespace
 
-void plan_miss_rates(const RootCounts &counts, InstanceCounts &plan)
+void plan_branches(const RootCounts &counts, InstanceCounts &plan)
 {
     for (uint32_t probe = 1; probe <= plan.by_probe.size(); probe++) {
         if (plan.by_probe[probe - 1].count < compilation.thresholds.unseen ||
             hl_probe_of(plan.context->function, probe)->kind != HOTLINE_BLOCK)
             continue;
         hl_site branch = hl_next_branch({plan.context, probe});
-        if (double rate = branch.context ? counts.miss_rate_at(branch) : -1; rate >= 0)
-            plan.miss_rates.push_back({probe, float(rate)});
+        if (!branch.context)
+            continue;
+        if (hl_predictability found = counts.predictability_at(branch); found.is_known)
+            plan.branches.push_back({probe, found});
     }
 }
 
-void apply_miss_rates(const std::vector<InstanceCounts> &plan)
+void tag_branches(const std::vector<InstanceCounts> &plan)
 {
-    compilation.predictability->miss_rates.clear();
-    std::map<hl_site, float> rates;
+    compilation.predictability->branches.clear();
+    std::map<hl_site, hl_predictability> rates;
     for (const InstanceCounts &instance : plan)
-        for (MissRate each : instance.miss_rates)
-            rates[{instance.context, each.probe}] = each.rate;
+        for (PlannedBranch each : instance.branches)
+            rates[{instance.context, each.probe}] = each.predictability;
     if (rates.empty())
         return;
     basic_block block;
@@ -68,19 +70,19 @@ void apply_miss_rates(const std::vector<InstanceCounts> &plan)
             continue;
         location_t tag = LOCATION_LOCUS(gimple_location(probe));
         set_tag(condition, tag);
-        compilation.predictability->miss_rates[tag] = rate->second;
+        compilation.predictability->branches[tag] = rate->second;
         if (dump_file)
             fprintf(dump_file, "the branch of block %d is mispredicted in %.1f%% of its runs\n",
-                    block->index, 100 * rate->second);
+                    block->index, 100 * rate->second.mispredicted);
     }
 }
 
-std::optional<double> miss_rate_of(basic_block block)
+hl_predictability predictability_of(basic_block block)
 {
-    const auto &rates = compilation.predictability->miss_rates;
+    const auto &rates = compilation.predictability->branches;
     gcond *condition = condition_of(block);
     auto found = condition ? rates.find(get_finish(gimple_location(condition))) : rates.end();
-    return found == rates.end() ? std::nullopt : std::optional<double>(found->second);
+    return found == rates.end() ? hl_predictability{} : found->second;
 }
 
 } // namespace hotline

@@ -88,8 +88,8 @@ void stop_favouring_hot_loops();
 // return_slots.cc
 void restore_return_slots();
 
-// predictability.cc: of the branch that ends a block of the current function, if it is known
-std::optional<double> miss_rate_of(basic_block block);
+// predictability.cc: of the branch that ends a block of the current function
+hl_predictability predictability_of(basic_block block);
 
 // if_conversion.cc
 void keep_predictable_branches();
@@ -100,6 +100,9 @@ void peel_switches();
 
 // block_order.cc
 void order_blocks();
+
+// caller_saves.cc
+void save_around_rare_calls();
 
 // dispatch.cc
 void copy_dispatch();

@@ -118,21 +118,36 @@ Cuts find_cuts(gimple *copy, HOST_WIDE_INT bytes)
     return cuts;
 }
 
+// The statement that reads what `store` writes: itself, or the load of a vector that it only passes
+// on, which the vectoriser makes of the copies of neighbouring fields.
+gimple *load_for(gimple *store)
+{
+    if (!gimple_assign_single_p(store) || gimple_has_volatile_ops(store) || stmt_ends_bb_p(store))
+        return nullptr;
+    tree value = gimple_assign_rhs1(store);
+    if (TREE_CODE(value) != SSA_NAME)
+        return gimple_assign_load_p(store) ? store : nullptr;
+    gimple *load = SSA_NAME_DEF_STMT(value);
+    return has_single_use(value) && gimple_assign_load_p(load) && !gimple_has_volatile_ops(load) &&
+                   gimple_bb(load) == gimple_bb(store)
+               ? load
+               : nullptr;
+}
+
 // All loads come first, since GCC also makes assignments of calls of memmove.
 bool split(gimple_stmt_iterator *at)
 {
-    gimple *copy = gsi_stmt(*at);
-    if (!gimple_assign_load_p(copy) || gimple_has_volatile_ops(copy) || stmt_ends_bb_p(copy))
-        return false;
-    HOST_WIDE_INT bytes = bytes_assigned_to(gimple_assign_lhs(copy));
+    gimple *store = gsi_stmt(*at), *load = load_for(store);
+    HOST_WIDE_INT bytes = load ? bytes_assigned_to(gimple_assign_lhs(store)) : 0;
     if (!bytes || bytes > compilation.params.split_copy_max_bytes ||
-        bytes != bytes_assigned_to(gimple_assign_rhs1(copy)))
+        bytes != bytes_assigned_to(gimple_assign_rhs1(load)))
         return false;
-    Cuts cuts = find_cuts(copy, bytes);
+    Cuts cuts = find_cuts(load, bytes);
     if (cuts.offsets.empty())
         return false;
 
-    Pieces from(at, gimple_assign_rhs1(copy)), to(at, gimple_assign_lhs(copy));
+    auto at_load = gsi_for_stmt(load);
+    Pieces from(&at_load, gimple_assign_rhs1(load)), to(at, gimple_assign_lhs(store));
     std::vector<gimple *> stores;
     cuts.offsets.insert(bytes);
     for (HOST_WIDE_INT start = 0, size; start < bytes; start += size) {
@@ -140,12 +155,12 @@ bool split(gimple_stmt_iterator *at)
         size = std::min<HOST_WIDE_INT>(1 << floor_log2(room), UNITS_PER_WORD);
         tree type = build_nonstandard_integer_type(size * BITS_PER_UNIT, true);
         tree value = make_ssa_name(type);
-        insert_before(at, gimple_build_assign(value, from.at(start, type)));
+        insert_before(&at_load, gimple_build_assign(value, from.at(start, type)));
         stores.push_back(gimple_build_assign(to.at(start, type), value));
     }
-    for (gimple *store : stores)
-        insert_before(at, store);
-    explain(copy, "%d bytes that were just written are copied in %zu pieces", int(bytes),
+    for (gimple *piece : stores)
+        insert_before(at, piece);
+    explain(store, "%d bytes that were just written are copied in %zu pieces", int(bytes),
             stores.size());
     remove_store(at);
     return true;

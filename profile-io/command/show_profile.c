@@ -8,6 +8,7 @@
 #include "model/summary.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -190,7 +191,7 @@ static void list_targets(struct listing *listing, const char *title, struct hl_c
 
 static void list_branches(struct listing *listing, const struct hl_node *function)
 {
-    static const char *const columns[] = {"probe", "runs", "mispredicted", "", NULL};
+    static const char *const columns[] = {"probe", "runs", "mispredicted", "foretold", "", NULL};
     struct hl_entries branches = {0};
     hl_entry_kind_named(hl_text_of("branch"))->list(function, &branches);
     list_table(listing, "branches", columns, branches.count);
@@ -200,7 +201,9 @@ static void list_branches(struct listing *listing, const struct hl_node *functio
         list_row(listing);
         list_number(listing, "probe", branch->numbers[0]);
         list_number(listing, "runs", runs);
-        list_share(listing, "mispredicted", (double)misses / (double)runs);
+        list_share(listing, "mispredicted", (double)misses / fmax((double)runs, 1));
+        list_share(listing, "foretold",
+                   (double)branch->numbers[1 + HL_FORETOLD] / fmax((double)runs, 1));
     }
     free(branches.items);
 }

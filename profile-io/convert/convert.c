@@ -33,6 +33,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 /* The state of a scope in the context that is being converted. */
@@ -50,7 +51,8 @@ struct converter {
     struct hl_calling_contexts contexts;
     uint32_t context;
     const struct hl_point **by_scope; /* the points, by scope and offset */
-    uint64_t *point_counts, *mispredictions;
+    uint64_t *point_counts;
+    uint64_t (*predictions)[HL_PREDICTION_VALUES]; /* by point, like the counts */
     bool has_predictions; /* whether the recorder looked for mispredictions */
     struct scope_state *scopes;
     HL_ARRAY(uint32_t) touched;
@@ -207,11 +209,12 @@ static int compare_probes(const struct hl_point *a, const struct hl_point *b)
 static void add_observation(struct converter *converter, const struct hl_event *event)
 {
     struct hl_points points = hl_code_map_points_at(&converter->map, event->first);
+    uint32_t value = event->observation->value;
     HL_EACH(point, points)
-        if (point->is_branch && event->observation->value == HL_MISPREDICTED) {
+        if (point->is_branch && value < HL_PREDICTION_VALUES) {
             touch(converter, point->scope);
             hl_profile_increase(converter->profile,
-                                &converter->mispredictions[point - converter->map.points.items],
+                                &converter->predictions[point - converter->map.points.items][value],
                                 event->count);
         }
 }
@@ -220,17 +223,19 @@ static void flush_branch(struct converter *converter, const struct scope_state *
                          const struct hl_point *point)
 {
     size_t index = point - converter->map.points.items;
-    uint64_t runs = converter->point_counts[index],
-             wrong = MIN(converter->mispredictions[index], runs);
-    converter->point_counts[index] = converter->mispredictions[index] = 0;
-    const uint64_t bins[] = {[HL_PREDICTED] = runs - wrong, [HL_MISPREDICTED] = wrong};
-    for (uint32_t value = 0; value < HL_LENGTH(bins); value++)
+    uint64_t runs = converter->point_counts[index], *bins = converter->predictions[index];
+    bins[HL_MISPREDICTED] = MIN(bins[HL_MISPREDICTED], runs);
+    bins[HL_FORETOLD] = MIN(bins[HL_FORETOLD], runs);
+    bins[HL_PREDICTED] = runs - bins[HL_MISPREDICTED];
+    for (uint32_t value = 0; value < HL_PREDICTION_VALUES; value++)
         if (bins[value] && converter->has_predictions && !state->conflicts)
             hl_profile_increase(converter->profile,
                                 &hl_counts_insert(&state->node->histograms[HL_PREDICTIONS],
                                                   (struct hl_location){point->offset, value})
                                      ->count,
                                 bins[value]);
+    converter->point_counts[index] = 0;
+    memset(bins, 0, sizeof *converter->predictions);
 }
 
 /* Moves the counts of a scope's points into its record. */
@@ -306,7 +311,7 @@ static void index_points(struct converter *converter)
 {
     const struct hl_code_map *map = &converter->map;
     converter->point_counts = HL_NEW(uint64_t, map->points.count);
-    converter->mispredictions = HL_NEW(uint64_t, map->points.count);
+    converter->predictions = hl_allocate(map->points.count, sizeof *converter->predictions);
     converter->by_scope = HL_NEW(const struct hl_point *, map->points.count);
     converter->scopes = HL_NEW(struct scope_state, map->scopes.count + 1);
     for (size_t i = 0; i < map->points.count; i++) {
@@ -444,7 +449,7 @@ bool hl_convert_object(struct hl_profile *profile, const struct hl_object *objec
     free(converter.contexts.items);
     free(converter.by_scope);
     free(converter.point_counts);
-    free(converter.mispredictions);
+    free(converter.predictions);
     free(converter.scopes);
     free(converter.touched.items);
     return ok;

@@ -20,10 +20,22 @@
    A conditional move is treated as a branch, but stays out of the history of the others, as the
    processor cannot learn from it.
 
+   Removing a branch removes no misprediction if a later branch depends on the same thing.  In
+
+       order = a < b ? -1 : 1;  ...  if (order < 0)
+
+   the second is predicted only because the processor has seen the first.  So for the last few
+   branches that are hard to predict, the model also notes which way each later branch goes after
+   either of their outcomes.  If that has long been opposite for the two, and the later branch's own
+   counter is wrong, the earlier one is said to have foretold it.
+
    timing.h has a cruder predictor, which has to run while the thread waits. */
 #include "lookahead/predictor.h"
 
 #include "support/hash_index.h"
+
+#include <string.h>
+#include <sys/param.h>
 
 enum guess { BY_BRANCH, BY_OWN_PATTERN, BY_SHORT_HISTORY, BY_LONG_HISTORY, GUESSES };
 
@@ -37,6 +49,11 @@ enum {
     /* A wrong guess adds this to its errors, of which one part in FORGETTING then goes. */
     ERROR = 512,
     FORGETTING = 64,
+    HARD_ERRORS = ERROR * FORGETTING / 16, /* the best guess is wrong once in 16 times */
+
+    LEADS = 4,        /* how many hard branches are asked whether they foretell the next */
+    LEAD_REACH = 48,  /* in conditional branches */
+    LONG_STREAK = 4,
 };
 
 struct branch {
@@ -47,13 +64,26 @@ struct branch {
     bool has_varied;
 };
 
+/* A recent run of a branch that is hard to predict. */
+struct lead {
+    uint64_t hash;
+    const struct hl_burst_branch *branch; /* NULL for none, and once it has foretold one */
+    size_t position;                      /* in the history */
+};
+
 struct hl_predictor {
     struct branch branches[1 << 13];
     int8_t counters[1 << 16];
 
+    /* For a lead, a later branch and each outcome of the lead: how often in a row the later one was
+       then taken, or if negative was not. */
+    int8_t streaks[1 << 14][2];
+
     /* Of the burst at hand. */
     uint64_t history;
     size_t history_length;
+    struct lead leads[LEADS];
+    size_t lead_count;
 };
 
 struct hl_predictor *hl_predictor_new(void)
@@ -78,8 +108,14 @@ static bool train(int8_t *counter, uint16_t *errors, bool is_taken)
     return is_wrong;
 }
 
+/* All false for a branch that has only ever gone one way. */
+struct verdict {
+    bool has_varied, is_hard;
+    bool is_mispredicted, is_surprise; /* the second is by its own counter */
+};
+
 /* `hash` names the branch. */
-static bool is_mispredicted(struct hl_predictor *predictor, uint64_t hash, bool is_taken)
+static struct verdict judge(struct hl_predictor *predictor, uint64_t hash, bool is_taken)
 {
     struct branch *branch = &predictor->branches[hash % HL_LENGTH(predictor->branches)];
     if (branch->tag != hash >> 32)
@@ -88,7 +124,7 @@ static bool is_mispredicted(struct hl_predictor *predictor, uint64_t hash, bool 
                                   .outcomes = is_taken ? UINT8_MAX : 0};
     branch->has_varied |= (branch->outcomes & 1) != is_taken;
     if (!branch->has_varied)
-        return false;
+        return (struct verdict){0};
 
     int8_t *const counters[GUESSES] = {
         &branch->counter,
@@ -103,24 +139,65 @@ static bool is_mispredicted(struct hl_predictor *predictor, uint64_t hash, bool 
     for (unsigned guess = 0; guess < GUESSES; guess++)
         wrong |= (unsigned)train(counters[guess], &branch->errors[guess], is_taken) << guess;
     branch->outcomes = branch->outcomes << 1 | is_taken;
-    return predictor->history_length < LONG_HISTORY ? wrong == (1U << GUESSES) - 1
-                                                    : wrong >> best & 1;
+    return (struct verdict){true, branch->errors[best] >= HARD_ERRORS,
+                            predictor->history_length < LONG_HISTORY ? wrong == (1U << GUESSES) - 1
+                                                                     : wrong >> best & 1,
+                            wrong >> BY_BRANCH & 1};
 }
 
-/* Returns the branch's hash. */
-static uint64_t judge(struct hl_predictor *predictor, const struct hl_burst *burst, uint32_t range,
-                      uint64_t address, bool is_taken, struct hl_burst_observations *observations)
+static uint64_t hash_of(const struct hl_burst *burst, uint32_t range, uint64_t address)
 {
-    uint64_t hash = hl_hash_word(burst->items[range].first.image->number, address << 16);
-    if (is_mispredicted(predictor, hash, is_taken))
-        *HL_PUSH(*observations) =
-            (struct hl_burst_observation){address, range, HL_PREDICTIONS, HL_MISPREDICTED};
-    return hash;
+    return hl_hash_word(burst->items[range].first.image->number, address << 16);
 }
 
-static void add_to_history(struct hl_predictor *predictor, uint64_t digest)
+static void observe(struct hl_burst_observations *observations, uint32_t range, uint64_t address,
+                    enum hl_prediction what)
 {
-    predictor->history = predictor->history << BITS_PER_BRANCH | digest % (1 << BITS_PER_BRANCH);
+    *HL_PUSH(*observations) = (struct hl_burst_observation){address, range, HL_PREDICTIONS, what};
+}
+
+/* Learns how the branch goes after the lead, and returns whether the lead gave that away. */
+static bool foretells(struct hl_predictor *predictor, const struct lead *lead, uint64_t hash,
+                      bool is_taken)
+{
+    int8_t *streaks =
+        predictor->streaks[hl_hash_word(lead->hash + 1, hash) % HL_LENGTH(predictor->streaks)];
+    int sign = is_taken ? 1 : -1, outcome = lead->branch->kind == HL_BRANCH_TAKEN;
+    int streak = sign * streaks[outcome];
+    streaks[outcome] = (int8_t)(sign * MIN(MAX(streak, 0) + 1, LONG_STREAK));
+    return streak == LONG_STREAK && sign * streaks[!outcome] == -LONG_STREAK;
+}
+
+/* The next run of a lead ends what its last has to say. */
+static void ask_leads(struct hl_predictor *predictor, uint64_t hash, bool is_taken, bool is_surprise,
+                      struct hl_burst_observations *observations)
+{
+    for (struct lead *lead = predictor->leads; lead < predictor->leads + LEADS; lead++) {
+        if (lead->hash == hash || predictor->history_length - lead->position > LEAD_REACH)
+            lead->branch = NULL;
+        if (lead->branch && foretells(predictor, lead, hash, is_taken) && is_surprise) {
+            observe(observations, lead->branch->range, lead->branch->address, HL_FORETOLD);
+            lead->branch = NULL;
+        }
+    }
+}
+
+static void predict_branch(struct hl_predictor *predictor, const struct hl_burst *burst,
+                           const struct hl_burst_branch *branch,
+                           struct hl_burst_observations *observations)
+{
+    uint64_t hash = hash_of(burst, branch->range, branch->address);
+    bool is_taken = branch->kind == HL_BRANCH_TAKEN;
+    struct verdict verdict = judge(predictor, hash, is_taken);
+    if (verdict.is_mispredicted)
+        observe(observations, branch->range, branch->address, HL_MISPREDICTED);
+    if (verdict.has_varied)
+        ask_leads(predictor, hash, is_taken, verdict.is_surprise, observations);
+    if (verdict.is_hard)
+        predictor->leads[predictor->lead_count++ % LEADS] =
+            (struct lead){hash, branch, predictor->history_length};
+    predictor->history =
+        predictor->history << BITS_PER_BRANCH | (hash >> 16 ^ is_taken) % (1 << BITS_PER_BRANCH);
     predictor->history_length++;
 }
 
@@ -128,17 +205,15 @@ void hl_predict(struct hl_predictor *predictor, const struct hl_burst *burst,
                 struct hl_burst_observations *observations)
 {
     predictor->history = predictor->history_length = 0;
-    const struct hl_burst_select *select = burst->selects.items,
-                                 *end = select + burst->selects.count;
-    for (size_t i = 0; i <= burst->branches.count; i++) {
-        for (; select < end && select->branches_before <= i; select++)
-            judge(predictor, burst, select->range, select->address, select->moves, observations);
-        const struct hl_burst_branch *branch = &burst->branches.items[i];
-        if (i == burst->branches.count || branch->kind > HL_BRANCH_TAKEN)
-            continue;
-        bool is_taken = branch->kind == HL_BRANCH_TAKEN;
-        uint64_t hash =
-            judge(predictor, burst, branch->range, branch->address, is_taken, observations);
-        add_to_history(predictor, hash >> 16 ^ is_taken);
+    memset(predictor->leads, 0, sizeof predictor->leads);
+    for (size_t i = 0, next = 0; i <= burst->branches.count; i++) {
+        for (; next < burst->selects.count && burst->selects.items[next].branches_before <= i; next++) {
+            const struct hl_burst_select *select = &burst->selects.items[next];
+            if (judge(predictor, hash_of(burst, select->range, select->address), select->moves)
+                    .is_mispredicted)
+                observe(observations, select->range, select->address, HL_MISPREDICTED);
+        }
+        if (i < burst->branches.count && burst->branches.items[i].kind <= HL_BRANCH_TAKEN)
+            predict_branch(predictor, burst, &burst->branches.items[i], observations);
     }
 }

@@ -23,7 +23,7 @@ struct hl_burst_observations {
 /* The caller frees it with free(). */
 struct hl_predictor *hl_predictor_new(void);
 
-/* Learns from the burst, and appends its mispredictions. */
+/* Learns from the burst, and appends what it finds, other than correct predictions. */
 void hl_predict(struct hl_predictor *predictor, const struct hl_burst *burst,
                 struct hl_burst_observations *observations);
 

@@ -49,7 +49,7 @@ static void list_predictions(const void *owner, struct hl_entries *entries)
 /* No function has a probe whose number is too large for a location. */
 static void add_predictions(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
 {
-    for (uint32_t value = 0; value <= HL_MISPREDICTED && entry->numbers[0] <= UINT32_MAX; value++)
+    for (uint32_t value = 0; value < HL_PREDICTION_VALUES && entry->numbers[0] <= UINT32_MAX; value++)
         hl_builder_bin(builder, owner, HL_PREDICTIONS,
                        (struct hl_location){entry->numbers[0], value}, entry->numbers[1 + value]);
 }
@@ -161,7 +161,7 @@ static const struct hl_entry_kind kinds[] = {
     {"iterations", " COUNT", HL_OF_RECORD, 1, false, list_iterations, add_iterations},
     {"inferred-entries", " COUNT", HL_OF_RECORD, 1, false, list_inferred_entries,
      add_inferred_entries},
-    {"branch", " PROBE PREDICTED MISPREDICTED", HL_OF_RECORD, 3, false, list_predictions,
+    {"branch", " PROBE PREDICTED MISPREDICTED FORETOLD", HL_OF_RECORD, 4, false, list_predictions,
      add_predictions},
 };
 

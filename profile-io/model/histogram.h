@@ -15,6 +15,15 @@ enum hl_histogram {
     HL_HISTOGRAMS
 };
 
-enum hl_prediction { HL_PREDICTED, HL_MISPREDICTED };
+enum hl_prediction {
+    HL_PREDICTED,
+    HL_MISPREDICTED,
+
+    /* It gave away the outcome of a later branch, which would otherwise have been mispredicted.  The
+       run is in one of the other bins too. */
+    HL_FORETOLD,
+
+    HL_PREDICTION_VALUES
+};
 
 #endif

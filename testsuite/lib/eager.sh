@@ -2,4 +2,4 @@
 # Plugin options under which each optimisation of hot code is made wherever it can be.
 EAGER=(param={inline-min-hot-fraction=0,branch-min-runs=1,predicated-insn-time=0}
     param={predicated-latency-weight=0,predictable-max-miss-rate=1,peel-min-probability=0}
-    param=dispatch-max-insns=100)
+    param={predicated-min-gain=0,dispatch-max-insns=100})

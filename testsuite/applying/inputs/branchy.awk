@@ -35,7 +35,8 @@ function statement(depth, in_loop,    kind, i, text) {
     if (kind < 6) return place() " = " value(0) ";"
     if (kind == 6) return "if (p) " one_of("*p+=a; b^=*p; *p=c;")
     if (kind == 7) return "if (n < 4) " one_of("edge[n]=b; c+=edge[n];")
-    if (kind == 8) return one_of("if(may_write)*page=a; if(b&7)d/=b&7; flag=a&1; p=a&2?&table[b&7]:0;")
+    if (kind == 8) return one_of("if(may_write)*page=a; if(b&7)d/=b&7; if(c)d+=__builtin_clz(c); " \
+                                 "__builtin_prefetch(p); flag=a&1; p=a&2?&table[b&7]:0;")
     if (kind == 9) return one_of("if(number<1000&&number>-1000)number*=99999;else{number/=77777;} " \
                                  "if(number!=INT_MAX)number++; if(number>0)a+=number+1u>5;")
     if (kind == 10) return one_of("if(real!=0)real=1/real; real=a&4?real:0.25; if(b&1)real=c&3;")
