@@ -115,9 +115,14 @@ private:
     void transfer(hl_site &it) { (*this)(it.context, it.probe); }
     void transfer(FoldingSummary &it) { (*this)(it.layout, it.twins); }
     void transfer(Twins &it) { (*this)(it.kept, it.folded); }
-    void transfer(InstanceCounts &it) { (*this)(it.context, it.by_probe, it.branches); }
-    void transfer(PlannedBranch &it) { (*this)(it.probe, it.predictability); }
-    void transfer(hl_predictability &it) { (*this)(it.mispredicted, it.foretold, it.is_known); }
+    void transfer(InstanceCounts &it) { (*this)(it.context, it.by_probe, it.histograms); }
+    void transfer(PlannedHistogram &it) { (*this)(it.probe, it.shares); }
+    void transfer(hl_shares &it)
+    {
+        for (float &share : it.of)
+            transfer(share);
+        transfer(it.is_known);
+    }
     void transfer(hl_evidence &it) { (*this)(it.count, it.samples, it.origin); }
 
     // ---- What they are made of ----

@@ -166,7 +166,7 @@ void place_late_passes()
     before("switchlower", on_gimple("hotline_switches", {peel_switches}));
 
     // Behind the vectorisers and the merging of stores, which would put the pieces together again.
-    before("tailc", on_gimple("hotline_memory", {unroll_clears, split_copies}));
+    before("tailc", on_gimple("hotline_memory", {unroll_clears, split_copies, specialise_small_sizes}));
 
     // Behind all passes that would draw conclusions from code that no longer runs under its
     // condition.

@@ -378,41 +378,46 @@ struct hl_evidence hl_instance_count(const struct hl_instance *instance, uint32_
     return count;
 }
 
-/* ---- Branches ---- */
+/* ---- Histograms ---- */
 
-struct predictions {
-    double runs, misses, foretold;
+struct histogram {
+    enum hl_histogram kind;
+    uint32_t probe;
+    double bins[HL_MAX_VALUES], runs;
 };
 
-static void add_predictions(struct predictions *sum, const struct hl_instance *instance,
-                            const struct hl_node *record, uint32_t probe, double weight)
+static void add_bins(struct histogram *sum, const struct hl_profile_match *match,
+                     const struct hl_node *record, double weight)
 {
-    int64_t offset = hl_profile_match_offset(&instance->function->match, probe);
-    if (offset < 0 || record->checksum != instance->function->match.checksum)
+    int64_t offset = hl_profile_match_offset(match, sum->probe);
+    if (offset < 0 || !record->histograms[sum->kind].count || record->checksum != match->checksum)
         return;
-    double misses = (double)hl_node_bin(record, HL_PREDICTIONS, offset, HL_MISPREDICTED);
-    double hits = (double)hl_node_bin(record, HL_PREDICTIONS, offset, HL_PREDICTED);
-    sum->misses += weight * misses;
-    sum->foretold += weight * (double)hl_node_bin(record, HL_PREDICTIONS, offset, HL_FORETOLD);
-    sum->runs += weight * (misses + hits);
+    struct hl_histogram_kind kind = hl_histogram_kind(sum->kind);
+    for (unsigned value = 0; value < kind.values; value++) {
+        double count = weight * (double)hl_node_bin(record, sum->kind, offset, value);
+        sum->bins[value] += count;
+        sum->runs += value < kind.exclusive ? count : 0;
+    }
 }
 
 /* As with counts, an instance is mixed with its function's average. */
-struct hl_predictability hl_instance_predictability(const struct hl_instance *instance, uint32_t probe)
+struct hl_shares hl_instance_shares(const struct hl_instance *instance, enum hl_histogram kind,
+                                    uint32_t probe)
 {
+    struct hl_shares shares = {0};
     if (!instance->function)
-        return (struct hl_predictability){0};
-    struct predictions own = {0}, all = {0};
+        return shares;
+    struct histogram own = {kind, .probe = probe}, all = own;
     HL_EACH(share, instance->shares)
-        add_predictions(&own, instance, share->record->node, probe, share->weight);
+        add_bins(&own, &instance->function->match, share->record->node, share->weight);
     HL_EACH(record, instance->function->records)
-        add_predictions(&all, instance, *record, probe, 1);
-    double enough = instance->loader->params->branch_min_runs;
-    if (all.runs < enough)
-        return (struct hl_predictability){0};
-    double of_all = enough / all.runs, runs = own.runs + enough;
-    return (struct hl_predictability){(float)((own.misses + of_all * all.misses) / runs),
-                                      (float)((own.foretold + of_all * all.foretold) / runs), true};
+        add_bins(&all, &instance->function->match, *record, 1);
+    double enough = instance->loader->params->histogram_min_runs;
+    shares.is_known = all.runs >= enough;
+    for (unsigned value = 0; shares.is_known && value < HL_MAX_VALUES; value++)
+        shares.of[value] = (float)fmin(
+            (own.bins[value] + enough * all.bins[value] / all.runs) / (own.runs + enough), 1);
+    return shares;
 }
 
 /* ---- Targets ---- */

@@ -59,14 +59,13 @@ void hl_instance_mark_inlined(struct hl_instance *instance);
    the instance's records, this is the whole function's count, as a bound. */
 struct hl_evidence hl_instance_count(const struct hl_instance *instance, uint32_t probe);
 
-/* Shares of a branch's runs; model/histogram.h says what they mean. */
-struct hl_predictability {
-    float mispredicted, foretold;
+/* A histogram (model/histogram.h), as shares of its probe's runs. */
+struct hl_shares {
+    float of[HL_MAX_VALUES];
     bool is_known; /* false if the profile has too few runs to tell */
 };
-
-/* Of the branch that ends a probe's block. */
-struct hl_predictability hl_instance_predictability(const struct hl_instance *instance, uint32_t probe);
+struct hl_shares hl_instance_shares(const struct hl_instance *instance, enum hl_histogram kind,
+                                    uint32_t probe);
 
 /* The scaled counts of a call's targets, highest first, under the profile's names for them.  The
    caller frees the items. */

@@ -23,6 +23,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <queue>
 #include <set>
@@ -250,11 +251,11 @@ constexpr bool is_x86 = true;
 constexpr bool is_x86 = false;
 #endif
 
-// Whether the user has said how to clear memory.
-inline bool has_given_memset_strategy()
+// Whether the user has said how to copy or clear memory.
+inline bool has_given_string_strategy()
 {
 #ifdef ix86_tune_string
-    return ix86_stringop_alg != no_stringop || ix86_tune_memset_strategy;
+    return ix86_stringop_alg != no_stringop || ix86_tune_memset_strategy || ix86_tune_memcpy_strategy;
 #else
     return false;
 #endif

@@ -91,7 +91,7 @@ struct Compilation {
     Private<struct HotThresholdState> hot_threshold;
     Private<struct HotFunctionState> hot_function;
     Private<struct HotLoopState> hot_loops;
-    Private<struct PredictabilityState> predictability;
+    Private<struct HistogramState> histograms;
     Private<struct PredicationState> predication;
     Private<struct RareCallState> rare_calls;
     Private<struct PlacementState> placement;

@@ -23,9 +23,9 @@ public:
     {
         return hl_instance_targets(in(site.context), site.probe);
     }
-    hl_predictability predictability_at(hl_site site) const
+    hl_shares shares_at(hl_site site, hl_histogram kind) const
     {
-        return hl_instance_predictability(in(site.context), site.probe);
+        return hl_instance_shares(in(site.context), kind, site.probe);
     }
     double share() const { return root_share; }
 

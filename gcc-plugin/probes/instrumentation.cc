@@ -3,6 +3,7 @@
 //     __hotline_first_call(&unit, FUNCTION);             on entry, for traces
 //     __hotline_count(&unit, COUNTER);                   at the start of each block
 //     __hotline_indirect_call(&unit, CALL, pointer);     before each indirect call
+//     __hotline_count_size(&unit, COUNTER, size);        before memcpy, memmove and memset
 //
 // and the unit gets a description of its functions and probes, which the runtime writes out with
 // the counts; see model/runtime_abi.h.  All this goes in before any inlining, so the counts are
@@ -36,7 +37,7 @@ InstrumentationState &state()
 const size_t unit_words = sizeof(hotline_unit) / sizeof(uintptr_t);
 
 const char *const runtime_names[NOT_RUNTIME] = {"__hotline_count", "__hotline_first_call",
-                                                "__hotline_indirect_call", "__hotline_nest"};
+                                                "__hotline_indirect_call", "__hotline_count_size", "__hotline_nest"};
 
 tree new_variable(const char *name, tree type)
 {
@@ -78,11 +79,12 @@ void declare_runtime()
     tree plain = build_function_type_list(void_type_node, pointer, number, NULL_TREE);
     tree with_target =
         build_function_type_list(void_type_node, pointer, number, pointer, NULL_TREE);
-    for (RuntimeFunction function : {COUNT, FIRST_CALL, INDIRECT_CALL})
-        state().runtime[function] = new_runtime_function(
-            runtime_names[function], function == INDIRECT_CALL ? with_target : plain);
-    state().runtime[NEST] = new_runtime_function(
-        runtime_names[NEST], build_function_type_list(depth, pointer, depth, NULL_TREE));
+    const tree types[NOT_RUNTIME] = {
+        plain, plain, with_target,
+        build_function_type_list(void_type_node, pointer, number, number, NULL_TREE),
+        build_function_type_list(depth, pointer, depth, NULL_TREE)};
+    for (int function = 0; function < NOT_RUNTIME; function++)
+        state().runtime[function] = new_runtime_function(runtime_names[function], types[function]);
 }
 
 size_t word_at(size_t offset_in_unit)
@@ -111,6 +113,13 @@ gcall *count(RuntimeFunction function, hl_site site, SiteLocations &locations, M
                    locations);
 }
 
+RuntimeFunction counter_of(const hl_probe *probe)
+{
+    if (probe->kind == HOTLINE_DIRECT_CALL)
+        return hl_takes_size(probe->callee) ? COUNT_SIZE : NOT_RUNTIME;
+    return probe->kind == HOTLINE_BLOCK ? COUNT : INDIRECT_CALL;
+}
+
 void count_block(basic_block block, gcall *counter)
 {
     auto start = gsi_start_nondebug_after_labels_bb(block);
@@ -136,6 +145,18 @@ void count_targets(gcall *call, hl_site site, SiteLocations &locations)
     gsi_insert_before(&at, gimple_build_assign(address, NOP_EXPR, unshare_expr(target)),
                       GSI_SAME_STMT);
     gsi_insert_before(&at, count(INDIRECT_CALL, site, locations, address), GSI_SAME_STMT);
+}
+
+void count_sizes(gcall *call, hl_site site, SiteLocations &locations)
+{
+    if (!gimple_call_builtin_p(call, BUILT_IN_NORMAL) || gimple_call_num_args(call) < 3 ||
+        !INTEGRAL_TYPE_P(TREE_TYPE(gimple_call_arg(call, 2))))
+        return;
+    tree size = make_ssa_name(pointer_sized_int_node);
+    auto at = gsi_for_stmt(call);
+    gsi_insert_before(&at, gimple_build_assign(size, NOP_EXPR, gimple_call_arg(call, 2)),
+                      GSI_SAME_STMT);
+    gsi_insert_before(&at, count(COUNT_SIZE, site, locations, size), GSI_SAME_STMT);
 }
 
 void report_entry(const hl_context *context, SiteLocations &locations)
@@ -193,7 +214,7 @@ tree address_of_description()
 RuntimeFunction runtime_function(tree function)
 {
     if (function && DECL_ARTIFICIAL(function) && DECL_NAME(function))
-        for (RuntimeFunction which : {COUNT, FIRST_CALL, INDIRECT_CALL, NEST})
+        for (RuntimeFunction which : {COUNT, FIRST_CALL, INDIRECT_CALL, COUNT_SIZE, NEST})
             if (id_equal(DECL_NAME(function), runtime_names[which]))
                 return which;
     return NOT_RUNTIME;
@@ -248,10 +269,12 @@ unsigned instrument_function()
     report_entry(context, locations);
     for (uint32_t id = 1; id <= function->calls.size(); id++) {
         const hl_probe *probe = hl_probe_of(function->cfg, id);
-        if (probe->kind == HOTLINE_BLOCK)
+        if (counter_of(probe) == COUNT)
             count_block(function->blocks[probe->block], count(COUNT, {context, id}, locations));
-        else if (probe->kind == HOTLINE_INDIRECT_CALL)
+        else if (counter_of(probe) == INDIRECT_CALL)
             count_targets(function->calls[id - 1], {context, id}, locations);
+        else if (counter_of(probe) == COUNT_SIZE)
+            count_sizes(function->calls[id - 1], {context, id}, locations);
     }
     gsi_commit_edge_inserts();
     mark_virtual_operands_for_renaming(cfun);
@@ -264,11 +287,11 @@ void count_inline_instances()
         return;
     each_statement(cfun, [](gimple *statement) {
         RuntimeFunction function = runtime_function_called(statement);
-        if (function != COUNT && function != INDIRECT_CALL)
+        if (function != COUNT && function != INDIRECT_CALL && function != COUNT_SIZE)
             return;
         hl_site site = site_of_call(statement, cfun->decl);
         const hl_probe *probe = hl_probe_of(site.context->function, site.probe);
-        if (probe && probe->kind == (function == COUNT ? HOTLINE_BLOCK : HOTLINE_INDIRECT_CALL) &&
+        if (probe && counter_of(probe) == function &&
             state().counted.has_function(site.context->function)) {
             CountedInstances &counted = state().counted;
             const hl_context *context = counted_context(site.context);

@@ -10,7 +10,7 @@
 namespace hotline
 {
 
-enum RuntimeFunction { COUNT, FIRST_CALL, INDIRECT_CALL, NEST, NOT_RUNTIME };
+enum RuntimeFunction { COUNT, FIRST_CALL, INDIRECT_CALL, COUNT_SIZE, NEST, NOT_RUNTIME };
 
 // By name, since at link time nothing else is left to go by.
 RuntimeFunction runtime_function(tree function);

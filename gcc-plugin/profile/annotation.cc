@@ -155,7 +155,7 @@ void plan_instance(const RootCounts &counts, const hl_context *context,
     std::vector<hl_evidence> &by_probe = plan.emplace_back(InstanceCounts{context, {}, {}}).by_probe;
     for (uint32_t probe = 1; probe <= context->function->probes.count; probe++)
         by_probe.emplace_back(counts.at({context, probe})).count *= counts.share();
-    plan_branches(counts, plan.back());
+    plan_histograms(counts, plan.back());
 }
 
 void plan_inline_tree(const RootCounts &counts, cgraph_node *node,
@@ -247,7 +247,7 @@ void apply_planned_counts()
 {
     std::vector<InstanceCounts> plan = std::exchange(planned_counts_of(cfun->decl), {});
     const FunctionSummary &summary = function_summary_of(cfun->decl);
-    tag_branches(plan);
+    apply_histograms(plan);
     if (!optimize || !summary.has_counted_code)
         return;
     Flow flow = infer_flow(measure_planned(plan));

@@ -66,7 +66,7 @@ bool unroll(gimple_stmt_iterator *at)
 
 void unroll_clears()
 {
-    if (is_x86 && applies_to_function(HL_OPTION_UNROLL_CLEARS) && !has_given_memset_strategy())
+    if (is_x86 && applies_to_function(HL_OPTION_UNROLL_CLEARS) && may_replace_string_calls())
         replace_frequent_stores(unroll);
 }
 

@@ -28,7 +28,7 @@ const size_t most_exits = 4;
 const double least_share_of_recurrence = 0.2;
 
 // In instructions, and in cycles.
-const int select_size = 2, guard_size = 3, test_size = 2;
+const int select_size = 2, guard_size = 3, test_size = 2, canary_size = 6;
 const int load_latency = 5, product_latency = 3, call_latency = 20, select_latency = 2;
 
 double count_of(basic_block block)
@@ -46,7 +46,7 @@ double surprises_of(basic_block block)
 // Once GCC has copied a branch, the rate that it had may be more than a copy's bias allows.
 double mispredictions_of(basic_block block)
 {
-    return std::min(count_of(block) * predictability_of(block).mispredicted, 2 * surprises_of(block));
+    return std::min(count_of(block) * predictions_of(block).of[HL_MISPREDICTED], 2 * surprises_of(block));
 }
 
 int latency_of(gimple *statement)
@@ -189,7 +189,7 @@ private:
         if (condition_of(block)) {
             misses += mispredictions_of(block);
             foretold = std::max(foretold - std::max(surprises_of(block) - mispredictions_of(block), 0.0), 0.0) +
-                       count_of(block) * predictability_of(block).foretold;
+                       count_of(block) * predictions_of(block).of[HL_FORETOLD];
             added_insns -= count_of(block);
         }
         if (block == region.head())
@@ -200,6 +200,8 @@ private:
                            estimate_num_insns(statement, &eni_time_weights);
             if (speculation_of(statement) == Speculation::guard)
                 added_insns += runs * guard_size;
+            if (gimple_store_p(statement) && flag_stack_protect) // its dummy may call for a canary
+                added_insns += count_of(ENTRY_BLOCK_PTR_FOR_FN(cfun)) * canary_size;
         });
     }
 
@@ -228,7 +230,7 @@ bool has_plain_edges(basic_block block)
 
 bool can_be_head(basic_block block)
 {
-    return is_frequent(block) && predictability_of(block).is_known && can_select_by(condition_of(block)) &&
+    return is_frequent(block) && predictions_of(block).is_known && can_select_by(condition_of(block)) &&
            has_plain_edges(block);
 }
 
@@ -309,7 +311,7 @@ void keep_predictable_branches()
         return;
     basic_block block;
     FOR_EACH_BB_FN(block, cfun) {
-        if (!can_be_head(block) || predictability_of(block).mispredicted > compilation.params.predictable_max_miss_rate)
+        if (!can_be_head(block) || predictions_of(block).of[HL_MISPREDICTED] > compilation.params.predictable_max_miss_rate)
             continue;
         Hyperblock region = hammock_at(block);
         Estimate estimate(region);
@@ -317,7 +319,7 @@ void keep_predictable_branches()
             estimate.gain() >= 0)
             continue;
         explain(condition_of(block), "a branch that is mispredicted in %.1f%% of its runs is kept",
-                100 * predictability_of(block).mispredicted);
+                100 * predictions_of(block).of[HL_MISPREDICTED]);
         pin(region.blocks[1]);
     }
 }

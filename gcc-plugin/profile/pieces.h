@@ -10,6 +10,12 @@ namespace hotline
 // The size of an aggregate or a vector in memory, if it is fixed and Pieces can reach it.  Otherwise zero.
 HOST_WIDE_INT bytes_assigned_to(tree reference);
 
+// The sanitizers check memcpy and memset in their own versions of those functions.
+inline bool may_replace_string_calls()
+{
+    return !flag_sanitize && !has_given_string_strategy();
+}
+
 class Pieces
 {
 public:

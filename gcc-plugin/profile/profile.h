@@ -88,8 +88,12 @@ void stop_favouring_hot_loops();
 // return_slots.cc
 void restore_return_slots();
 
-// predictability.cc: of the branch that ends a block of the current function
-hl_predictability predictability_of(basic_block block);
+// histograms.cc: for the current function
+hl_shares predictions_of(basic_block block); // of the branch that ends it
+hl_shares sizes_of(const gimple *call);
+
+// small_sizes.cc
+unsigned specialise_small_sizes();
 
 // if_conversion.cc
 void keep_predictable_branches();

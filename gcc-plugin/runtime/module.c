@@ -195,6 +195,11 @@ ONE_COPY void __hotline_count(struct hotline_unit *unit, uintptr_t counter)
     ADD(LOAD(unit->counters)[counter], 1);
 }
 
+ONE_COPY void __hotline_count_size(struct hotline_unit *unit, uintptr_t counter, uintptr_t size)
+{
+    __hotline_count(unit, counter + hotline_size_class(size));
+}
+
 ONE_COPY int __hotline_nest(int *depth, int change)
 {
     return ADD(*depth, change);

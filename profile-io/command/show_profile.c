@@ -208,6 +208,23 @@ static void list_branches(struct listing *listing, const struct hl_node *functio
     free(branches.items);
 }
 
+static void list_sizes(struct listing *listing, const struct hl_node *function)
+{
+    static const char *const columns[] = {"probe", "count", "bytes", NULL};
+    list_table(listing, "sizes", columns, function->histograms[HL_SIZES].count);
+    HL_EACH(bin, function->histograms[HL_SIZES]) {
+        unsigned size_class = bin->location.discriminator, least = hl_least_size(size_class);
+        char *bytes = size_class + 1 == HOTLINE_SIZE_CLASSES
+                          ? hl_format("%u or more", least)
+                          : hl_format("%u to %u", least, hl_least_size(size_class + 1) - 1);
+        list_row(listing);
+        list_number(listing, "probe", bin->location.offset);
+        list_number(listing, "count", bin->count);
+        list_word(listing, "bytes", size_class ? bytes : "0");
+        free(bytes);
+    }
+}
+
 /* The counts are summed over the function's contexts, which are listed first. */
 static void list_function(struct listing *listing, const struct hl_profile *profile,
                           const struct hl_node *function)
@@ -229,6 +246,7 @@ static void list_function(struct listing *listing, const struct hl_profile *prof
     list_targets(listing, "calls", function->counts);
     list_targets(listing, "vtables", function->vtables);
     list_branches(listing, function);
+    list_sizes(listing, function);
 }
 
 static const struct hl_node *find_function(struct hl_nodes functions, const char *query,

@@ -208,15 +208,21 @@ static int compare_probes(const struct hl_point *a, const struct hl_point *b)
 
 static void add_observation(struct converter *converter, const struct hl_event *event)
 {
-    struct hl_points points = hl_code_map_points_at(&converter->map, event->first);
-    uint32_t value = event->observation->value;
-    HL_EACH(point, points)
-        if (point->is_branch && value < HL_PREDICTION_VALUES) {
-            touch(converter, point->scope);
-            hl_profile_increase(converter->profile,
-                                &converter->predictions[point - converter->map.points.items][value],
-                                event->count);
-        }
+    const struct hl_observation *seen = event->observation;
+    struct hl_points points = hl_code_map_points_at(&converter->map, seen->address);
+    HL_EACH(point, points) {
+        bool is_its_probe = seen->kind == HL_PREDICTIONS ? point->is_branch : point->may_call;
+        if (!is_its_probe || !converter->profile->probe_based)
+            continue;
+        struct hl_node *node = touch(converter, point->scope);
+        if (point->is_branch)
+            hl_profile_increase(
+                converter->profile,
+                &converter->predictions[point - converter->map.points.items][seen->value], seen->count);
+        else if (!converter->scopes[point->scope].conflicts)
+            hl_profile_add_to_bin(converter->profile, node, seen->kind,
+                                  (struct hl_location){point->offset, seen->value}, seen->count);
+    }
 }
 
 static void flush_branch(struct converter *converter, const struct scope_state *state,
@@ -228,12 +234,9 @@ static void flush_branch(struct converter *converter, const struct scope_state *
     bins[HL_FORETOLD] = MIN(bins[HL_FORETOLD], runs);
     bins[HL_PREDICTED] = runs - bins[HL_MISPREDICTED];
     for (uint32_t value = 0; value < HL_PREDICTION_VALUES; value++)
-        if (bins[value] && converter->has_predictions && !state->conflicts)
-            hl_profile_increase(converter->profile,
-                                &hl_counts_insert(&state->node->histograms[HL_PREDICTIONS],
-                                                  (struct hl_location){point->offset, value})
-                                     ->count,
-                                bins[value]);
+        if (converter->has_predictions && !state->conflicts)
+            hl_profile_add_to_bin(converter->profile, state->node, HL_PREDICTIONS,
+                                  (struct hl_location){point->offset, value}, bins[value]);
     converter->point_counts[index] = 0;
     memset(bins, 0, sizeof *converter->predictions);
 }

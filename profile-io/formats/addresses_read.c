@@ -104,7 +104,7 @@ static void read_observations(struct object_reader *reader)
         uint64_t kind = hl_cursor_uleb(cursor);
         observation.value = read_below(cursor, UINT64_MAX, "value");
         observation.count = hl_cursor_uleb(cursor);
-        if (kind < HL_HISTOGRAMS) {
+        if (kind < HL_HISTOGRAMS && observation.value < hl_histogram_kind(kind).values) {
             observation.kind = kind;
             hl_object_add_observation(reader->object, observation);
         }

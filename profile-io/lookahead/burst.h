@@ -3,6 +3,7 @@
 #define HOTLINE_LOOKAHEAD_BURST_H
 
 #include "lookahead/machine.h"
+#include "model/histogram.h"
 #include "tracee/address_space.h"
 
 /* No burst has more ranges, branches, selects or callers than these. */
@@ -40,6 +41,7 @@ struct hl_burst_branch {
        the start of the next, if the burst has one. */
     uint32_t range;
     enum hl_branch_kind kind;
+    uint64_t slot; /* the link-time address from which it read its target, if that is fixed; or 0 */
     /* Just before it runs, by enum hl_register.  They are the program's data, which no profile may
        hold. */
     uint64_t registers[HL_GENERAL_REGISTERS];
@@ -89,6 +91,20 @@ struct hl_burst {
        room. */
     unsigned weight;
     struct hl_burst_range items[HL_BURST_RANGES];
+};
+
+/* What an instruction of a burst adds to a histogram. */
+struct hl_burst_observation {
+    uint64_t address;
+    uint32_t range;
+    enum hl_histogram kind;
+    uint32_t value;
+};
+
+/* An HL_ARRAY. */
+struct hl_burst_observations {
+    struct hl_burst_observation *items;
+    size_t count;
 };
 
 #endif

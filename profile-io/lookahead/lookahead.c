@@ -178,6 +178,8 @@ static bool run_block(struct hl_lookahead *lookahead, struct hl_block *block,
     if (!hl_execute_branch(execution, last, &branch->kind))
         return false;
     branch->address = hl_block_last(block);
+    branch->slot =
+        last->base == HL_BLOCK_START && last->size ? block->first.address + last->displacement : 0;
     branch->range = burst->count;
     *kind = branch->kind;
     burst->branches.count++;

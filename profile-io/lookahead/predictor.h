@@ -4,21 +4,6 @@
 #define HOTLINE_LOOKAHEAD_PREDICTOR_H
 
 #include "lookahead/burst.h"
-#include "model/histogram.h"
-
-/* What an instruction of a burst adds to a histogram. */
-struct hl_burst_observation {
-    uint64_t address;
-    uint32_t range;
-    enum hl_histogram kind;
-    uint32_t value;
-};
-
-/* An HL_ARRAY. */
-struct hl_burst_observations {
-    struct hl_burst_observation *items;
-    size_t count;
-};
 
 /* The caller frees it with free(). */
 struct hl_predictor *hl_predictor_new(void);

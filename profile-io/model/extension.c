@@ -34,11 +34,14 @@ static void add_inferred_entries(struct hl_builder *builder, void *owner,
     hl_builder_add(builder, &((struct hl_node *)owner)->inferred_entries, entry->numbers[0]);
 }
 
-/* ---- Histograms ---- */
+/* ---- Histograms ----
 
-static void list_predictions(const void *owner, struct hl_entries *entries)
+   An entry has a probe, and then the count of each value. */
+
+static void list_histograms(const struct hl_node *node, enum hl_histogram kind,
+                            struct hl_entries *entries)
 {
-    const struct hl_counts *bins = &((const struct hl_node *)owner)->histograms[HL_PREDICTIONS];
+    const struct hl_counts *bins = &node->histograms[kind];
     HL_EACH(bin, *bins) {
         if (bin == bins->items || bin[-1].location.offset != bin->location.offset)
             HL_PUSH(*entries)->numbers[0] = bin->location.offset;
@@ -47,11 +50,31 @@ static void list_predictions(const void *owner, struct hl_entries *entries)
 }
 
 /* No function has a probe whose number is too large for a location. */
+static void add_histogram(struct hl_builder *builder, struct hl_node *node, enum hl_histogram kind,
+                          const uint64_t *numbers)
+{
+    for (uint32_t value = 0; value < hl_histogram_kind(kind).values && numbers[0] <= UINT32_MAX; value++)
+        hl_builder_bin(builder, node, kind, (struct hl_location){numbers[0], value}, numbers[1 + value]);
+}
+
+static void list_predictions(const void *owner, struct hl_entries *entries)
+{
+    list_histograms(owner, HL_PREDICTIONS, entries);
+}
+
 static void add_predictions(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
 {
-    for (uint32_t value = 0; value < HL_PREDICTION_VALUES && entry->numbers[0] <= UINT32_MAX; value++)
-        hl_builder_bin(builder, owner, HL_PREDICTIONS,
-                       (struct hl_location){entry->numbers[0], value}, entry->numbers[1 + value]);
+    add_histogram(builder, owner, HL_PREDICTIONS, entry->numbers);
+}
+
+static void list_sizes(const void *owner, struct hl_entries *entries)
+{
+    list_histograms(owner, HL_SIZES, entries);
+}
+
+static void add_sizes(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    add_histogram(builder, owner, HL_SIZES, entry->numbers);
 }
 
 /* ---- Samples ----
@@ -161,8 +184,10 @@ static const struct hl_entry_kind kinds[] = {
     {"iterations", " COUNT", HL_OF_RECORD, 1, false, list_iterations, add_iterations},
     {"inferred-entries", " COUNT", HL_OF_RECORD, 1, false, list_inferred_entries,
      add_inferred_entries},
-    {"branch", " PROBE PREDICTED MISPREDICTED FORETOLD", HL_OF_RECORD, 4, false, list_predictions,
+    {"branch", " PROBE PREDICTED MISPREDICTED FORETOLD", HL_OF_RECORD, 1 + HL_PREDICTION_VALUES, false, list_predictions,
      add_predictions},
+    {"sizes", " PROBE EMPTY FROM-1 FROM-4 FROM-8 FROM-16 FROM-32 FROM-64", HL_OF_RECORD,
+     1 + HOTLINE_SIZE_CLASSES, false, list_sizes, add_sizes},
 };
 
 struct hl_entry_kinds hl_entry_kinds(void)

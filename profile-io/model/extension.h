@@ -15,7 +15,7 @@
 /* The owner is a struct hl_profile, a struct hl_function_metadata or a struct hl_node. */
 enum hl_owner { HL_OF_PROFILE, HL_OF_FUNCTION, HL_OF_RECORD };
 
-enum { HL_MAX_ENTRY_NUMBERS = 4, HL_MAX_ENTRY_TEXT = 1024 };
+enum { HL_MAX_ENTRY_NUMBERS = 1 + HL_MAX_VALUES, HL_MAX_ENTRY_TEXT = 1024 };
 
 struct hl_entry {
     const struct hl_entry_kind *kind;

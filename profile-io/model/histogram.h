@@ -6,11 +6,18 @@
 #ifndef HOTLINE_MODEL_HISTOGRAM_H
 #define HOTLINE_MODEL_HISTOGRAM_H
 
+#include "model/runtime_abi.h"
+
+#include <stdbool.h>
+
 /* Files of addresses store these numbers. */
 enum hl_histogram {
     /* For a block that ends in a two-way branch: how a model of the processor's branch predictor
        fared with it.  The values are those of hl_prediction. */
     HL_PREDICTIONS,
+
+    /* For a call of memcpy, memmove or memset: the sizes, by hotline_size_class. */
+    HL_SIZES,
 
     HL_HISTOGRAMS
 };
@@ -25,5 +32,19 @@ enum hl_prediction {
 
     HL_PREDICTION_VALUES
 };
+
+enum { HL_MAX_VALUES = HOTLINE_SIZE_CLASSES };
+
+struct hl_histogram_kind {
+    unsigned values;    /* they are numbered from 0 */
+    unsigned exclusive; /* each run is in just one of the first so many bins */
+};
+struct hl_histogram_kind hl_histogram_kind(enum hl_histogram kind);
+
+/* Whether calls of the function with this symbol get a histogram of their third argument. */
+bool hl_takes_size(const char *symbol);
+
+/* The least size in a class. */
+unsigned hl_least_size(unsigned size_class);
 
 #endif

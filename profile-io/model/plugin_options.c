@@ -33,6 +33,8 @@ const struct hl_option hl_plugin_options[HL_OPTION_COUNT] = {
                                  "test the hot cases of a switch before its table"},
     [HL_OPTION_COPY_DISPATCH] = {"copy-dispatch", HL_TAKES_CHOICE, "on|off",
                                  "give each hot case of a switch in a loop its own indirect jump"},
+    [HL_OPTION_SMALL_SIZES] = {"small-sizes", HL_TAKES_CHOICE, "on|off",
+                               "do memcpy, memmove and memset in line for their usual small sizes"},
     [HL_OPTION_UNROLL_CLEARS] = {"unroll-clears", HL_TAKES_CHOICE, "on|off",
                                  "clear small objects in hot code with plain stores"},
     [HL_OPTION_SPLIT_COPIES] = {"split-copies", HL_TAKES_CHOICE, "on|off",

@@ -199,6 +199,13 @@ struct hl_function_metadata *hl_profile_metadata(struct hl_profile *profile, con
     return &profile->metadata.items[number];
 }
 
+void hl_profile_add_to_bin(struct hl_profile *profile, struct hl_node *node, enum hl_histogram kind,
+                           struct hl_location bin, uint64_t count)
+{
+    if (count)
+        hl_profile_increase(profile, &hl_counts_insert(&node->histograms[kind], bin)->count, count);
+}
+
 uint64_t hl_node_bin(const struct hl_node *node, enum hl_histogram kind, uint32_t probe,
                      uint32_t value)
 {

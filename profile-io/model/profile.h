@@ -137,6 +137,10 @@ void hl_profile_add_count(struct hl_profile *profile, struct hl_node *node,
 void hl_profile_add_target(struct hl_profile *profile, struct hl_node *node,
                            struct hl_location location, struct hl_text target, uint64_t count);
 
+/* The same for a bin of a histogram.  A count of 0 makes no bin. */
+void hl_profile_add_to_bin(struct hl_profile *profile, struct hl_node *node, enum hl_histogram kind,
+                           struct hl_location bin, uint64_t count);
+
 /* NULL if the node has no count there. */
 const struct hl_count *hl_node_count_at(const struct hl_node *node, struct hl_location location);
 

@@ -28,7 +28,8 @@ struct hotline_unit {
 
     /* For each function: string identity, u64 checksum, ULEB128 probe count, and for each probe a
        u8 enum hotline_probe_kind, a u16 shape and, for a direct call, the string identity of the
-       callee.  The kind of probe 1 has HOTLINE_STARTS_LOOP added if a loop leads back to it.
+       callee.  The kind of probe 1 has HOTLINE_STARTS_LOOP added if a loop leads back to it, and
+       that of a call has HOTLINE_COUNTS_SIZES if it has a counter for each class of sizes.
        Strings end in NUL; numbers are little-endian.
 
        Then, for each instance that was inlined early: an empty string, ULEB128 function, ULEB128
@@ -41,7 +42,14 @@ struct hotline_unit {
 };
 
 enum hotline_probe_kind { HOTLINE_BLOCK, HOTLINE_INDIRECT_CALL, HOTLINE_DIRECT_CALL };
-enum { HOTLINE_STARTS_LOOP = 0x80 };
+enum { HOTLINE_STARTS_LOOP = 0x80, HOTLINE_COUNTS_SIZES = 0x40 };
+
+/* The classes are 0, 1 to 3, 4 to 7, 8 to 15, 16 to 31, 32 to 63, and all larger sizes. */
+enum { HOTLINE_SIZE_CLASSES = 7 };
+static inline unsigned hotline_size_class(uint64_t size)
+{
+    return (size >= 1) + (size >= 4) + (size >= 8) + (size >= 16) + (size >= 32) + (size >= 64);
+}
 
 /* Called on entry to a function, unless its flag is seen to be set.  Functions are numbered from 0
    in each unit. */
@@ -52,6 +60,9 @@ void __hotline_indirect_call(struct hotline_unit *unit, uintptr_t call, const vo
 
 /* Raises a counter.  The plugin does that in line where it takes no help from a library. */
 void __hotline_count(struct hotline_unit *unit, uintptr_t counter);
+
+/* Called before memcpy and its like, with the counter of the first class. */
+void __hotline_count_size(struct hotline_unit *unit, uintptr_t counter, uintptr_t size);
 
 /* Changes the number of unfinished calls from one place, and returns what it was. */
 int __hotline_nest(int *depth, int change);

@@ -2,14 +2,15 @@
 #ifndef HOTLINE_RECORD_BURSTS_H
 #define HOTLINE_RECORD_BURSTS_H
 
+#include "binary/size_takers.h"
 #include "lookahead/lookahead.h"
-#include "lookahead/predictor.h"
 #include "model/branches.h"
 
 /* A mapped file, and where its records go. */
 struct hl_sampled_image {
     const struct hl_image *image;
     struct hl_object *object; /* NULL if its records are not wanted */
+    struct hl_size_takers size_takers; /* none in that case */
     uint64_t ranges;
 };
 

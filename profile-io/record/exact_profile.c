@@ -152,6 +152,9 @@ static void add_copy(struct builder *builder, struct copy copy)
         uint64_t count = probe->count - MIN(probe->inlined, probe->count);
         if (count || !probe->inlined)
             hl_profile_add_count(builder->profile, node, location, count);
+        for (uint32_t i = 0; i < HOTLINE_SIZE_CLASSES; i++)
+            hl_profile_add_to_bin(builder->profile, node, HL_SIZES,
+                                  (struct hl_location){location.offset, i}, probe->sizes[i]);
         if (probe->kind == HOTLINE_INDIRECT_CALL)
             add_indirect_targets(builder, node, location, copy.module, probe->call);
         else if (probe->kind == HOTLINE_DIRECT_CALL && count && *probe->callee)

@@ -110,6 +110,8 @@ static void take_counts(struct hl_run_function *function, struct hl_cursor *curs
             probe->call = numbering->calls++;
         if (probe->kind == HOTLINE_BLOCK)
             count = take_counter(cursor, numbering);
+        for (size_t i = 0; probe->counts_sizes && i < HOTLINE_SIZE_CLASSES; i++)
+            probe->sizes[i] = take_counter(cursor, numbering);
         probe->count = count;
         probe->inlined = 0;
     }
@@ -137,7 +139,8 @@ static void read_function(struct hl_run *run, struct hl_run_function *function,
             function->starts_with_loop = kind & HOTLINE_STARTS_LOOP;
             kind &= ~(uint64_t)HOTLINE_STARTS_LOOP;
         }
-        probe->kind = (enum hotline_probe_kind)kind;
+        probe->counts_sizes = kind == (HOTLINE_DIRECT_CALL | HOTLINE_COUNTS_SIZES);
+        probe->kind = probe->counts_sizes ? HOTLINE_DIRECT_CALL : (enum hotline_probe_kind)kind;
         probe->shape = (hl_shape)hl_cursor_fixed(cursor, sizeof probe->shape);
         if (probe->kind == HOTLINE_DIRECT_CALL)
             probe->callee = hl_names_add(&run->names, hl_cursor_string(cursor));

@@ -21,6 +21,8 @@ struct hl_run_probe {
     uint64_t inlined;   /* of a direct call: how much of that went to an instance */
     uint64_t call;      /* of an indirect call: its number in the module */
     const char *callee; /* of a direct call */
+    bool counts_sizes;
+    uint64_t sizes[HOTLINE_SIZE_CLASSES];
 };
 
 struct hl_run_function {

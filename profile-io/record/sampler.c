@@ -13,6 +13,8 @@
    look-ahead for all channels.  A tick that finds it in use for too long is dropped too. */
 #include "record/sampler.h"
 
+#include "record/sizes.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -51,6 +53,7 @@ static void examine_images(struct hl_follower *follower)
         if (interest == HL_WANT_RECORDS) {
             sampled->object =
                 hl_recording_object(&sampling->recording, binary->path, binary->build_id);
+            sampled->size_takers = hl_find_size_takers(binary);
         } else if (interest == HL_WANT_NO_SAMPLING) {
             hl_follower_leave(follower);
         }
@@ -81,6 +84,7 @@ static void record_branches(void *data, const struct hl_burst *burst)
     struct hl_sampling *sampling = data;
     sampling->observations.count = 0;
     hl_predict(sampling->predictor, burst, &sampling->observations);
+    hl_observe_sizes(sampling->sampled.items, burst, &sampling->observations);
     hl_add_burst(sampling->sampled.items, burst, sampling->observations);
 }
 
@@ -259,7 +263,7 @@ void hl_sampling_restart(struct hl_sampling *sampling)
     sampling->recording = (struct hl_recording){0};
     HL_EACH(file, sampling->sampled) {
         const struct hl_object *object = file->object;
-        *file = (struct hl_sampled_image){.image = file->image};
+        file->ranges = 0;
         if (object)
             file->object =
                 hl_recording_object(&sampling->recording, object->path, object->build_id);
@@ -284,6 +288,8 @@ void hl_sampling_stop(struct hl_sampling *sampling)
 
 void hl_sampling_free(struct hl_sampling *sampling)
 {
+    HL_EACH(file, sampling->sampled)
+        free(file->size_takers.items);
     free(sampling->sampled.items);
     free(sampling->predictor);
     free(sampling->observations.items);

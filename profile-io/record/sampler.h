@@ -6,6 +6,7 @@
 #include "follow/survey.h"
 #include "lookahead/lookahead.h"
 #include "lookahead/observers.h"
+#include "lookahead/predictor.h"
 #include "record/budget.h"
 #include "record/bursts.h"
 

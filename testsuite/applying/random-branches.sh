@@ -24,7 +24,7 @@ for ((seed = 1; seed <= ${SEEDS:-${#variants[@]}}; seed++)); do
 done
 
 made=('blocks become one' 'before its switch' 'just written' 'reordered')
-[[ $($GCC -dumpmachine) != x86_64-* ]] || made+=('dispatch of a switch')
+[[ $($GCC -dumpmachine) != x86_64-* ]] || made+=('dispatch of a switch' 'done in line')
 for optimisation in "${made[@]}"; do
     check "some program has '$optimisation'" grep -q "hotline: .*$optimisation" all-info
 done

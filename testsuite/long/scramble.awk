@@ -1,5 +1,5 @@
 # Turns an exact profile into one that fits the program and is otherwise nonsense: random counts,
-# random targets at every call, random mispredictions, and a context with counts of its own for each
+# random targets at every call, random histograms, and a context with counts of its own for each
 # callee.  With extreme=1, neighbouring counts are many powers of ten apart, up to the largest that a file holds.
 
 BEGIN {
@@ -34,6 +34,10 @@ function print_record(context, name, depth,    i, target, callees) {
     for (i = 1; i <= probes[name]; i++)
         if (rand() < 0.9)
             print " # hotline 1: branch", i, any_count(), any_count(), rand() < 0.8 ? 0 : any_count()
+    for (i = 1; i <= probes[name]; i++)
+        if ((name, i) in targets)
+            print " # hotline 1: sizes", i, any_count(), any_count(), any_count(), any_count(),
+                  any_count(), any_count(), any_count()
     for (i in callees)
         print_record(context name ":" i " @ ", callees[i], depth + 1)
 }

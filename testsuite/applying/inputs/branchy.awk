@@ -42,6 +42,9 @@ function statement(depth, in_loop,    kind, i, text) {
     if (kind == 10) return one_of("if(real!=0)real=1/real; real=a&4?real:0.25; if(b&1)real=c&3;")
     if (kind == 11) return one_of("local=*s; *s=local; s->part=local.part; local.part=make(a); " \
                                   "s->part=make(b); memmove(s->list,s->list+1,12);")
+    if (kind == 12 && below(2))
+        return one_of("memcpy(wall->bytes+(b&63),big, memmove(wall->bytes+(a&15),wall->bytes+9, " \
+                      "memset(wall->bytes+(b&63),c, memset(big,0,") one_of("d%70 n c&31 d%9+8") ");"
     if (kind == 12) return one_of("memset(big,0,sizeof(big)); memset(big+1,0,131); " \
                                   "*wall=(Wall){0}; big[a&63]=b; wall->bytes[c&127]=d;")
     if (kind == 13) return "if (" condition(1) ") " \
