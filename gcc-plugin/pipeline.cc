@@ -195,7 +195,7 @@ void place_late_passes()
     }
 
     // Behind the last pass that needs the CFG, in which a jump table cannot have two jumps.
-    before("barriers", on_rtl("hotline_dispatch", {copy_dispatch}));
+    before("barriers", on_rtl("hotline_dispatch", {copy_dispatch, align_hot_code}));
 
     before("final", on_rtl("*hotline_final",
                            {write_probes, forget_merged_probes, start_listing_instructions}));

@@ -108,6 +108,9 @@ void order_blocks();
 // caller_saves.cc
 void save_around_rare_calls();
 
+// alignment.cc
+void align_hot_code();
+
 // dispatch.cc
 void copy_dispatch();
 

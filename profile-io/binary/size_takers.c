@@ -5,6 +5,7 @@
 #include "model/histogram.h"
 
 #include <gelf.h>
+#include <stdlib.h>
 
 static bool symbol_takes_size(Elf *elf, Elf_Scn *table, size_t number, GElf_Sym *symbol)
 {
@@ -50,7 +51,7 @@ static void add_slots(struct hl_size_takers *found, Elf *elf, Elf_Scn *section,
 
 struct hl_size_takers hl_find_size_takers(const struct hl_binary *binary)
 {
-    struct hl_size_takers found = {0};
+    struct hl_size_takers found = {.plt = hl_find_plt(binary)};
     Elf *elf = binary->elf;
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
@@ -61,4 +62,10 @@ struct hl_size_takers hl_find_size_takers(const struct hl_binary *binary)
             header.sh_flags & SHF_ALLOC)
             add_slots(&found, elf, section, &header);
     return found;
+}
+
+void hl_size_takers_free(struct hl_size_takers *takers)
+{
+    free(takers->items);
+    free(takers->plt.items);
 }

@@ -13,10 +13,9 @@
 #include "convert/activity.h"
 
 #include "binary/instructions.h"
-#include "binary/section.h"
+#include "binary/plt.h"
 #include "support/addresses.h"
 
-#include <gelf.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -26,7 +25,7 @@ struct finder {
     const struct hl_symbols *symbols;
     struct hl_activity activity;
     uint32_t branch; /* the record at hand */
-    HL_ARRAY(struct hl_segment) plt;
+    struct hl_segments plt;
 };
 
 /* Adds a call event if the branch is a call or a tail call.  `stack` is the stack before it. */
@@ -54,10 +53,8 @@ static bool has_range(const struct hl_branch *branch)
 /* Counts records at an address that no symbol holds. */
 static void count_unnamed(struct finder *finder, uint64_t address, uint64_t records)
 {
-    uint64_t *sum = &finder->activity.without_symbol;
-    HL_EACH(section, finder->plt)
-        if (address - section->address < section->size)
-            sum = &finder->activity.in_plt;
+    uint64_t *sum = hl_segments_hold(&finder->plt, address) ? &finder->activity.in_plt
+                                                            : &finder->activity.without_symbol;
     *sum = hl_saturating_add(*sum, records);
 }
 
@@ -206,22 +203,10 @@ static void add_samples(struct finder *finder)
     free(samples.items);
 }
 
-static void find_plt(struct finder *finder)
-{
-    static const char *const names[] = {".plt", ".plt.sec", ".plt.got", ".iplt"};
-    for (size_t i = 0; i < HL_LENGTH(names); i++) {
-        Elf_Scn *section = hl_section_next(finder->binary->elf, NULL, names[i]);
-        GElf_Shdr header;
-        if (section && gelf_getshdr(section, &header))
-            *HL_PUSH(finder->plt) = (struct hl_segment){header.sh_addr, .size = header.sh_size};
-    }
-}
-
 struct hl_activity hl_activity_of(const struct hl_object *object, const struct hl_binary *binary,
                                   const struct hl_symbols *symbols)
 {
-    struct finder finder = {object, binary, symbols, .branch = 0};
-    find_plt(&finder);
+    struct finder finder = {object, binary, symbols, .plt = hl_find_plt(binary)};
     for (; finder.branch < object->branches.count; finder.branch++)
         if (object->branches.items[finder.branch].count)
             add_branch(&finder, &object->branches.items[finder.branch]);

@@ -41,6 +41,8 @@ const struct hl_option hl_plugin_options[HL_OPTION_COUNT] = {
                                 "copy a structure in the pieces in which it was just written"},
     [HL_OPTION_ORDER_BLOCKS] = {"order-blocks", HL_TAKES_CHOICE, "on|off",
                                 "order the blocks that ran by ext-TSP"},
+    [HL_OPTION_ALIGN] = {"align", HL_TAKES_CHOICE, "on|off",
+                         "keep short hot loops within one cache line"},
     [HL_OPTION_CALLER_SAVES] = {"caller-saves", HL_TAKES_CHOICE, "on|off",
                                 "save registers around rare calls, and not at every entry"},
     [HL_OPTION_INSTRUCTIONS] = {"instructions", HL_TAKES_DIRECTORY, "DIR",

@@ -289,7 +289,7 @@ void hl_sampling_stop(struct hl_sampling *sampling)
 void hl_sampling_free(struct hl_sampling *sampling)
 {
     HL_EACH(file, sampling->sampled)
-        free(file->size_takers.items);
+        hl_size_takers_free(&file->size_takers);
     free(sampling->sampled.items);
     free(sampling->predictor);
     free(sampling->observations.items);

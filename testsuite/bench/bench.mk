@@ -42,7 +42,7 @@ define BENCH_ORDERING
 	$(if $(ORDER_SETS),testsuite/bench/order.sh '$(ORDER_SETS)' || status=1;) exit $$status
 endef
 
-.PHONY: bench bench-report bench-order bench-sched bench-soak tools
+.PHONY: bench bench-report bench-coin bench-order bench-sched bench-soak tools
 tools: $(BUILD)/tools/compare-times $(BUILD)/tools/count-pages.so
 bench: all tools
 	@BUILD='$(BUILD)' GCC='$(GCC)' PROGRAMS='$(PROGRAMS)' VARIANTS='$(VARIANTS)' \
@@ -62,6 +62,9 @@ bench-report: bench
 bench-order: ORDERING := link scale interpreters
 bench-order: $(BUILD)/bin/hotline $(BUILD)/bin/ldgen
 	$(BENCH_ORDERING)
+
+bench-coin: all tools
+	@BUILD='$(BUILD)' GCC='$(GCC)' testsuite/bench/coin
 
 bench-sched: all
 	@BUILD='$(BUILD)' GCC='$(GCC)' testsuite/bench/sched

@@ -1,0 +1,84 @@
+# shellcheck shell=bash
+# Each optimisation of hot code changes the machine code, says so, and has a switch.  The profiles are
+# exact counts and real samples.
+# shellcheck source=../lib/training.sh
+source "$TESTSUITE/lib/training.sh"
+[[ $(uname -m) == x86_64 ]] || unsupported 'needs x86-64'
+cp "$SRCDIR/inputs/hot-code.c" .
+
+train hot-code.c
+mv app.prof exact.prof
+with probes hot-code.c -o probed
+hotline record --overhead 20 -o sampled.prof -- ./probed 10
+
+# in_hot_part FUNCTION PATTERN: how many lines match.
+in_hot_part() {
+    code_of app "$1" | sed '/\.cold>:/,/^$/d' | grep -cE "$2" || true
+}
+
+# Each of these succeeds if its optimisation was made.
+peel-switches() {
+    [[ $(code_of app skewed_switch | sed '/\.cold>:/,/^$/d' | grep -m1 -A1 cmp) == *'$0x4,'*[[:space:]]j[en]* ]]
+}
+
+copy-dispatch() {
+    (($(in_hot_part interpret 'jmp +\*') >= 4))
+}
+
+small-sizes() {
+    (($(in_hot_part copy_name 'mov.* -0x8\(') && $(in_hot_part fill_gap 'mov.*,-0x4\(')))
+}
+
+unroll-clears() {
+    (($(in_hot_part clear_counts 'rep stos') == 0))
+}
+
+split-copies() {
+    (($(in_hot_part add_pair xmm) == 0))
+}
+
+caller-saves() {
+    (($(in_hot_part look_up push) == 0))
+}
+
+declare -A said=([peel-switches]='tested before its switch' [copy-dispatch]='dispatch of a switch'
+    [small-sizes]='sizes from 4 to 15' [unroll-clears]='200 bytes are cleared'
+    [split-copies]='just written' [caller-saves]='saved around rare calls')
+
+for how in exact sampled 'sampled -flto'; do
+    read -r profile flag <<<"$how"
+    with "profile=$profile.prof" ${flag:+"$flag"} -fopt-info hot-code.c -o app 2>info
+    expect_equal "$how: the result" "$(<trained.out)" "$(./app)"
+    for name in "${!said[@]}"; do
+        check "$how: $name" "$name"
+        expect_match "$how: $name is explained" "^hot-code.c:.* hotline: .*${said[$name]}" "$(<info)"
+    done
+    expect_equal "$how: an even switch is not peeled" 1 "$(in_hot_part even_switch cmp)"
+    expect_equal "$how: large sizes go straight to the library" 0 "$(in_hot_part copy_page cmp)"
+    expect_equal "$how: a loop that searches is not unrolled" 1 "$(in_hot_part find_end '[$]0xa,')"
+done
+
+for name in "${!said[@]}"; do
+    with "profile=exact.prof $name=off" -fopt-info hot-code.c -o app 2>info
+    check_not "$name=off" "$name"
+    expect_no_match "$name=off: nothing is said" "${said[$name]}" "$(<info)"
+done
+
+with profile=exact.prof -mstringop-strategy=rep_8byte hot-code.c -o app
+check_not "the user's way of clearing wins" unroll-clears
+with profile=exact.prof -fno-caller-saves hot-code.c -o app
+check_not "and so does -fno-caller-saves" caller-saves
+with profile=exact.prof -Os -fopt-info hot-code.c -o app 2>info
+expect_no_match "-Os gets none of them" "$(IFS='|' && echo "${said[*]}")" "$(<info)"
+
+# ---- However the program reaches memcpy ----
+
+for link in -fno-plt -static '-fcf-protection -Wl,-z,ibtplt' '-D_FORTIFY_SOURCE=2'; do
+    # shellcheck disable=SC2086 # a list of words
+    with probes $link hot-code.c -o probed
+    hotline record --overhead 20 -o linked.prof -- ./probed 10
+    # shellcheck disable=SC2086
+    with profile=linked.prof $link hot-code.c -o app
+    check "sizes are recorded with $link" small-sizes
+done
+expect_match "show lists them" '^ +[0-9]+ +[0-9]+ +8 to 15$' "$(hotline show --function copy_name exact.prof)"

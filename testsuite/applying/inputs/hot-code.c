@@ -1,0 +1,149 @@
+/* Usage: hot-code [SCALE].  Each function is there for one optimisation. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define APART __attribute__((noipa)) static
+
+static volatile unsigned sink;
+
+#define SIX_CASES(kind, x)                                                                         \
+    switch (kind) {                                                                                \
+    case 0:                                                                                        \
+        return (x) + 1;                                                                            \
+    case 1:                                                                                        \
+        return (x)*3;                                                                              \
+    case 2:                                                                                        \
+        return (x) >> 1;                                                                           \
+    case 3:                                                                                        \
+        return ~(x);                                                                               \
+    case 4:                                                                                        \
+        return (x) ^ 77;                                                                           \
+    case 5:                                                                                        \
+        return (x) * (x);                                                                          \
+    default:                                                                                       \
+        return 0;                                                                                  \
+    }
+
+APART unsigned skewed_switch(unsigned kind, unsigned x)
+{
+    SIX_CASES(kind, x)
+}
+
+APART unsigned even_switch(unsigned kind, unsigned x)
+{
+    SIX_CASES(kind, x)
+}
+
+APART unsigned interpret(const unsigned char *next, unsigned x)
+{
+    for (unsigned y = 1;;)
+        switch (*next++) {
+        case 0:
+            return x + y;
+        case 1:
+            x += y * 7 + *next++;
+            break;
+        case 2:
+            y ^= x >> 3;
+            break;
+        case 3:
+            sink = x;
+            break;
+        case 4:
+            x *= y | 1;
+            break;
+        case 5:
+            y += sink;
+            break;
+        default:
+            abort();
+        }
+}
+
+APART void copy_name(char *to, const char *from, size_t size)
+{
+    memcpy(to, from, size);
+    to[size] = 0;
+}
+
+APART void copy_page(char *to, const char *from, size_t size)
+{
+    memmove(to, from, size);
+}
+
+APART void fill_gap(char *to, int byte, size_t size)
+{
+    memset(to, byte, size);
+}
+
+struct counts {
+    unsigned long of[25];
+};
+
+APART void clear_counts(struct counts *counts)
+{
+    *counts = (struct counts){0};
+}
+
+struct pair {
+    unsigned long first, second;
+};
+
+APART void make_pair(struct pair *pair, unsigned x)
+{
+    pair->first = x;
+    sink = x;
+    pair->second = sink;
+}
+
+APART void add_pair(struct pair *place, unsigned x)
+{
+    struct pair pair;
+    make_pair(&pair, x);
+    *place = pair;
+}
+
+APART void refresh(struct counts *counts)
+{
+    counts->of[0] += (unsigned long)fflush(stdout) + 1;
+}
+
+APART unsigned long look_up(struct counts *counts, unsigned key)
+{
+    if (key % 1024 == 0)
+        refresh(counts);
+    for (unsigned i = key % 4; i; i--)
+        sink = i;
+    if (counts->of[1] == key)
+        refresh(counts);
+    return counts->of[key % 16] + key;
+}
+
+APART size_t find_end(const char *text, size_t size)
+{
+    size_t i = 0;
+    while (i < size && text[i] != '\n')
+        i++;
+    return i;
+}
+
+int main(int count, char **arguments)
+{
+    static const unsigned char program[] = {1, 9, 2, 3, 4, 5, 2, 1, 7, 4, 3, 5, 0};
+    static char text[400] = "the names of things, which are short", line[80] = {[70] = '\n'};
+    static struct counts counts;
+    struct pair pair;
+    unsigned long sum = 0, rounds = 500000 * (count > 1 ? strtoul(arguments[1], NULL, 10) : 1);
+    for (unsigned i = 0; i < rounds; i++) {
+        sum += skewed_switch(i % 8 ? 4 : i / 8 % 6, i) + even_switch(i % 6, i);
+        sum += interpret(program, i) + look_up(&counts, i) + find_end(line, sizeof line);
+        copy_name(text + 64, text + i % 8, 4 + i % 12);
+        fill_gap(text + 66, (int)i, 4 + i % 4);
+        copy_page(text + 100, text + 60, 200 + i % 4);
+        clear_counts(&counts);
+        add_pair(&pair, i);
+        sum += pair.first + pair.second + (unsigned char)text[104 + i % 16];
+    }
+    printf("%lu\n", sum);
+}
