@@ -27,7 +27,8 @@ opt_pass *on_rtl(const char *name, Steps steps)
 // Runs once for the unit, which still has all its function bodies.
 opt_pass *on_unit(const char *name, Steps steps)
 {
-    return new StepPass<simple_ipa_opt_pass>(SIMPLE_IPA_PASS, name, OPTGROUP_INLINE, std::move(steps));
+    return new StepPass<simple_ipa_opt_pass>(SIMPLE_IPA_PASS, name, OPTGROUP_INLINE,
+                                             std::move(steps));
 }
 
 enum class Streaming { none, summaries };
@@ -39,17 +40,17 @@ opt_pass *on_program(const char *name, Steps steps, Streaming streaming = Stream
     auto hook = [&](void (*function)()) {
         return streaming == Streaming::summaries ? function : nullptr;
     };
-    return new StepPass<ipa_opt_pass_d>(IPA_PASS, name, OPTGROUP_INLINE, std::move(steps), hook(summarise_calls),
-                                        hook(write_unit_summary), hook(read_summaries),
-                                        hook(write_partition_summary), hook(read_summaries),
-                                        nullptr, 0U, nullptr, nullptr);
+    return new StepPass<ipa_opt_pass_d>(IPA_PASS, name, OPTGROUP_INLINE, std::move(steps),
+                                        hook(summarise_calls), hook(write_unit_summary),
+                                        hook(read_summaries), hook(write_partition_summary),
+                                        hook(read_summaries), nullptr, 0U, nullptr, nullptr);
 }
 
 // Runs while GCC's whole-program passes make their summaries of a unit's bodies.
 opt_pass *on_summaries(const char *name, void (*step)())
 {
-    return new StepPass<ipa_opt_pass_d>(IPA_PASS, name, OPTGROUP_INLINE, {}, step, nullptr, nullptr, nullptr,
-                                        nullptr, nullptr, 0U, nullptr, nullptr);
+    return new StepPass<ipa_opt_pass_d>(IPA_PASS, name, OPTGROUP_INLINE, {}, step, nullptr, nullptr,
+                                        nullptr, nullptr, nullptr, 0U, nullptr, nullptr);
 }
 
 // GCC itself ends the compilation if it has no pass with the neighbour's name.
@@ -102,7 +103,8 @@ void place_early_passes()
 
     before("einline", on_gimple("hotline_early",
                                 {inherit_disabled_flags_early, estimate_early_costs, replay_early,
-                                 discount_callees, inline_instrumented_callees}, OPTGROUP_INLINE));
+                                 discount_callees, inline_instrumented_callees},
+                                OPTGROUP_INLINE));
     after("einline",
           on_gimple("*hotline_stacks", {update_inline_stacks_early, count_inline_instances}));
     after("fnsplit", on_gimple("*hotline_split", {drop_probes_left_by_split, note_split_function}));
@@ -142,10 +144,10 @@ void place_interprocedural_passes()
                                  inline_top_down, demote_rare_calls, restrain_gcc_inliner},
                                 Streaming::summaries));
     after("inline",
-          on_program("*hotline_inlined",
-                     {release_gcc_inliner, stop_protecting_rare_calls, inherit_disabled_flags,
-                      record_inline_trees, plan_counts, keep_used_up_counts_absolute, keep_probes_in_thunks,
-                      workaround<&Workarounds::declare_thunks_destructors>}));
+          on_program("*hotline_inlined", {release_gcc_inliner, stop_protecting_rare_calls,
+                                          inherit_disabled_flags, record_inline_trees, plan_counts,
+                                          keep_used_up_counts_absolute, keep_probes_in_thunks,
+                                          workaround<&Workarounds::declare_thunks_destructors>}));
 }
 
 // These run on each function as it is compiled to assembly, under -flto in its partition.
@@ -165,8 +167,12 @@ void place_late_passes()
 
     before("switchlower", on_gimple("hotline_switches", {peel_switches}));
 
+    before("split-paths", on_gimple("*hotline_joins", {protect_joins}));
+    after("tracer", on_gimple("*hotline_traced", {stop_protecting_joins}));
+
     // Behind the vectorisers and the merging of stores, which would put the pieces together again.
-    before("tailc", on_gimple("hotline_memory", {unroll_clears, split_copies, specialise_small_sizes}));
+    before("tailc",
+           on_gimple("hotline_memory", {unroll_clears, split_copies, specialise_small_sizes}));
 
     // Behind all passes that would draw conclusions from code that no longer runs under its
     // condition.

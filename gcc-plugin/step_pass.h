@@ -31,7 +31,7 @@ template <class Base> class StepPass : public Base
 public:
     template <class... Hooks>
     StepPass(opt_pass_type kind, const char *pass_name, optgroup_flags_t group, Steps steps,
- Hooks... hooks)
+             Hooks... hooks)
         : Base({kind, pass_name, group, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g, hooks...),
           steps(std::move(steps))
     {

@@ -2,13 +2,14 @@
    Reordering" (IEEE Transactions on Computers, 2020).  BOLT and LLVM use it too.
 
    An order's score is a sum over the edges.  An edge that falls through scores its count.  One that
-   jumps scores a tenth of that if its target is next door, and less with the distance, as it is then
-   less likely to stay within a line of the cache.
+   jumps scores a tenth of that if its target is next door, and less with the distance, as it is
+   then less likely to stay within a line of the cache.
 
-   Each block starts as a chain of its own.  The two chains whose merger gains most are merged, until
-   none gains.  A merger may also cut one chain in two and put the three pieces in another order,
-   which is how a loop gets rotated, or the arm of an `if` put back between its test and its join.
-   The chains that are left follow the entry's, those with the most counts for each byte first. */
+   Each block starts as a chain of its own.  The two chains whose merger gains most are merged,
+   until none gains.  A merger may also cut one chain in two and put the three pieces in another
+   order, which is how a loop gets rotated, or the arm of an `if` put back between its test and its
+   join. The chains that are left follow the entry's, those with the most counts for each byte
+   first. */
 #include "core/ext_tsp.h"
 
 #include "support/memory.h"
@@ -37,8 +38,8 @@ struct numbers {
 };
 
 struct chain {
-    struct numbers blocks; /* none once it is a part of another */
-    struct numbers edges;  /* all that have an end in it */
+    struct numbers blocks;           /* none once it is a part of another */
+    struct numbers edges;            /* all that have an end in it */
     HL_ARRAY(struct merger) mergers; /* the best with each neighbour, if that gains */
     double size, count;
 };
@@ -78,7 +79,8 @@ double hl_ext_tsp_score(const struct hl_layout_graph *graph, const uint32_t *ord
 
 /* ---- The best merger of two chains ---- */
 
-static double address_after(const struct layout *layout, const struct merger *merger, uint32_t block)
+static double address_after(const struct layout *layout, const struct merger *merger,
+                            uint32_t block)
 {
     const struct chain *x = &layout->chains[merger->x], *y = &layout->chains[merger->y];
     const struct place *place = &layout->places[block];
@@ -255,8 +257,8 @@ void hl_ext_tsp_order(const struct hl_layout_graph *graph, uint32_t *order)
     size_t count = graph->block_count;
     struct layout layout = {graph, HL_NEW(struct chain, count), HL_NEW(struct place, count)};
     for (uint32_t i = 0; i < count; i++) {
-        layout.chains[i] = (struct chain){.size = graph->blocks[i].size,
-                                          .count = graph->blocks[i].count};
+        layout.chains[i] =
+            (struct chain){.size = graph->blocks[i].size, .count = graph->blocks[i].count};
         layout.places[i].chain = *HL_PUSH(layout.chains[i].blocks) = i;
     }
     for (uint32_t i = 0; i < graph->edge_count; i++)

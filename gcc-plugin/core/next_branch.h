@@ -1,8 +1,8 @@
 /* Which branch of the source a conditional jump stands for.
 
-   Branches have no pseudo-probes of their own.  But the last block probe before a jump says where in
-   the source control is, and from there the probe CFGs lead to the branch.  Usually that is the one
-   which ends the probe's own block.  In
+   Branches have no pseudo-probes of their own.  But the last block probe before a jump says where
+   in the source control is, and from there the probe CFGs lead to the branch.  Usually that is the
+   one which ends the probe's own block.  In
 
        if (less(a, b))
 

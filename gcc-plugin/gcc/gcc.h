@@ -255,7 +255,8 @@ constexpr bool is_x86 = false;
 inline bool has_given_string_strategy()
 {
 #ifdef ix86_tune_string
-    return ix86_stringop_alg != no_stringop || ix86_tune_memset_strategy || ix86_tune_memcpy_strategy;
+    return ix86_stringop_alg != no_stringop || ix86_tune_memset_strategy ||
+           ix86_tune_memcpy_strategy;
 #else
     return false;
 #endif

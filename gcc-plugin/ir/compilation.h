@@ -92,6 +92,7 @@ struct Compilation {
     Private<struct HotFunctionState> hot_function;
     Private<struct HotLoopState> hot_loops;
     Private<struct HistogramState> histograms;
+    Private<struct IfConversionState> if_conversion;
     Private<struct PredicationState> predication;
     Private<struct RareCallState> rare_calls;
     Private<struct PlacementState> placement;

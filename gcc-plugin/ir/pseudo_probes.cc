@@ -69,7 +69,8 @@ private:
     std::unordered_map<tree, hl_site> retired;    // scopes of the calls just inlined
 
     // Makes it a plain scope, which debug information and diagnostics pass over.  If the probe is
-    // to be emitted, or to lead to a histogram, its site moves to the end location, which GCC has no use for by then.
+    // to be emitted, or to lead to a histogram, its site moves to the end location, which GCC has
+    // no use for by then.
     void retire(tree scope, hl_site site)
     {
         BLOCK_SOURCE_LOCATION(scope) = UNKNOWN_LOCATION;

@@ -1,7 +1,7 @@
-// The jump at the end of a machine block belongs to the last branch that the block's probes lead to.
-// Any other that they lead to is gone: GCC has either decided it, or made conditional moves of it.
-// In that case the first move after its probe stands for it.  The scheduler may have put that move
-// behind the next probe, so a move that the jump's branch would get goes to the branch before.
+// The jump at the end of a machine block belongs to the last branch that the block's probes lead
+// to. Any other that they lead to is gone: GCC has either decided it, or made conditional moves of
+// it. In that case the first move after its probe stands for it.  The scheduler may have put that
+// move behind the next probe, so a move that the jump's branch would get goes to the branch before.
 #include "probes/branch_probes.h"
 
 namespace hotline

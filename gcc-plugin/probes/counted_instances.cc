@@ -17,8 +17,10 @@ void describe_function(FILE *stream, const hl_probe_cfg *cfg)
     hl_put_uleb(stream, cfg->probes.count);
     HL_EACH(probe, cfg->probes) {
         bool starts_loop = probe == cfg->probes.items && hl_starts_with_loop(cfg);
-        hl_put_fixed(stream, probe->kind | (starts_loop ? HOTLINE_STARTS_LOOP : 0) |
-                     (hl_takes_size(probe->callee) ? HOTLINE_COUNTS_SIZES : 0), 1);
+        hl_put_fixed(stream,
+                     probe->kind | (starts_loop ? HOTLINE_STARTS_LOOP : 0) |
+                         (hl_takes_size(probe->callee) ? HOTLINE_COUNTS_SIZES : 0),
+                     1);
         hl_put_fixed(stream, probe->shape, sizeof probe->shape);
         if (probe->kind == HOTLINE_DIRECT_CALL)
             hl_put_string(stream, probe->callee);
@@ -80,7 +82,8 @@ const CountedInstances::Instance &CountedInstances::instance_of(const hl_context
 size_t CountedInstances::number_of(hl_site site)
 {
     const Instance &instance = instance_of(site.context);
-    bool is_indirect = hl_probe_of(site.context->function, site.probe)->kind == HOTLINE_INDIRECT_CALL;
+    bool is_indirect =
+        hl_probe_of(site.context->function, site.probe)->kind == HOTLINE_INDIRECT_CALL;
     return (is_indirect ? instance.first_indirect_call : instance.first_counter) +
            function_numbers.at(site.context->function).offsets[site.probe - 1];
 }

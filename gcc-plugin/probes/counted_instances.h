@@ -1,8 +1,8 @@
 // The counters of an instrumented unit, and its description of them (model/runtime_abi.h).
 //
-// Each function has a counter for each block, a few for each call that takes a size, and a number for
-// each indirect call.  So does each instance of it that is inlined early.  Where a loop leads back to the first block, one more
-// counter tells the entries from the iterations.
+// Each function has a counter for each block, a few for each call that takes a size, and a number
+// for each indirect call.  So does each instance of it that is inlined early.  Where a loop leads
+// back to the first block, one more counter tells the entries from the iterations.
 #ifndef HOTLINE_PLUGIN_PROBES_COUNTED_INSTANCES_H
 #define HOTLINE_PLUGIN_PROBES_COUNTED_INSTANCES_H
 
@@ -20,8 +20,8 @@ public:
     // Returns the function's number.  All functions come before the first inline instance.
     size_t add_function(const hl_context *context);
 
-    // The number of a probe's first counter, or of an indirect call.  This adds the instance if it is
-    // new.
+    // The number of a probe's first counter, or of an indirect call.  This adds the instance if it
+    // is new.
     size_t number_of(hl_site site);
 
     // For a function that starts with a loop.

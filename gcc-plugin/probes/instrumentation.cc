@@ -37,7 +37,8 @@ InstrumentationState &state()
 const size_t unit_words = sizeof(hotline_unit) / sizeof(uintptr_t);
 
 const char *const runtime_names[NOT_RUNTIME] = {"__hotline_count", "__hotline_first_call",
-                                                "__hotline_indirect_call", "__hotline_count_size", "__hotline_nest"};
+                                                "__hotline_indirect_call", "__hotline_count_size",
+                                                "__hotline_nest"};
 
 tree new_variable(const char *name, tree type)
 {

@@ -2,7 +2,8 @@
 //
 // Just before `final` prints a function, each block probe is attached to a real instruction of its
 // machine block, and each call probe to its call instruction.  Conditional jumps and moves get
-// branch probes.  Those instructions get labels, which take no space, and the probes are removed from the instruction stream.
+// branch probes.  Those instructions get labels, which take no space, and the probes are removed
+// from the instruction stream.
 //
 // The labels are then listed in LLVM's pseudo-probe encoding.  That is a tree, with a node for each
 // inline instance, which has the function's GUID, its probes and its inlined callees:

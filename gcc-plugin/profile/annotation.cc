@@ -152,7 +152,8 @@ void plan_instance(const RootCounts &counts, const hl_context *context,
                    std::vector<InstanceCounts> &plan)
 {
     counts.mark_inlined(context);
-    std::vector<hl_evidence> &by_probe = plan.emplace_back(InstanceCounts{context, {}, {}}).by_probe;
+    std::vector<hl_evidence> &by_probe =
+        plan.emplace_back(InstanceCounts{context, {}, {}}).by_probe;
     for (uint32_t probe = 1; probe <= context->function->probes.count; probe++)
         by_probe.emplace_back(counts.at({context, probe})).count *= counts.share();
     plan_histograms(counts, plan.back());

@@ -16,7 +16,7 @@ struct PlannedHistogram {
 
 struct InstanceCounts {
     const hl_context *context;
-    std::vector<hl_evidence> by_probe; // [0] is for probe 1
+    std::vector<hl_evidence> by_probe;        // [0] is for probe 1
     std::vector<PlannedHistogram> histograms; // of the probes that were seen
 };
 

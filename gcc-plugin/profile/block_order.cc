@@ -1,8 +1,8 @@
 // Orders the blocks that training saw by ext-TSP (core/ext_tsp.h).
 //
 // GCC's software trace cache follows the likeliest edge from block to block, and so settles each
-// choice before it knows what that costs elsewhere.  This runs right after it, and keeps what it has
-// duplicated.  Blocks that training missed follow the others, in GCC's order.
+// choice before it knows what that costs elsewhere.  This runs right after it, and keeps what it
+// has duplicated.  Blocks that training missed follow the others, in GCC's order.
 #include "profile/profile.h"
 
 namespace hotline
@@ -18,7 +18,7 @@ uint32_t size_of(basic_block block)
     uint32_t size = 0;
     rtx_insn *insn;
     FOR_BB_INSNS(block, insn)
-        size += NONDEBUG_INSN_P(insn) ? get_attr_min_length(insn) : 0;
+    size += NONDEBUG_INSN_P(insn) ? get_attr_min_length(insn) : 0;
     return std::max(size, 1U);
 }
 
@@ -96,6 +96,7 @@ void order_blocks()
     for (size_t i = 0; i < order.size(); i++)
         order[i]->aux = i + 1 < order.size() ? order[i + 1] : nullptr;
     relink_block_chain(true);
+    verify(PrivateState::finished_order, order.back()->next_bb->index == EXIT_BLOCK);
     crtl->bb_reorder_complete = was_complete;
     basic_block block;
     FOR_EACH_BB_FN(block, cfun)

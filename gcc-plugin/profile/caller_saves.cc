@@ -2,15 +2,16 @@
 //
 //     int get(struct table *table, int key)
 //     {
+//         int hash = mix(key);
 //         if (table->is_stale)
-//             refresh(table);                 once in a thousand calls
-//         return table->values[key];
+//             refresh(table);                 in one call of twenty
+//         return table->values[hash];
 //     }
 //
-// `table` and `key` are needed after the call, so GCC keeps them in registers that calls preserve, and
-// pushes and pops two of those each time.  Its register allocator prices that as if the function were
-// entered only once.  Here such values are stored before the rare call and loaded after it.  Then no
-// value lives across the call, and the allocator has no use for the preserved registers.
+// `hash` is needed after the call, so GCC keeps it in a register that calls preserve, and pushes
+// and pops that each time.  Its register allocator takes that to be next to free, however often the
+// function is entered.  Here such values are stored before the rare call and loaded after it.  Then
+// no value lives across the call, and the allocator has no use for the preserved registers.
 #include "profile/profile.h"
 
 namespace hotline
@@ -56,10 +57,10 @@ struct Liveness {
             df_simulate_initialize_backwards(block, live);
             rtx_insn *insn;
             FOR_BB_INSNS_REVERSE(block, insn)
-                if (NONDEBUG_INSN_P(insn)) {
-                    note_live_after(insn, live);
-                    df_simulate_one_insn_backwards(block, insn, live);
-                }
+            if (NONDEBUG_INSN_P(insn)) {
+                note_live_after(insn, live);
+                df_simulate_one_insn_backwards(block, insn, live);
+            }
         }
     }
 
@@ -69,8 +70,8 @@ struct Liveness {
         unsigned number;
         bitmap_iterator each;
         EXECUTE_IF_SET_IN_BITMAP(live, FIRST_PSEUDO_REGISTER, number, each)
-            if (is_candidate(number) && !is_constant(number))
-                numbers.push_back(number);
+        if (is_candidate(number) && !is_constant(number))
+            numbers.push_back(number);
         pressure = std::max(pressure, int(numbers.size()));
         if (!CALL_P(insn))
             return;
@@ -88,9 +89,8 @@ struct Liveness {
     {
         int most = pressure - compilation.params.scratch_integer_registers;
         for (const std::vector<unsigned> &numbers : across_calls)
-            most = std::max(most, int(std::count_if(numbers.begin(), numbers.end(), [&](unsigned n) {
-                                      return !saved.count(n);
-                                  })));
+            most = std::max(most, int(std::count_if(numbers.begin(), numbers.end(),
+                                                    [&](unsigned n) { return !saved.count(n); })));
         return std::clamp(most, 0, compilation.params.preserved_registers);
     }
 };
@@ -127,7 +127,8 @@ void save_around_rare_calls()
     if (spared * entries * compilation.params.caller_save_max_share <= cost)
         return;
     explain(dump_user_location_t::from_function_decl(cfun->decl),
-            "%zu values are saved around rare calls, which spares %d registers", saved.size(), spared);
+            "%zu values are saved around rare calls, which spares %d registers", saved.size(),
+            spared);
     for (unsigned number : saved)
         save_around(number, liveness.values[number].calls);
 }

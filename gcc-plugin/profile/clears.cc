@@ -1,8 +1,8 @@
 // Clears small objects in hot code with plain stores.
 //
-// On x86, GCC clears an object of more than about 80 bytes with `rep stos`.  That is short, but takes
-// some 30 cycles to start, in which time the processor could have stored 500 bytes.  GCC goes by the
-// size alone, so such a clear is cut into pieces, each small enough to get stores.
+// On x86, GCC clears an object of more than about 80 bytes with `rep stos`.  That is short, but
+// takes some 30 cycles to start, in which time the processor could have stored 500 bytes.  GCC goes
+// by the size alone, so such a clear is cut into pieces, each small enough to get stores.
 #include "profile/pieces.h"
 
 namespace hotline
@@ -36,10 +36,9 @@ HOST_WIDE_INT bytes_cleared_by(gimple *statement)
 
 tree destination_of(gimple *clear)
 {
-    return is_gimple_call(clear)
-               ? fold_build2(MEM_REF, char_type_node, gimple_call_arg(clear, 0),
-                             build_int_cst(build_pointer_type(char_type_node), 0))
-               : gimple_assign_lhs(clear);
+    return is_gimple_call(clear) ? fold_build2(MEM_REF, char_type_node, gimple_call_arg(clear, 0),
+                                               build_int_cst(build_pointer_type(char_type_node), 0))
+                                 : gimple_assign_lhs(clear);
 }
 
 bool unroll(gimple_stmt_iterator *at)

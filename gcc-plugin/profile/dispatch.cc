@@ -5,10 +5,10 @@
 //         case ADD: ...; break;
 //
 // Each case ends in a jump back to the few instructions that fetch the next opcode and jump through
-// the table.  A copy of those in place of the jump saves a taken branch.  It also lets the processor
-// predict the next opcode from this one, as each copy of the indirect jump has a history of its own.
-// Interpreters get that by hand from computed gotos; see Ertl and Gregg, "The Structure and
-// Performance of Efficient Interpreters" (2003).
+// the table.  A copy of those in place of the jump saves a taken branch.  It also lets the
+// processor predict the next opcode from this one, as each copy of the indirect jump has a history
+// of its own. Interpreters get that by hand from computed gotos; see Ertl and Gregg, "The Structure
+// and Performance of Efficient Interpreters" (2003).
 //
 // GCC copies no jump through a table, because its CFG has the table as a part of the jump's block.
 // So this works on the final list of insns, where all the copies can share the table.  Registers

@@ -1,10 +1,11 @@
 // Carries the profile's histograms (model/histogram.h) to the passes that use them: how predictable
 // each branch is, and which sizes each call of memcpy has.
 //
-// A call keeps its probe to the end.  But block probes name the branches only until inlining is over, and those passes run much later.  So
-// the condition gets a tag in its source location, which GCC keeps when it moves, rewrites or copies
-// a statement.  A location is a caret and a range.  Only the caret goes into debug information, so
-// the range is free to hold the tag, which is the location of the block probe before the branch.
+// A call keeps its probe to the end.  But block probes name the branches only until inlining is
+// over, and those passes run much later.  So the condition gets a tag in its source location, which
+// GCC keeps when it moves, rewrites or copies a statement.  A location is a caret and a range. Only
+// the caret goes into debug information, so the range is free to hold the tag, which is the
+// location of the block probe before the branch.
 #include "profile/annotation.h"
 
 namespace hotline
@@ -56,7 +57,8 @@ void plan_histograms(const RootCounts &counts, InstanceCounts &plan)
         site = is_block ? hl_next_branch(site) : site;
         if (!site.context)
             continue;
-        if (hl_shares shares = counts.shares_at(site, is_block ? HL_PREDICTIONS : HL_SIZES); shares.is_known)
+        if (hl_shares shares = counts.shares_at(site, is_block ? HL_PREDICTIONS : HL_SIZES);
+            shares.is_known)
             plan.histograms.push_back({number, shares});
     }
 }

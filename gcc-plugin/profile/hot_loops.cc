@@ -50,8 +50,8 @@ bool mostly_leaves_early(class loop *loop)
 }
 
 // An unrolled loop starts with a jump on the remainder of its trip count, which is hard to predict.
-// Only a long loop earns that back.  A loop that searches, and so has other exits, saves only a test
-// that the processor does on the side, and spreads the jump that ends it over all the copies.
+// Only a long loop earns that back.  A loop that searches, and so has other exits, saves only a
+// test that the processor does on the side, and spreads the jump that ends it over all the copies.
 bool is_worth_unrolling(class loop *loop)
 {
     return is_hot(loop) && !mostly_leaves_early(loop) &&

@@ -1,24 +1,32 @@
 // Chooses between branches and conditional moves, by how predictable each branch was.
 //
-// GCC has only probabilities to go by, so it converts just the smallest `if`s, and all of those.  Here
-// each region that starts at a frequent branch is priced in both forms (hyperblock.h):
+// GCC has only probabilities to go by, so it converts just the smallest `if`s, and all of those.
+// Here each region that starts at a frequent branch is priced in both forms (hyperblock.h):
 //
 // - As branches it costs its mispredictions.
-// - As one block it runs all its instructions every time, and those that select and guard.  If it has
-//   several ways out, it still branches on them, and each time that a rarer one is taken is counted as
-//   a misprediction.  That can be far fewer than before, as in `if (a && b)` where `a` is a toss-up and
-//   the two together are rare.
+// - As one block it runs all its instructions every time, and those that select and guard.  If it
+// has
+//   several ways out, it still branches on them, and each time that a rarer one is taken is counted
+//   as a misprediction.  That can be far fewer than before, as in `if (a && b)` where `a` is a
+//   toss-up and the two together are rare.
 // - A later branch that one of the region's foretold is mispredicted in its place.
-// - A processor goes on beyond a branch, but a conditional move has to wait for its condition.  That
+// - A processor goes on beyond a branch, but a conditional move has to wait for its condition. That
 //   matters if the next iteration of a loop needs the result, and most if it needs it for the
 //   condition, as in a binary search.  Each iteration then takes as long as that whole cycle.
 //
-// The regions that gain most are converted.  A predictable branch that would lose is kept from GCC's
-// own conversion.
+// The regions that gain most are converted.  A predictable branch that would lose is kept from
+// GCC's own conversion.
 #include "profile/hyperblock.h"
 
 namespace hotline
 {
+
+// Only while joins are protected.
+struct IfConversionState {
+    std::set<const_basic_block> joins;
+    bool (*can_duplicate)(const_basic_block); // GCC's own hook
+};
+
 namespace
 {
 
@@ -46,7 +54,8 @@ double surprises_of(basic_block block)
 // Once GCC has copied a branch, the rate that it had may be more than a copy's bias allows.
 double mispredictions_of(basic_block block)
 {
-    return std::min(count_of(block) * predictions_of(block).of[HL_MISPREDICTED], 2 * surprises_of(block));
+    return std::min(count_of(block) * predictions_of(block).of[HL_MISPREDICTED],
+                    2 * surprises_of(block));
 }
 
 int latency_of(gimple *statement)
@@ -105,7 +114,7 @@ private:
             ssa_op_iter operands;
             tree operand;
             FOR_EACH_SSA_TREE_OPERAND(operand, definition, operands, SSA_OP_USE)
-                longest = std::max(longest, latency_to(operand));
+            longest = std::max(longest, latency_to(operand));
             longest += latency_of(definition);
         }
         return longest < 0 ? none : longest;
@@ -188,8 +197,10 @@ private:
     {
         if (condition_of(block)) {
             misses += mispredictions_of(block);
-            foretold = std::max(foretold - std::max(surprises_of(block) - mispredictions_of(block), 0.0), 0.0) +
-                       count_of(block) * predictions_of(block).of[HL_FORETOLD];
+            foretold =
+                std::max(foretold - std::max(surprises_of(block) - mispredictions_of(block), 0.0),
+                         0.0) +
+                count_of(block) * predictions_of(block).of[HL_FORETOLD];
             added_insns -= count_of(block);
         }
         if (block == region.head())
@@ -230,8 +241,8 @@ bool has_plain_edges(basic_block block)
 
 bool can_be_head(basic_block block)
 {
-    return is_frequent(block) && predictions_of(block).is_known && can_select_by(condition_of(block)) &&
-           has_plain_edges(block);
+    return is_frequent(block) && predictions_of(block).is_known &&
+           can_select_by(condition_of(block)) && has_plain_edges(block);
 }
 
 bool can_join(const Hyperblock &region, basic_block block)
@@ -267,8 +278,8 @@ private:
     {
         if (tried++ > most_candidates)
             return;
-        if (Estimate estimate(region);
-            region.blocks.size() > 1 && estimate.is_possible && estimate.misses > estimate.remaining_misses)
+        if (Estimate estimate(region); region.blocks.size() > 1 && estimate.is_possible &&
+                                       estimate.misses > estimate.remaining_misses)
             if (double gain = estimate.gain(); gain > best.gain)
                 best = {region, gain};
         if (int(region.blocks.size()) >= compilation.params.predicated_max_blocks)
@@ -284,7 +295,33 @@ private:
     }
 };
 
-// Unless it has two heads, the region is an `if` with or without an `else`.
+// No two share a block.
+std::vector<Candidate> regions_to_convert()
+{
+    if (!applies_to_function(HL_OPTION_IF_CONVERT) || !flag_if_conversion || !HAVE_conditional_move)
+        return {};
+    std::vector<Candidate> candidates, chosen;
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun)
+        if (can_be_head(block))
+            if (Search search(block);
+                search.best.gain > count_of(block) * compilation.params.predicated_min_gain)
+                candidates.push_back(search.best);
+    std::stable_sort(candidates.begin(), candidates.end(),
+                     [](const Candidate &a, const Candidate &b) { return a.gain > b.gain; });
+    std::set<basic_block> taken;
+    for (const Candidate &candidate : candidates) {
+        const std::vector<basic_block> &blocks = candidate.region.blocks;
+        if (std::any_of(blocks.begin(), blocks.end(),
+                        [&](basic_block each) { return taken.count(each); }))
+            continue;
+        taken.insert(blocks.begin(), blocks.end());
+        chosen.push_back(candidate);
+    }
+    return chosen;
+}
+
+// If it has one way out, the region is an `if` with or without an `else`.
 Hyperblock hammock_at(basic_block head)
 {
     Hyperblock region = {{head}};
@@ -311,7 +348,8 @@ void keep_predictable_branches()
         return;
     basic_block block;
     FOR_EACH_BB_FN(block, cfun) {
-        if (!can_be_head(block) || predictions_of(block).of[HL_MISPREDICTED] > compilation.params.predictable_max_miss_rate)
+        if (!can_be_head(block) || predictions_of(block).of[HL_MISPREDICTED] >
+                                       compilation.params.predictable_max_miss_rate)
             continue;
         Hyperblock region = hammock_at(block);
         Estimate estimate(region);
@@ -324,28 +362,43 @@ void keep_predictable_branches()
     }
 }
 
+// -ftracer and -fsplit-paths copy the join of an `if` into its arms, which then never meet again.
+// Jump threading does that only to decide a later branch, and a branch that foretells another stays
+// anyway.
+void protect_joins()
+{
+    if (!flag_tracer && !flag_split_paths)
+        return;
+    IfConversionState &state = *compilation.if_conversion;
+    for (const Candidate &candidate : regions_to_convert())
+        for (const Hyperblock::Exit &exit : candidate.region.exits())
+            state.joins.insert(exit.destination);
+    cfg_hooks hooks = get_cfg_hooks();
+    state.can_duplicate = std::exchange(hooks.can_duplicate_block_p, [](const_basic_block block) {
+        const IfConversionState &known = *compilation.if_conversion;
+        return !known.joins.count(block) && known.can_duplicate(block);
+    });
+    set_cfg_hooks(hooks);
+    verify(PrivateState::cfg_hooks,
+           state.joins.empty() || !can_duplicate_block_p(*state.joins.begin()));
+}
+
+void stop_protecting_joins()
+{
+    IfConversionState state = std::exchange(*compilation.if_conversion, {});
+    if (!state.can_duplicate)
+        return;
+    cfg_hooks hooks = get_cfg_hooks();
+    hooks.can_duplicate_block_p = state.can_duplicate;
+    set_cfg_hooks(hooks);
+}
+
 unsigned convert_unpredictable_branches()
 {
-    if (!applies_to_function(HL_OPTION_IF_CONVERT) || !flag_if_conversion || !HAVE_conditional_move)
+    std::vector<Candidate> chosen = regions_to_convert();
+    if (chosen.empty())
         return 0;
-    std::vector<Candidate> candidates;
-    basic_block block;
-    FOR_EACH_BB_FN(block, cfun)
-        if (can_be_head(block))
-            if (Search search(block); search.best.gain > count_of(block) * compilation.params.predicated_min_gain)
-                candidates.push_back(search.best);
-    if (candidates.empty())
-        return 0;
-    std::stable_sort(candidates.begin(), candidates.end(),
-                     [](const Candidate &a, const Candidate &b) { return a.gain > b.gain; });
-    std::set<basic_block> taken;
-    std::vector<Hyperblock> chosen;
-    for (auto &[region, gain] : candidates) {
-        if (std::any_of(region.blocks.begin(), region.blocks.end(),
-                        [&](basic_block each) { return taken.count(each); }))
-            continue;
-        taken.insert(region.blocks.begin(), region.blocks.end());
-        chosen.push_back(region);
+    for (auto &[region, gain] : chosen) {
         Estimate estimate(region);
         double runs = count_of(region.head());
         explain(condition_of(region.head()),
@@ -355,8 +408,8 @@ unsigned convert_unpredictable_branches()
                 100 * estimate.remaining_misses / runs, gain / runs,
                 runs / compilation.thresholds.count_scale);
     }
-    for (const Hyperblock &region : chosen)
-        predicate(region);
+    for (const Candidate &candidate : chosen)
+        predicate(candidate.region);
     keep_selects_apart();
     return TODO_cleanup_cfg | TODO_update_ssa_only_virtuals;
 }

@@ -21,18 +21,20 @@ tree fixed_base_of(tree reference, HOST_WIDE_INT *offset)
 HOST_WIDE_INT bytes_assigned_to(tree reference)
 {
     tree type = TREE_TYPE(reference), base = get_base_address(reference);
-    if (!(AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type)) || TREE_CODE(reference) == SSA_NAME || TREE_ADDRESSABLE(type) || !base ||
+    if (!(AGGREGATE_TYPE_P(type) || VECTOR_TYPE_P(type)) || TREE_CODE(reference) == SSA_NAME ||
+        TREE_ADDRESSABLE(type) || !base ||
         !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base))) ||
-        reverse_storage_order_for_component_p(reference) || (AGGREGATE_TYPE_P(type) && TYPE_REVERSE_STORAGE_ORDER(type)) ||
+        reverse_storage_order_for_component_p(reference) ||
+        (AGGREGATE_TYPE_P(type) && TYPE_REVERSE_STORAGE_ORDER(type)) ||
         (VAR_P(base) && DECL_HARD_REGISTER(base)) || TYPE_EMPTY_P(type))
         return 0;
     HOST_WIDE_INT bytes = int_size_in_bytes(type), offset;
     ao_ref extent;
     ao_ref_init(&extent, reference);
     ao_ref_base(&extent);
-    bool has_address = fixed_base_of(reference, &offset) ||
-                       (!DECL_P(base) && !CONSTANT_CLASS_P(base) &&
-                        !may_be_nonaddressable_p(reference));
+    bool has_address =
+        fixed_base_of(reference, &offset) ||
+        (!DECL_P(base) && !CONSTANT_CLASS_P(base) && !may_be_nonaddressable_p(reference));
     return has_address && bytes > 0 && known_eq(extent.size, bytes * BITS_PER_UNIT) ? bytes : 0;
 }
 
@@ -57,8 +59,9 @@ Pieces::Pieces(gimple_stmt_iterator *at, tree reference)
 
 tree Pieces::at(HOST_WIDE_INT offset, tree type) const
 {
-    unsigned known = offset ? std::min<HOST_WIDE_INT>(alignment, least_bit_hwi(offset) * BITS_PER_UNIT)
-                            : alignment;
+    unsigned known = offset
+                         ? std::min<HOST_WIDE_INT>(alignment, least_bit_hwi(offset) * BITS_PER_UNIT)
+                         : alignment;
     return build2(MEM_REF, build_aligned_type(type, std::min(known, TYPE_ALIGN(type))),
                   unshare_expr(address),
                   int_const_binop(PLUS_EXPR, start, build_int_cst(TREE_TYPE(start), offset)));

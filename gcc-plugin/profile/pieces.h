@@ -7,7 +7,8 @@
 namespace hotline
 {
 
-// The size of an aggregate or a vector in memory, if it is fixed and Pieces can reach it.  Otherwise zero.
+// The size of an aggregate or a vector in memory, if it is fixed and Pieces can reach it. Otherwise
+// zero.
 HOST_WIDE_INT bytes_assigned_to(tree reference);
 
 // The sanitizers check memcpy and memset in their own versions of those functions.

@@ -1,18 +1,18 @@
 // Turns a region into straight code, which ends in one test for each way out of it but the last.
 //
-// All its statements then run whenever its head does.  Those that only compute can do no harm.  A load
-// that might fault, and any store, gets a guard: its address is chosen by a conditional move, and is
-// that of a dummy unless the source would have made the access.  So the program reads and writes just
-// the memory that it did, which matters if other threads share it.
+// All its statements then run whenever its head does.  Those that only compute can do no harm.  A
+// load that might fault, and any store, gets a guard: its address is chosen by a conditional move,
+// and is that of a dummy unless the source would have made the access.  So the program reads and
+// writes just the memory that it did, which matters if other threads share it.
 //
 //     if (p[i] == a && q[i] == b)          x = p[i] == a;
 //         goto found;                      y = *(x ? &q[i] : &dummy) == b;
 //                                          if (x & y) goto found;
 //
 // The values of PHIs, the guards and the tests are all found in one way.  Some edges are given a
-// value, and any other way out of the region is a "don't care".  The value of a block is then a choice
-// between those of its two edges, by its condition.  That condition may be garbage if the block is not
-// reached, but then its value is not chosen either.
+// value, and any other way out of the region is a "don't care".  The value of a block is then a
+// choice between those of its two edges, by its condition.  That condition may be garbage if the
+// block is not reached, but then its value is not chosen either.
 #include "profile/hyperblock.h"
 
 namespace hotline
@@ -144,7 +144,8 @@ private:
         return emit(type, VIEW_CONVERT_EXPR, build1(VIEW_CONVERT_EXPR, type, value));
     }
 
-    // Each use gets a comparison of its own, so that it can take the result from the flags register.
+    // Each use gets a comparison of its own, so that it can take the result from the flags
+    // register.
     tree compare(const gcond *condition)
     {
         return emit(boolean_type_node, gimple_cond_code(condition), gimple_cond_lhs(condition),
@@ -167,9 +168,9 @@ private:
         for (auto [outcome, known, other] :
              {std::tuple(true, if_true, if_false), std::tuple(false, if_false, if_true)}) {
             if (known == no)
-                return other == yes ? flag_of(condition, !outcome)
-                                    : emit(flag_type, BIT_AND_EXPR, flag_of(condition, !outcome),
-                                           other);
+                return other == yes
+                           ? flag_of(condition, !outcome)
+                           : emit(flag_type, BIT_AND_EXPR, flag_of(condition, !outcome), other);
             if (known == yes && other != no)
                 return emit(flag_type, BIT_IOR_EXPR, flag_of(condition, outcome), other);
         }
@@ -193,9 +194,9 @@ private:
         std::map<basic_block, tree> values;
         auto value_of = [&](edge each) {
             auto leaf = leaves.find(each);
-            return leaf != leaves.end()        ? leaf->second
+            return leaf != leaves.end()      ? leaf->second
                    : region.is_left_by(each) ? NULL_TREE
-                                               : values[each->dest];
+                                             : values[each->dest];
         };
         for (auto block = region.blocks.rbegin(); block != region.blocks.rend(); ++block) {
             edge first = EDGE_SUCC(*block, 0), second = first;
@@ -263,7 +264,8 @@ private:
         tree *reference = reference_in(access);
         tree address = guarded(address_of(*reference), access, block);
         tree type = TREE_TYPE(*reference);
-        type = build_aligned_type(type, std::min(TYPE_ALIGN(type), get_object_alignment(*reference)));
+        type =
+            build_aligned_type(type, std::min(TYPE_ALIGN(type), get_object_alignment(*reference)));
         *reference =
             build2(MEM_REF, type, address, build_zero_cst(reference_alias_ptr_type(*reference)));
     }
@@ -293,7 +295,8 @@ private:
         }
     }
 
-    // A block probe would seem to run as often as the head, and a variable to be set when it is not.
+    // A block probe would seem to run as often as the head, and a variable to be set when it is
+    // not.
     void take_block(basic_block block)
     {
         take_phis(block);
@@ -301,7 +304,8 @@ private:
             gimple *statement = gsi_stmt(at);
             if (gimple_debug_bind_p(statement)) {
                 gimple_debug_bind_reset_value(statement);
-            } else if (!(is_gimple_assign(statement) || is_gimple_call(statement)) || gimple_clobber_p(statement)) {
+            } else if (!(is_gimple_assign(statement) || is_gimple_call(statement)) ||
+                       gimple_clobber_p(statement)) {
                 unlink_stmt_vdef(statement);
                 gsi_next(&at);
                 continue;
@@ -322,7 +326,8 @@ private:
             for (size_t i = number; i < exits.size(); i++)
                 for (edge each : exits[i].edges)
                     leaves[each] = i == number ? yes : no;
-            gcond *test = gimple_build_cond(NE_EXPR, choose(leaves, true), no, NULL_TREE, NULL_TREE);
+            gcond *test =
+                gimple_build_cond(NE_EXPR, choose(leaves, true), no, NULL_TREE, NULL_TREE);
             gimple_set_location(test, location);
             gimple_seq_add_stmt_without_update(&code, test);
             way.test = std::exchange(code, nullptr);

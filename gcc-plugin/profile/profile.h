@@ -73,7 +73,7 @@ void allow_cloning_of_hot_functions();
 void end_cloning_of_hot_functions();
 
 // hot_functions.cc
-bool is_hot_function(); // whether the current function has a hot block
+bool is_hot_function();                              // whether the current function has a hot block
 bool is_frequent(basic_block block);                 // enough for a change that adds little code
 bool applies_to_function(hl_option_id optimisation); // whether it is on, and some block is frequent
 void inherit_disabled_flags_early();
@@ -96,6 +96,8 @@ hl_shares sizes_of(const gimple *call);
 unsigned specialise_small_sizes();
 
 // if_conversion.cc
+void protect_joins();
+void stop_protecting_joins();
 void keep_predictable_branches();
 unsigned convert_unpredictable_branches();
 

@@ -49,7 +49,8 @@ public:
         float left = 1 - share_of(largest + 1, large_class);
         test = branch(test, largest + 1, 1 - left, gimple_bb(call));
         for (unsigned each = largest; each >= std::max(smallest, 1U); left -= sizes.of[each--])
-            test = branch(test, each, sizes.of[each] / std::max(left, least_share), moves_for(each));
+            test =
+                branch(test, each, sizes.of[each] / std::max(left, least_share), moves_for(each));
         make_single_succ_edge(test, smallest ? gimple_bb(call) : join, EDGE_FALLTHRU);
         gimple_bb(call)->count = within_bounds(
             scaled(join->count, std::max(1 - share_of(smallest, largest), 0.F)), count_floor());
@@ -76,7 +77,8 @@ private:
         if (tree result = gimple_call_lhs(call)) {
             gimple_call_set_lhs(call, NULL_TREE);
             update_stmt(call);
-            gsi_insert_after(&at, gimple_build_assign(result, unshare_expr(gimple_call_arg(call, 0))),
+            gsi_insert_after(&at,
+                             gimple_build_assign(result, unshare_expr(gimple_call_arg(call, 0))),
                              GSI_SAME_STMT);
         }
         join = split_block(gimple_bb(call), call)->dest;
@@ -111,11 +113,13 @@ private:
     }
 
     // Ends `test` with a jump for this class and all above it.  Returns the block for the others.
-    basic_block branch(basic_block test, unsigned size_class, double probability, basic_block target)
+    basic_block branch(basic_block test, unsigned size_class, double probability,
+                       basic_block target)
     {
         const double rarest = 1e-3;
-        add(gimple_build_cond(GE_EXPR, size, build_int_cst(TREE_TYPE(size), hl_least_size(size_class)),
-                              NULL_TREE, NULL_TREE));
+        add(gimple_build_cond(GE_EXPR, size,
+                              build_int_cst(TREE_TYPE(size), hl_least_size(size_class)), NULL_TREE,
+                              NULL_TREE));
         end_block(test);
         basic_block next = add_block(share_of(0, size_class - 1));
         edge taken = make_edge(test, target, EDGE_TRUE_VALUE);
@@ -138,7 +142,8 @@ private:
             places.insert(places.end(), {{NULL_TREE, offset}, {length, offset - least}});
         if (least == 1)
             places.push_back(
-                {gimple_build(&code, location, RSHIFT_EXPR, sizetype, length, integer_one_node), 0});
+                {gimple_build(&code, location, RSHIFT_EXPR, sizetype, length, integer_one_node),
+                 0});
         return places;
     }
 
@@ -159,11 +164,13 @@ private:
     // What memset stores.
     tree filling(tree type)
     {
-        tree byte = gimple_convert(&code, location, unsigned_char_type_node, gimple_call_arg(call, 1));
+        tree byte =
+            gimple_convert(&code, location, unsigned_char_type_node, gimple_call_arg(call, 1));
         if (VECTOR_TYPE_P(type))
             return gimple_build_vector_from_val(&code, location, type, byte);
-        return gimple_build(&code, location, MULT_EXPR, type, gimple_convert(&code, location, type, byte),
-                            fold_convert(type, build_int_cstu(uint64_type_node, UINT64_MAX / UINT8_MAX)));
+        return gimple_build(
+            &code, location, MULT_EXPR, type, gimple_convert(&code, location, type, byte),
+            fold_convert(type, build_int_cstu(uint64_type_node, UINT64_MAX / UINT8_MAX)));
     }
 
     basic_block moves_for(unsigned size_class)

@@ -15,7 +15,7 @@
 static const char help[] =
     "Usage: hotline show [OPTION...] FILE\n"
     "Summarise a profile, a set of traces, remarks (a file or a directory), or a file for BOLT.\n\n"
-    "  -f, --function NAME  all about one function: its contexts, counts and calls; the traces\n"
+    "  -f, --function NAME  all about one function: its counts, calls and branches; the traces\n"
     "                       that reach it; or the decisions about calls to it and in it.\n"
     "                       NAME may be demangled, and needs no path if only one function fits\n"
     "  -n, --top N          rows in each table (default: 20; 0 for all)\n"

@@ -68,9 +68,9 @@ static void add_range(struct finder *finder, const struct hl_branch *branch,
     else if (branch->end < branch->target || branch->end - symbol->address >= symbol->size)
         activity->across_symbols = hl_saturating_add(activity->across_symbols, branch->count);
     else
-        *HL_PUSH(*activity) =
-            (struct hl_event){branch->target, branch->end, symbol, NULL, branch->count,
-                              branch->count, branch->stack, .branch = finder->branch};
+        *HL_PUSH(*activity) = (struct hl_event){
+            branch->target, branch->end,   symbol,        NULL,
+            branch->count,  branch->count, branch->stack, .branch = finder->branch};
 }
 
 static void add_branch(struct finder *finder, const struct hl_branch *branch)
@@ -93,8 +93,9 @@ static void add_observations(struct finder *finder)
         const struct hl_symbol *symbol = hl_symbols_find(finder->symbols, seen->address);
         if (symbol)
             *HL_PUSH(finder->activity) = (struct hl_event){
-                seen->address,        seen->address,          symbol, .count = seen->count,
-                .stack = seen->stack, .branch = HL_NO_BRANCH, .observation = seen};
+                seen->address,        seen->address,        symbol,
+                .count = seen->count, .stack = seen->stack, .branch = HL_NO_BRANCH,
+                .observation = seen};
     }
 }
 

@@ -218,7 +218,8 @@ static void add_observation(struct converter *converter, const struct hl_event *
         if (point->is_branch)
             hl_profile_increase(
                 converter->profile,
-                &converter->predictions[point - converter->map.points.items][seen->value], seen->count);
+                &converter->predictions[point - converter->map.points.items][seen->value],
+                seen->count);
         else if (!converter->scopes[point->scope].conflicts)
             hl_profile_add_to_bin(converter->profile, node, seen->kind,
                                   (struct hl_location){point->offset, seen->value}, seen->count);
@@ -340,7 +341,9 @@ static void add_events(struct converter *converter, struct hl_activity *activity
         converter->context = event->context;
         if (event->context == HL_NO_CONTEXT)
             continue;
-        (event->observation ? add_observation : event->callee ? add_call : add_range)(converter, event);
+        (event->observation ? add_observation
+         : event->callee    ? add_call
+                            : add_range)(converter, event);
         if (event + 1 == activity->items + activity->count || event[1].context != event->context)
             while (converter->touched.count)
                 flush_scope(converter, converter->touched.items[--converter->touched.count]);
@@ -440,7 +443,8 @@ bool hl_convert_object(struct hl_profile *profile, const struct hl_object *objec
                        const struct hl_binary *binary, enum hl_source_map map,
                        struct hl_conversion_counts *counts, struct hl_error *error)
 {
-    struct converter converter = {.profile = profile, .counts = counts, .has_predictions = object->observations.count};
+    struct converter converter = {
+        .profile = profile, .counts = counts, .has_predictions = object->observations.count};
     counts->map = map;
     profile->probe_based = profile->context_sensitive = map == HL_MAP_PROBES;
     bool ok = hl_can_decode(binary, error) && hl_code_map_init(&converter.map, binary, error);

@@ -289,9 +289,13 @@ static void read_probe(struct reader *reader, uint32_t scope)
     if (flags & HAS_DISCRIMINATOR)
         hl_cursor_uleb(cursor); /* it distinguishes duplicates, which we add up */
     if (reader->state == PLACED && !(flags & IS_SENTINEL))
-        *HL_PUSH(reader->map->points) = (struct hl_point){
-            reader->address, scope, number, kind != BLOCK_PROBE && kind != HL_BRANCH_PROBE,
-            kind == HL_BRANCH_PROBE, reader->body};
+        *HL_PUSH(reader->map->points) =
+            (struct hl_point){reader->address,
+                              scope,
+                              number,
+                              kind != BLOCK_PROBE && kind != HL_BRANCH_PROBE,
+                              kind == HL_BRANCH_PROBE,
+                              reader->body};
 }
 
 static void read_body(struct reader *reader, uint32_t parent, uint32_t site, unsigned depth)

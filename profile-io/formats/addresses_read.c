@@ -150,7 +150,7 @@ bool hl_addresses_read(const struct hl_input *input, struct hl_effort *effort,
     if (version < 1 || version > HL_ADDRESSES_VERSION)
         return hl_cursor_fail(&cursor,
                               "written in version %" PRIu64 " of the format; this Hotline reads "
-"up to %d",
+                              "up to %d",
                               version, HL_ADDRESSES_VERSION);
     uint64_t *const sums[] = {&effort->samples, &effort->wall_microseconds,
                               &effort->cpu_microseconds};

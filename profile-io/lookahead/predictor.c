@@ -1,8 +1,8 @@
 /* A small model of a branch predictor.
 
    Counts cannot tell a branch that is taken for the first half of a sorted array from one that is
-   taken at random, but the order of its outcomes can.  The model keeps four guesses for each branch,
-   each a saturating counter of its outcomes:
+   taken at random, but the order of its outcomes can.  The model keeps four guesses for each
+   branch, each a saturating counter of its outcomes:
 
    - one for the branch alone, which is right if it seldom changes its way;
    - one for each pattern of its own last six outcomes, which finds short periods;
@@ -51,8 +51,8 @@ enum {
     FORGETTING = 64,
     HARD_ERRORS = ERROR * FORGETTING / 16, /* the best guess is wrong once in 16 times */
 
-    LEADS = 4,        /* how many hard branches are asked whether they foretell the next */
-    LEAD_REACH = 48,  /* in conditional branches */
+    LEADS = 4,       /* how many hard branches are asked whether they foretell the next */
+    LEAD_REACH = 48, /* in conditional branches */
     LONG_STREAK = 4,
 };
 
@@ -169,8 +169,8 @@ static bool foretells(struct hl_predictor *predictor, const struct lead *lead, u
 }
 
 /* The next run of a lead ends what its last has to say. */
-static void ask_leads(struct hl_predictor *predictor, uint64_t hash, bool is_taken, bool is_surprise,
-                      struct hl_burst_observations *observations)
+static void ask_leads(struct hl_predictor *predictor, uint64_t hash, bool is_taken,
+                      bool is_surprise, struct hl_burst_observations *observations)
 {
     for (struct lead *lead = predictor->leads; lead < predictor->leads + LEADS; lead++) {
         if (lead->hash == hash || predictor->history_length - lead->position > LEAD_REACH)
@@ -207,7 +207,8 @@ void hl_predict(struct hl_predictor *predictor, const struct hl_burst *burst,
     predictor->history = predictor->history_length = 0;
     memset(predictor->leads, 0, sizeof predictor->leads);
     for (size_t i = 0, next = 0; i <= burst->branches.count; i++) {
-        for (; next < burst->selects.count && burst->selects.items[next].branches_before <= i; next++) {
+        for (; next < burst->selects.count && burst->selects.items[next].branches_before <= i;
+             next++) {
             const struct hl_burst_select *select = &burst->selects.items[next];
             if (judge(predictor, hash_of(burst, select->range, select->address), select->moves)
                     .is_mispredicted)

@@ -1,5 +1,5 @@
-/* Finds the branches of a burst that a processor would mispredict, and the conditional moves that it
-   would mispredict if they were branches. */
+/* Finds the branches of a burst that a processor would mispredict, and the conditional moves that
+   it would mispredict if they were branches. */
 #ifndef HOTLINE_LOOKAHEAD_PREDICTOR_H
 #define HOTLINE_LOOKAHEAD_PREDICTOR_H
 

@@ -57,8 +57,8 @@ struct hl_sample {
     uint64_t count;
 };
 
-/* Something that the look-ahead saw an instruction do, as a bin of a histogram.  Correct predictions
-   are not recorded, since the ranges tell how often a branch ran. */
+/* Something that the look-ahead saw an instruction do, as a bin of a histogram.  Correct
+   predictions are not recorded, since the ranges tell how often a branch ran. */
 struct hl_observation {
     uint64_t address;
     hl_stack stack;

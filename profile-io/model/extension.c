@@ -53,8 +53,10 @@ static void list_histograms(const struct hl_node *node, enum hl_histogram kind,
 static void add_histogram(struct hl_builder *builder, struct hl_node *node, enum hl_histogram kind,
                           const uint64_t *numbers)
 {
-    for (uint32_t value = 0; value < hl_histogram_kind(kind).values && numbers[0] <= UINT32_MAX; value++)
-        hl_builder_bin(builder, node, kind, (struct hl_location){numbers[0], value}, numbers[1 + value]);
+    for (uint32_t value = 0; value < hl_histogram_kind(kind).values && numbers[0] <= UINT32_MAX;
+         value++)
+        hl_builder_bin(builder, node, kind, (struct hl_location){numbers[0], value},
+                       numbers[1 + value]);
 }
 
 static void list_predictions(const void *owner, struct hl_entries *entries)
@@ -184,8 +186,8 @@ static const struct hl_entry_kind kinds[] = {
     {"iterations", " COUNT", HL_OF_RECORD, 1, false, list_iterations, add_iterations},
     {"inferred-entries", " COUNT", HL_OF_RECORD, 1, false, list_inferred_entries,
      add_inferred_entries},
-    {"branch", " PROBE PREDICTED MISPREDICTED FORETOLD", HL_OF_RECORD, 1 + HL_PREDICTION_VALUES, false, list_predictions,
-     add_predictions},
+    {"branch", " PROBE PREDICTED MISPREDICTED FORETOLD", HL_OF_RECORD, 1 + HL_PREDICTION_VALUES,
+     false, list_predictions, add_predictions},
     {"sizes", " PROBE EMPTY FROM-1 FROM-4 FROM-8 FROM-16 FROM-32 FROM-64", HL_OF_RECORD,
      1 + HOTLINE_SIZE_CLASSES, false, list_sizes, add_sizes},
 };

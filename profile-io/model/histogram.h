@@ -26,7 +26,7 @@ enum hl_prediction {
     HL_PREDICTED,
     HL_MISPREDICTED,
 
-    /* It gave away the outcome of a later branch, which would otherwise have been mispredicted.  The
+    /* It gave away the outcome of a later branch, which would otherwise have been mispredicted. The
        run is in one of the other bins too. */
     HL_FORETOLD,
 

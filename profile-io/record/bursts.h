@@ -9,7 +9,7 @@
 /* A mapped file, and where its records go. */
 struct hl_sampled_image {
     const struct hl_image *image;
-    struct hl_object *object; /* NULL if its records are not wanted */
+    struct hl_object *object;          /* NULL if its records are not wanted */
     struct hl_size_takers size_takers; /* none in that case */
     uint64_t ranges;
 };

@@ -20,7 +20,8 @@ void hl_observe_sizes(const struct hl_sampled_image *images, const struct hl_bur
             &images[burst->items[branch->range].first.image->number].size_takers;
         if (branch->kind <= HL_BRANCH_TAKEN || !reaches_size_taker(takers, burst, branch))
             continue;
-        bool is_stub = branch > burst->branches.items && hl_segments_hold(&takers->plt, branch->address);
+        bool is_stub =
+            branch > burst->branches.items && hl_segments_hold(&takers->plt, branch->address);
         const struct hl_burst_branch *call = is_stub ? branch - 1 : branch;
         *HL_PUSH(*observations) = (struct hl_burst_observation){
             call->address, call->range, HL_SIZES, hotline_size_class(branch->registers[HL_RDX])};

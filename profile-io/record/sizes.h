@@ -1,5 +1,5 @@
-/* Finds the calls of memcpy, memmove and memset in a burst, and the class of each one's size.  It is
-   all that a recording keeps of any register. */
+/* Finds the calls of memcpy, memmove and memset in a burst, and the class of each one's size.  It
+   is all that a recording keeps of any register. */
 #ifndef HOTLINE_RECORD_SIZES_H
 #define HOTLINE_RECORD_SIZES_H
 

@@ -41,7 +41,11 @@ caller-saves() {
     (($(in_hot_part look_up push) == 0))
 }
 
-declare -A said=([peel-switches]='tested before its switch' [copy-dispatch]='dispatch of a switch'
+order-blocks() {
+    [[ $(code_of app short_arm | grep -oE -m1 '0x(1111|2222)') == 0x1111 ]]
+}
+
+declare -A said=([order-blocks]='blocks are reordered' [peel-switches]='tested before its switch' [copy-dispatch]='dispatch of a switch'
     [small-sizes]='sizes from 4 to 15' [unroll-clears]='200 bytes are cleared'
     [split-copies]='just written' [caller-saves]='saved around rare calls')
 
@@ -70,6 +74,22 @@ with profile=exact.prof -fno-caller-saves hot-code.c -o app
 check_not "and so does -fno-caller-saves" caller-saves
 with profile=exact.prof -Os -fopt-info hot-code.c -o app 2>info
 expect_no_match "-Os gets none of them" "$(IFS='|' && echo "${said[*]}")" "$(<info)"
+
+# ---- Layout ----
+
+# straddlers 'PLUGIN_OPTION...': at how many of 16 places the short loop lies in two cache lines.
+straddlers() {
+    local offset last first count=0
+    for ((offset = 0; offset < 64; offset += 4)); do
+        with "profile=exact.prof $1" -DSHIFT=$offset hot-code.c -o app
+        read -r last first < <(code_of app find_end | sed '/\.cold>:/,/^$/d' |
+            awk '$2 ~ /^j/ && $3 < $1 && $4 !~ /cold/ && !found++ { sub(":", "", $1); print $1, $3 }')
+        count=$((count + (16#$first / 64 != (16#$last + 1) / 64)))
+    done
+    echo $count
+}
+expect_equal "a short hot loop stays within a line" 0 "$(straddlers '')"
+expect_match "align=off" '^[1-9]' "$(straddlers align=off)"
 
 # ---- However the program reaches memcpy ----
 

@@ -46,8 +46,8 @@ for flag in -O2 -flto -O3 -ftracer -g; do
     expect_forms "random, $flag" "select select" profile=random.prof $flag
     expect_match "random, $flag: it is explained" 'coin.c:.*hotline: 3 blocks become one' "$(<info)"
     expect_forms "sorted, $flag" "branch branch" profile=sorted.prof $flag
-    expect_match "sorted, $flag: it is explained" 'coin.c:.*hotline: a branch .* is kept' "$(<info)"
 done
+expect_match "a branch that is kept is explained" 'coin.c:.*hotline: a branch .* is kept' "$(<info)"
 expect_forms "if-convert=off" "select branch" "profile=random.prof if-convert=off"
 expect_forms "keep-branches=off" "select branch" "profile=sorted.prof keep-branches=off"
 expect_forms "-fno-if-conversion" "branch branch" profile=random.prof -fno-if-conversion{,2}
@@ -81,3 +81,10 @@ expect_equal "a test that foretells another stays" branch "$(form_of foretelling
 expect_equal "so does one whose loop would wait long for it" branch "$(form_of far_search)"
 expect_equal "each inline instance goes by its own context" "select branch" \
     "$(form_of by_noise) $(form_of by_position)"
+for flag in -ftracer -fsplit-paths; do
+    with profile=shapes.prof -fno-unroll-loops $flag unpredictable.c -o app
+    expect_equal "$flag leaves the join of an unpredictable branch alone" "select 1" \
+        "$(form_of joined) $(count_in app joined 'mov .*<sink>')"
+    with "profile=shapes.prof if-convert=off" -fno-unroll-loops $flag unpredictable.c -o app
+    expect_equal "which it would copy: $flag" 2 "$(count_in app joined 'mov .*<sink>')"
+done

@@ -12,7 +12,18 @@
 enum { BURSTS = 200, ITERATIONS = 60, RUNS = BURSTS * ITERATIONS };
 
 /* The branches of one loop, and then its conditional moves. */
-enum { COIN, BIASED, ECHO, PERIODIC, PHASED, CONSTANT, BRANCHES, RANDOM_MOVE = BRANCHES, PHASED_MOVE, SITES };
+enum {
+    COIN,
+    BIASED,
+    ECHO,
+    PERIODIC,
+    PHASED,
+    CONSTANT,
+    BRANCHES,
+    RANDOM_MOVE = BRANCHES,
+    PHASED_MOVE,
+    SITES
+};
 
 static unsigned found[SITES][HL_PREDICTION_VALUES];
 

@@ -1,7 +1,7 @@
 /* Usage: coin random|sorted KERNEL ROUNDS
 
-   Kernels whose branch is taken for half of the values.  Sorting the values leaves all counts as they
-   are, and makes the branch predictable.  -DBRANCH and -DSELECT give the two forms by hand. */
+   Kernels whose branch is taken for half of the values.  Sorting the values leaves all counts as
+   they are, and makes the branch predictable.  -DBRANCH and -DSELECT give the two forms by hand. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +17,8 @@ static unsigned char values[COUNT];
 
 /* Sets `variable` to `other` if `value` is below HALF. */
 #define SELECT_IF_LOW(variable, other, value)                                                      \
-    __asm__("cmp %3, %2; cmovb %1, %0" : "+r"(variable) : "r"(other), "r"(value), "i"(HALF) : "cc")
+    __asm__("cmp %3, %2; cmovb %1, %0" : "+r"(variable) : "r"(other), "r"(value), "i"(HALF) : "c"  \
+                                                                                              "c")
 
 /* Small enough for GCC to convert by itself. */
 __attribute__((noipa)) static unsigned long one_variable(void)

@@ -5,6 +5,10 @@
 
 #define APART __attribute__((noipa)) static
 
+#ifndef SHIFT
+#define SHIFT 0
+#endif
+
 static volatile unsigned sink;
 
 #define SIX_CASES(kind, x)                                                                         \
@@ -25,15 +29,9 @@ static volatile unsigned sink;
         return 0;                                                                                  \
     }
 
-APART unsigned skewed_switch(unsigned kind, unsigned x)
-{
-    SIX_CASES(kind, x)
-}
+APART unsigned skewed_switch(unsigned kind, unsigned x){SIX_CASES(kind, x)}
 
-APART unsigned even_switch(unsigned kind, unsigned x)
-{
-    SIX_CASES(kind, x)
-}
+APART unsigned even_switch(unsigned kind, unsigned x){SIX_CASES(kind, x)}
 
 APART unsigned interpret(const unsigned char *next, unsigned x)
 {
@@ -111,21 +109,38 @@ APART void refresh(struct counts *counts)
 
 APART unsigned long look_up(struct counts *counts, unsigned key)
 {
-    if (key % 1024 == 0)
+    unsigned long before = counts->of[2] * key + sink;
+    if (key % 32 == 0)
         refresh(counts);
     for (unsigned i = key % 4; i; i--)
         sink = i;
     if (counts->of[1] == key)
         refresh(counts);
-    return counts->of[key % 16] + key;
+    return counts->of[key % 16] + before;
 }
 
 APART size_t find_end(const char *text, size_t size)
 {
+    __asm__ volatile(".p2align 6; .fill %c0, 1, 0x90" : : "i"(SHIFT));
     size_t i = 0;
     while (i < size && text[i] != '\n')
         i++;
     return i;
+}
+
+/* The arm runs in 40 of 100 calls.  Out of line it takes two jumps each time, and in line the
+   others take one. */
+APART void short_arm(unsigned x)
+{
+    if (x % 20 < 8) {
+        sink = 0x1111;
+        if (x % 64 == 1)
+            sink = 5;
+        sink = 9;
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < 16; i++)
+        sink = 0x2222;
 }
 
 int main(int count, char **arguments)
@@ -141,6 +156,7 @@ int main(int count, char **arguments)
         copy_name(text + 64, text + i % 8, 4 + i % 12);
         fill_gap(text + 66, (int)i, 4 + i % 4);
         copy_page(text + 100, text + 60, 200 + i % 4);
+        short_arm(i);
         clear_counts(&counts);
         add_pair(&pair, i);
         sum += pair.first + pair.second + (unsigned char)text[104 + i % 16];

@@ -71,6 +71,22 @@ APART unsigned foretelling(unsigned value, unsigned *other)
     return order;
 }
 
+APART unsigned long joined(void)
+{
+    unsigned long high = 1, low = 1;
+    for (unsigned i = 0; i < COUNT; i++) {
+        if ((noise[i] & 7) > 2) {
+            high += noise[i] * 3 + low;
+            low += i;
+        } else {
+            high ^= noise[i];
+            low -= noise[i] >> 2;
+        }
+        sink = high ^ low;
+    }
+    return high + low;
+}
+
 static inline unsigned long mix(unsigned mask, unsigned position_mask)
 {
     unsigned long high = 1, low = 1;
@@ -105,7 +121,7 @@ int main(int count, char **arguments)
         places[i % KEYS] = i;
     }
     for (long left = strtol(arguments[count - 1], NULL, 10); left > 0; left--) {
-        sum += filter(noise, kept) + by_noise() + by_position();
+        sum += filter(noise, kept) + by_noise() + by_position() + joined();
         rare_together(noise, noise + 1, noise + 2);
         for (unsigned i = 0, other; i < COUNT; i++)
             if (foretelling(noise[i], &other) & 1)
