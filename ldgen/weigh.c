@@ -35,10 +35,6 @@
 enum {
     WALKS = 5,       /* each gets one more level of nested inlining right */
     MAX_DEPTH = 256, /* no base record is entered below so many calls */
-
-    /* The plugin makes a call's shape from the callee's name, so all indirect calls have this one.
-       Stored profiles depend on that. */
-    INDIRECT_CALL_SHAPE = HL_SHAPE_CALL | 0x4f1b,
 };
 
 /* A smaller share of a record is not followed or divided further, which bounds the work. */
@@ -92,7 +88,7 @@ static bool is_known_direct(const struct walk *walk, const struct site *site)
 {
     struct hl_shapes shapes = hl_profile_shapes(walk->profile, site->caller->name);
     size_t index = (size_t)site->location.offset - 1;
-    return index < shapes.count && shapes.items[index] != INDIRECT_CALL_SHAPE;
+    return index < shapes.count && shapes.items[index] != HL_SHAPE_INDIRECT_CALL;
 }
 
 static bool is_known_indirect(const struct walk *walk, const struct site *site)

@@ -49,9 +49,10 @@ enum { HL_IDENTITY_SECTION_VERSION = 1 };
 enum { HL_ENTRY_PROBE = 1, HL_PROBE_VERSION = 1, HL_PROBE_VERSION_SHIFT = 56 };
 
 /* A shape is a 16-bit digest of what a probe stands for.  Stale matching aligns the shapes of the
-   profiled function with those of today's.  The top bit tells calls from blocks. */
+   profiled function with those of today's.  The top bit tells calls from blocks.  A call's shape is
+   made from its callee's name, so all indirect calls have the same. */
 typedef uint16_t hl_shape;
-enum { HL_SHAPE_CALL = 0x8000 };
+enum { HL_SHAPE_CALL = 0x8000, HL_SHAPE_INDIRECT_CALL = HL_SHAPE_CALL | 0x4f1b };
 
 /* The three sections of a build with probes.  convert/probe_map.c has the layout of the first two.
    The third has the shapes and the flow graph of each probed function.  Blocks are numbered from 1
