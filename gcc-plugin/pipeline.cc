@@ -161,7 +161,8 @@ void place_late_passes()
                       enable_flags_for_hot_function, workaround<&Workarounds::watch_constructor>}));
 
     before("retslot", on_gimple("*hotline_slots", {restore_return_slots}));
-    before("ifcvt", on_gimple("*hotline_branching", {watch_if_conversion}));
+    before("ifcvt",
+           on_gimple("*hotline_branching", {keep_guarded_conversions_scalar, watch_if_conversion}));
     before("vect", on_gimple("*hotline_scalar", {watch_vectoriser}));
     after("vect", on_gimple("*hotline_vector", {repeat_probes_in_vector_loops}));
 

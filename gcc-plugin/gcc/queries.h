@@ -46,6 +46,17 @@ inline tree address_of(tree reference)
                : build_fold_addr_expr(reference);
 }
 
+// Whether it may raise a floating-point exception as it makes an integer.  GCC's own test for traps
+// goes by the type of the result, and so misses that.
+inline bool may_raise_in_conversion(const gimple *assignment)
+{
+    tree_code operation = gimple_assign_rhs_code(assignment);
+    return flag_trapping_math && !gimple_assign_single_p(assignment) && operation != COND_EXPR &&
+           TREE_CODE_CLASS(operation) != tcc_comparison &&
+           FLOAT_TYPE_P(TREE_TYPE(gimple_assign_rhs1(assignment))) &&
+           !FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(assignment)));
+}
+
 // Abnormal edges have to arrive right at these calls, so nothing may be inserted before them.
 inline bool must_start_block(const gimple *statement)
 {

@@ -74,13 +74,15 @@ void align_hot_code()
         double jumps = 0, falls = 0;
         for (edge each : block->preds)
             (each->flags & EDGE_FALLTHRU ? falls : jumps) += ipa_count(each->count());
-        if (!LABEL_P(BB_HEAD(block)) || jumps < compilation.thresholds.hot ||
-            jumps < falls * least_jumps_per_fall)
+        // GCC has yet to put endbr64, and any patchable area, at the head of the first block.
+        if (block->prev_bb->index == ENTRY_BLOCK || !LABEL_P(BB_HEAD(block)) ||
+            jumps < compilation.thresholds.hot || jumps < falls * least_jumps_per_fall)
             continue;
         int length = length_from(block);
         if (length < 2 || length > line_size)
             continue;
-        explain(BB_END(block), "%d bytes of hot code are kept within one cache line", length);
+        explain(next_real_nondebug_insn(BB_HEAD(block)),
+                "%d bytes of hot code are kept within one cache line", length);
         keep_in_line(BB_HEAD(block), length);
     }
 }

@@ -22,6 +22,9 @@ namespace
 // Each gets a store and a load.
 const size_t most_calls_per_value = 8;
 
+// Beyond twice this, one instruction could not reach a slot.
+const HOST_WIDE_INT largest_frame = 1 << 30;
+
 bool is_candidate(unsigned number)
 {
     return number >= FIRST_PSEUDO_REGISTER && SCALAR_INT_MODE_P(PSEUDO_REGNO_MODE(number)) &&
@@ -111,7 +114,7 @@ void save_around_rare_calls()
 {
     if (!is_x86 || UNITS_PER_WORD != 8 || !applies_to_function(HL_OPTION_CALLER_SAVES) ||
         !flag_caller_saves || !is_frequent(ENTRY_BLOCK_PTR_FOR_FN(cfun)) || cfun->calls_setjmp ||
-        cfun->has_nonlocal_label)
+        cfun->has_nonlocal_label || maybe_gt(get_frame_size(), largest_frame))
         return;
     df_analyze();
     Liveness liveness;

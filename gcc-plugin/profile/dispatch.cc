@@ -86,6 +86,41 @@ rtx_insn *copy_after(rtx_insn *insn, rtx_insn *place)
     return marker;
 }
 
+// ---- Debug information ----
+//
+// A note says where a variable is from there on, in the order of the text.  So a copy needs notes
+// that take the variables to where they are in the original, and the code behind it needs them put
+// back.
+
+using Variables = std::map<unsigned, rtx>; // the last VAR_LOCATION, by DECL_UID
+
+void find_variables(std::map<rtx_insn *, Variables> &before)
+{
+    Variables present;
+    for (rtx_insn *insn = get_insns(); insn && !before.empty(); insn = NEXT_INSN(insn))
+        if (NOTE_P(insn) && NOTE_KIND(insn) == NOTE_INSN_VAR_LOCATION)
+            present[DECL_UID(NOTE_VAR_LOCATION_DECL(insn))] = NOTE_VAR_LOCATION(insn);
+        else if (auto wanted = before.find(insn); wanted != before.end())
+            wanted->second = present;
+}
+
+// Returns the last note, or `place` if none is needed.
+rtx_insn *move_variables(const Variables &from, const Variables &to, rtx_insn *place)
+{
+    auto add = [&](rtx location) {
+        place = emit_note_after(NOTE_INSN_VAR_LOCATION, place);
+        NOTE_VAR_LOCATION(place) = location;
+    };
+    for (auto [variable, location] : from)
+        if (!to.count(variable))
+            add(gen_rtx_VAR_LOCATION(VOIDmode, PAT_VAR_LOCATION_DECL(location), NULL_RTX,
+                                     VAR_INIT_STATUS_INITIALIZED));
+    for (auto [variable, location] : to)
+        if (auto old = from.find(variable); old == from.end() || old->second != location)
+            add(copy_rtx(location));
+    return place;
+}
+
 } // namespace
 
 // Other targets put the table, or a label for its offsets, next to the jump.
@@ -100,14 +135,24 @@ void copy_dispatch()
             block = NOTE_BASIC_BLOCK(insn);
         else if (is_plain_jump(insn) && block && is_frequent(block))
             jumps.push_back(insn);
-    for (rtx_insn *jump : jumps) {
-        std::vector<rtx_insn *> path = path_to_dispatch(jump);
-        if (path.empty())
-            continue;
+    std::vector<std::pair<rtx_insn *, std::vector<rtx_insn *>>> copies;
+    std::map<rtx_insn *, Variables> variables;
+    for (rtx_insn *jump : jumps)
+        if (std::vector<rtx_insn *> path = path_to_dispatch(jump); !path.empty()) {
+            for (rtx_insn *insn : path)
+                variables[insn];
+            variables[jump];
+            copies.emplace_back(jump, std::move(path));
+        }
+    find_variables(variables);
+    for (auto &[jump, path] : copies) {
         explain(jump, "a jump to the dispatch of a switch is replaced by a copy of it");
-        rtx_insn *place = jump;
-        for (rtx_insn *insn : path)
-            place = copy_after(insn, place);
+        rtx_insn *place = jump, *barrier = next_nonnote_nondebug_insn(jump), *last = jump;
+        for (rtx_insn *insn : path) {
+            place = move_variables(variables[last], variables[insn], place);
+            place = copy_after(last = insn, place);
+        }
+        move_variables(variables[last], variables[jump], barrier);
         delete_insn(jump);
     }
 }

@@ -76,7 +76,32 @@ unsigned choose_unroll_factor(unsigned factor, class loop *loop)
     return std::min<unsigned>(factor, compilation.params.unroll_max_factor);
 }
 
+bool converts_under_condition(class loop *loop)
+{
+    bool converts = false;
+    basic_block *body = get_loop_body(loop);
+    for (unsigned i = 0; i < loop->num_nodes; i++)
+        if (!dominated_by_p(CDI_DOMINATORS, loop->latch, body[i]))
+            each_statement(body[i], [&](gimple *statement) {
+                converts |= is_gimple_assign(statement) && may_raise_in_conversion(statement);
+            });
+    free(body);
+    return converts;
+}
+
 } // namespace
+
+// The vectoriser would do the conversion of `if (x < 1e9) sum += (int)x` for every x.
+void keep_guarded_conversions_scalar()
+{
+    const HotLoopState &state = *compilation.hot_loops;
+    if (!state.create_costs.holds() || state.users_cost_model == state.hot_cost_model)
+        return;
+    calculate_dominance_info(CDI_DOMINATORS);
+    for (class loop *each : loops_list(cfun, LI_ONLY_INNERMOST))
+        if (!each->force_vectorize && converts_under_condition(each))
+            each->dont_vectorize = true;
+}
 
 void favour_hot_loops(const Options &users, const Options &hot, bool may_unroll)
 {

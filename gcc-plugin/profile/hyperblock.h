@@ -2,8 +2,10 @@
 // name is from Mahlke et al., "Effective Compiler Support for Predicated Execution Using the
 // Hyperblock" (MICRO 1992).
 //
-//     if_conversion.cc   finds the regions that are worth it
-//     predication.cc     rewrites one
+//     hyperblock.cc        says what a region may hold
+//     hyperblock_cost.cc   estimates what converting one would gain
+//     if_conversion.cc     finds the regions that are worth it
+//     predication.cc       rewrites one
 #ifndef HOTLINE_PLUGIN_PROFILE_HYPERBLOCK_H
 #define HOTLINE_PLUGIN_PROFILE_HYPERBLOCK_H
 
@@ -31,6 +33,11 @@ struct Hyperblock {
     std::vector<Exit> exits() const; // the rarest first
 };
 
+// ---- hyperblock.cc ----
+
+bool fits_in_register(tree type);
+tree *reference_in(gimple *access); // the operand of a load or store that is in memory
+
 // What it takes to run a statement where the source would not.
 enum class Speculation {
     nothing,
@@ -43,8 +50,25 @@ Speculation speculation_of(gimple *statement);
 bool can_select_by(const gcond *condition);
 bool can_select(const gphi *phi);
 
+// Names that abnormal edges join must never be live at the same time, and a select may make them
+// so.
+bool has_abnormal_name(const gphi *phi);
+
 // How many conditional moves the PHI needs to choose among these edges.
 int selects_for(const gphi *phi, const std::vector<edge> &edges);
+
+// ---- hyperblock_cost.cc ----
+
+// What converting a region would change, summed over all its runs.
+struct Estimate {
+    bool is_possible;
+    double misses, remaining_misses;
+    int latency; // that each iteration of a loop around it has to wait for its selects
+    double gain; // in cycles
+};
+Estimate estimate_for(const Hyperblock &region);
+
+// ---- predication.cc ----
 
 // Leaves the virtual operands to be renamed, and the loops to be fixed up.
 void predicate(const Hyperblock &region);

@@ -92,6 +92,8 @@ void remove_store(gimple_stmt_iterator *at)
 
 void replace_frequent_stores(bool (*replace)(gimple_stmt_iterator *))
 {
+    if (cfun->can_throw_non_call_exceptions) // the pieces would need the statement's handler
+        return;
     basic_block block;
     FOR_EACH_BB_FN(block, cfun)
         for (auto at = gsi_start_bb(block); is_frequent(block) && !gsi_end_p(at);)

@@ -2,7 +2,7 @@
 //
 // All its statements then run whenever its head does.  Those that only compute can do no harm.  A
 // load that might fault, and any store, gets a guard: its address is chosen by a conditional move,
-// and is that of a dummy unless the source would have made the access.  So the program reads and
+// and is that of a dummy unless the source would have made the access.  So the program
 // writes just the memory that it did, which matters if other threads share it.
 //
 //     if (p[i] == a && q[i] == b)          x = p[i] == a;
@@ -25,58 +25,6 @@ struct PredicationState {
 
 namespace
 {
-
-bool fits_in_register(tree type)
-{
-    return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type)) &&
-           int_size_in_bytes(type) <= UNITS_PER_WORD && !DECIMAL_FLOAT_TYPE_P(type);
-}
-
-// Such names must not come to be live at the same time.
-bool is_in_abnormal_phi(tree value)
-{
-    return TREE_CODE(value) == SSA_NAME && SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value);
-}
-
-// Those that are one instruction.  Some are undefined for zero, but only in their result.
-bool is_bit_operation(const gimple *statement)
-{
-    switch (is_gimple_call(statement) ? gimple_call_combined_fn(statement) : CFN_LAST) {
-    case CFN_BUILT_IN_CLZ:
-    case CFN_BUILT_IN_CLZL:
-    case CFN_BUILT_IN_CLZLL:
-    case CFN_BUILT_IN_CTZ:
-    case CFN_BUILT_IN_CTZL:
-    case CFN_BUILT_IN_CTZLL:
-    case CFN_BUILT_IN_BSWAP16:
-    case CFN_BUILT_IN_BSWAP32:
-    case CFN_BUILT_IN_BSWAP64:
-        return !gimple_vuse(statement);
-    default:
-        return false;
-    }
-}
-
-tree *reference_in(gimple *statement)
-{
-    return gimple_store_p(statement) ? gimple_assign_lhs_ptr(statement)
-                                     : gimple_assign_rhs1_ptr(statement);
-}
-
-// An access through a new pointer is only seen to alias variables whose address was taken already.
-bool can_guard(gimple *statement)
-{
-    tree reference = *reference_in(statement), base = get_base_address(reference);
-    if (TREE_CODE(base) == TARGET_MEM_REF && TREE_CODE(TMR_BASE(base)) == ADDR_EXPR)
-        base = TREE_OPERAND(TMR_BASE(base), 0);
-    bool is_constant = VAR_P(base) && TREE_STATIC(base) && TREE_READONLY(base);
-    return fits_in_register(TREE_TYPE(reference)) && !may_be_nonaddressable_p(reference) &&
-           !contains_bitfld_component_ref_p(reference) && TREE_CODE(reference) != BIT_FIELD_REF &&
-           ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base))) &&
-           (DECL_P(base) ? (may_be_aliased(base) || is_constant) &&
-                               !(VAR_P(base) && DECL_THREAD_LOCAL_P(base))
-                         : !CONSTANT_CLASS_P(base));
-}
 
 // A store's dummy is on the stack, since a static one would be shared by all threads.
 tree dummy_for(gimple *access)
@@ -135,6 +83,7 @@ private:
         gimple *statement =
             gimple_build_assign(make_ssa_name(type), operation, unshare_expr(operands)...);
         gimple_set_location(statement, location);
+        suppress_warning(statement);
         gimple_seq_add_stmt_without_update(&code, statement);
         return gimple_assign_lhs(statement);
     }
@@ -174,22 +123,22 @@ private:
             if (known == yes && other != no)
                 return emit(flag_type, BIT_IOR_EXPR, flag_of(condition, outcome), other);
         }
-        return select(condition, if_true, if_false);
+        return select(flag_type, condition, if_true, if_false);
     }
 
     // x86 has no conditional move between floating-point registers.
-    tree select(const gcond *condition, tree if_true, tree if_false)
+    tree select(tree type, const gcond *condition, tree if_true, tree if_false)
     {
-        tree type = TREE_TYPE(if_true);
         if (!FLOAT_TYPE_P(type))
             return emit(type, COND_EXPR, compare(condition), if_true, if_false);
         tree bits = build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(type)), true);
         tree true_bits = reinterpreted(if_true, bits), false_bits = reinterpreted(if_false, bits);
-        return reinterpreted(select(condition, true_bits, false_bits), type);
+        return reinterpreted(select(bits, condition, true_bits, false_bits), type);
     }
 
-    // Blocks are visited from the last, so the values of their successors are known.
-    tree choose(const Leaves &leaves, bool is_flag)
+    // Blocks are visited from the last, so the values of their successors are known.  Without a
+    // `type`, the values are flags.
+    tree choose(const Leaves &leaves, tree type = NULL_TREE)
     {
         std::map<basic_block, tree> values;
         auto value_of = [&](edge each) {
@@ -205,10 +154,10 @@ private:
             tree if_true = value_of(first), if_false = value_of(second);
             if (!if_true || !if_false || operand_equal_p(if_true, if_false))
                 values[*block] = if_true ? if_true : if_false;
-            else if (is_flag)
+            else if (!type)
                 values[*block] = select_flag(condition_of(*block), if_true, if_false);
             else
-                values[*block] = select(condition_of(*block), if_true, if_false);
+                values[*block] = select(type, condition_of(*block), if_true, if_false);
         }
         return values[region.head()];
     }
@@ -216,9 +165,13 @@ private:
     tree choose_argument(gphi *phi, const std::vector<edge> &edges)
     {
         Leaves leaves;
-        for (edge each : edges)
-            leaves[each] = PHI_ARG_DEF_FROM_EDGE(phi, each);
-        return choose(leaves, false);
+        for (edge each : edges) {
+            tree value = PHI_ARG_DEF_FROM_EDGE(phi, each);
+            bool is_unset = TREE_CODE(value) == SSA_NAME && ssa_undefined_value_p(value, false);
+            leaves[each] = is_unset ? NULL_TREE : value;
+        }
+        tree chosen = choose(leaves, TREE_TYPE(gimple_phi_result(phi)));
+        return chosen ? chosen : PHI_ARG_DEF_FROM_EDGE(phi, edges[0]);
     }
 
     tree is_reached(basic_block block)
@@ -231,7 +184,7 @@ private:
             for (edge each : other->succs)
                 if (each->dest == block || region.is_left_by(each))
                     leaves[each] = each->dest == block ? yes : no;
-        return flag = choose(leaves, true);
+        return flag = choose(leaves);
     }
 
     tree in_register(tree address)
@@ -252,7 +205,7 @@ private:
         }
         if (single_pred_edge(block)->flags & EDGE_FALSE_VALUE)
             std::swap(real, dummy);
-        return select(condition_of(region.head()), real, dummy);
+        return select(ptr_type_node, condition_of(region.head()), real, dummy);
     }
 
     void guard(gimple *access, basic_block block)
@@ -326,8 +279,7 @@ private:
             for (size_t i = number; i < exits.size(); i++)
                 for (edge each : exits[i].edges)
                     leaves[each] = i == number ? yes : no;
-            gcond *test =
-                gimple_build_cond(NE_EXPR, choose(leaves, true), no, NULL_TREE, NULL_TREE);
+            gcond *test = gimple_build_cond(NE_EXPR, choose(leaves), no, NULL_TREE, NULL_TREE);
             gimple_set_location(test, location);
             gimple_seq_add_stmt_without_update(&code, test);
             way.test = std::exchange(code, nullptr);
@@ -385,8 +337,14 @@ private:
             block = add_block(block, EDGE_FALSE_VALUE, 1 - probability);
         }
         leave(block, exits.back().destination, ways.back());
-        for (size_t i = region.blocks.size(); --i;)
+        for (size_t i = region.blocks.size(); --i;) {
+            // Or GCC would find the loop anew, without what pragmas have said of it.
+            if (class loop *loop = region.blocks[i]->loop_father; loop->latch == region.blocks[i])
+                loop->latch = nullptr;
             delete_basic_block(region.blocks[i]);
+        }
+        if (class loop *loop = region.head()->loop_father; loop->latch == region.head())
+            loop->latch = nullptr;
     }
 };
 
@@ -432,84 +390,10 @@ void hide_result(gimple *statement)
 
 } // namespace
 
-std::vector<Hyperblock::Exit> Hyperblock::exits() const
-{
-    std::vector<Exit> found;
-    for (basic_block block : blocks)
-        for (edge each : block->succs) {
-            if (!is_left_by(each))
-                continue;
-            auto exit = std::find_if(found.begin(), found.end(), [&](const Exit &known) {
-                return known.destination == each->dest;
-            });
-            if (exit == found.end())
-                exit = found.insert(exit, {each->dest, {}, 0});
-            exit->edges.push_back(each);
-            exit->count += ipa_count(each->count());
-        }
-    std::stable_sort(found.begin(), found.end(),
-                     [](const Exit &a, const Exit &b) { return a.count < b.count; });
-    return found;
-}
-
-Speculation speculation_of(gimple *statement)
-{
-    if (is_gimple_debug(statement) || gimple_clobber_p(statement) || gimple_nop_p(statement))
-        return Speculation::nothing;
-    if (auto *label = dyn_cast<glabel *>(statement))
-        return FORCED_LABEL(gimple_label_label(label)) || DECL_NONLOCAL(gimple_label_label(label))
-                   ? Speculation::impossible
-                   : Speculation::nothing;
-    if (stmt_references_abnormal_ssa_name(statement) || stmt_could_throw_p(cfun, statement) ||
-        (gimple_get_lhs(statement) && is_in_abnormal_phi(gimple_get_lhs(statement))))
-        return Speculation::impossible;
-    if (gimple_call_builtin_p(statement, BUILT_IN_PREFETCH))
-        return Speculation::guard;
-    if (gimple_has_side_effects(statement))
-        return Speculation::impossible;
-    if (is_bit_operation(statement))
-        return Speculation::nothing;
-    if (auto *condition = dyn_cast<gcond *>(statement))
-        return can_select_by(condition) && !gimple_could_trap_p(condition)
-                   ? Speculation::nothing
-                   : Speculation::impossible;
-    if (!is_gimple_assign(statement))
-        return Speculation::impossible;
-    if (!gimple_vdef(statement) && !gimple_could_trap_p(statement))
-        return Speculation::nothing;
-    return gimple_vuse(statement) && can_guard(statement) ? Speculation::guard
-                                                          : Speculation::impossible;
-}
-
-bool can_select_by(const gcond *condition)
-{
-    tree left = gimple_cond_lhs(condition);
-    return fits_in_register(TREE_TYPE(left)) && !is_in_abnormal_phi(left) &&
-           !is_in_abnormal_phi(gimple_cond_rhs(condition)) &&
-           !stmt_could_throw_p(cfun, const_cast<gcond *>(condition));
-}
-
-bool can_select(const gphi *phi)
-{
-    return fits_in_register(TREE_TYPE(gimple_phi_result(phi)));
-}
-
-int selects_for(const gphi *phi, const std::vector<edge> &edges)
-{
-    std::vector<tree> values;
-    for (edge each : edges) {
-        tree value = gimple_phi_arg_def(phi, each->dest_idx);
-        if (std::none_of(values.begin(), values.end(),
-                         [&](tree known) { return operand_equal_p(known, value); }))
-            values.push_back(value);
-    }
-    return virtual_operand_p(gimple_phi_result(phi)) ? 0 : int(values.size()) - 1;
-}
-
 void predicate(const Hyperblock &region)
 {
     free_dominance_info(CDI_DOMINATORS);
-    loops_state_set(LOOPS_NEED_FIXUP);
+    loops_state_set(LOOPS_NEED_FIXUP | LOOPS_MAY_HAVE_MULTIPLE_LATCHES);
     Predicator(region).run();
     mark_virtual_operands_for_renaming(cfun);
 }

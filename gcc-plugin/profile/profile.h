@@ -84,6 +84,7 @@ bool current_pass_is_for_hot_code();
 // hot_loops.cc: given the current function's options before and after hot_functions.cc
 void favour_hot_loops(const Options &users, const Options &hot, bool may_unroll);
 void stop_favouring_hot_loops();
+void keep_guarded_conversions_scalar();
 
 // return_slots.cc
 void restore_return_slots();

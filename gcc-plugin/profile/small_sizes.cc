@@ -45,6 +45,7 @@ public:
     // Gives code to the classes from `smallest` to `largest`.
     void run(unsigned smallest, unsigned largest)
     {
+        suppress_warning(call); // GCC would take the sizes that are left to it for the program's
         basic_block test = isolate_call();
         float left = 1 - share_of(largest + 1, large_class);
         test = branch(test, largest + 1, 1 - left, gimple_bb(call));
@@ -225,7 +226,8 @@ bool specialise(gcall *call)
 // The moves are unaligned, which other targets may have to do byte by byte.
 unsigned specialise_small_sizes()
 {
-    if (!is_x86 || !applies_to_function(HL_OPTION_SMALL_SIZES) || !may_replace_string_calls())
+    if (!is_x86 || !applies_to_function(HL_OPTION_SMALL_SIZES) || !may_replace_string_calls() ||
+        cfun->can_throw_non_call_exceptions)
         return 0;
     std::vector<gcall *> calls;
     each_statement(cfun, [&](gimple *statement) {

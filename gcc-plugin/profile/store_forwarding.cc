@@ -45,7 +45,8 @@ struct Cuts {
                     add_fields(start + int_byte_position(field), TREE_TYPE(field));
         } else if (TREE_CODE(type) == ARRAY_TYPE) {
             HOST_WIDE_INT step = int_size_in_bytes(TREE_TYPE(type));
-            for (HOST_WIDE_INT at = 0; step > 1 && at < bytes && start + at < size; at += step)
+            HOST_WIDE_INT first = step > 1 && start < 0 ? -start / step * step : 0;
+            for (HOST_WIDE_INT at = first; step > 1 && at < bytes && start + at < size; at += step)
                 add_fields(start + at, TREE_TYPE(type));
         } else {
             add_store(start, bytes);

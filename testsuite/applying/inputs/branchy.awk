@@ -39,7 +39,8 @@ function statement(depth, in_loop,    kind, i, text) {
                                  "__builtin_prefetch(p); flag=a&1; p=a&2?&table[b&7]:0;")
     if (kind == 9) return one_of("if(number<1000&&number>-1000)number*=99999;else{number/=77777;} " \
                                  "if(number!=INT_MAX)number++; if(number>0)a+=number+1u>5;")
-    if (kind == 10) return one_of("if(real!=0)real=1/real; real=a&4?real:0.25; if(b&1)real=c&3;")
+    if (kind == 10) return one_of("if(real!=0)real=1/real; real=a&4?real:0.25; if(b&1)real=c&3; " \
+                                  "real=d&1?1e30:real; if(real<9)a+=(int)real;")
     if (kind == 11) return one_of("local=*s; *s=local; s->part=local.part; local.part=make(a); " \
                                   "s->part=make(b); memmove(s->list,s->list+1,12);")
     if (kind == 12 && below(2))
@@ -97,7 +98,7 @@ BEGIN {
         print "sum = sum * 31 + f" f "(&state, random >> 62 & 1 ? &global : 0, random >> 20, random >> 33, " \
               "random >> 59 & 7, random >> 58 & 1 ? INT_MAX : (int)(random >> 25) >> 20, " \
               "(random >> 56 & 3) / 4.0, random >> 63);"
-        print "sum += !!fetestexcept(FE_DIVBYZERO) + global + own + table[round & 7] + big[round & 63] +" \
+        print "sum += !!fetestexcept(FE_DIVBYZERO | FE_INVALID) + global + own + table[round & 7] + big[round & 63] +" \
               " wall->bytes[round % 203] + edge[round & 3] + state.byte + state.word + state.bits +" \
               " state.wide + state.part.low + state.part.high + state.list[round & 3];"
     }

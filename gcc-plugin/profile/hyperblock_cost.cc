@@ -1,0 +1,226 @@
+// Prices a region in its two forms:
+//
+// - As branches it costs its mispredictions.
+// - As one block it runs all its instructions every time, and those that select and guard.  If it
+// has
+//   several ways out, it still branches on them, and each time that a rarer one is taken is counted
+//   as a misprediction.  That can be far fewer than before, as in `if (a && b)` where `a` is a
+//   toss-up and the two together are rare.
+// - A later branch that one of the region's foretold is mispredicted in its place.
+// - A processor goes on beyond a branch, but a conditional move has to wait for its condition. That
+//   matters if the next iteration of a loop needs the result, and most if it needs it for the
+//   condition, as in a binary search.  Each iteration then takes as long as that whole cycle.
+#include "profile/hyperblock.h"
+
+namespace hotline
+{
+namespace
+{
+
+const size_t most_visited_statements = 256;
+const size_t most_exits = 4;
+const double least_share_of_recurrence = 0.2;
+
+// In instructions, and in cycles.
+const int select_size = 2, guard_size = 3, test_size = 2, canary_size = 6;
+const int load_latency = 5, product_latency = 3, call_latency = 20, select_latency = 2;
+
+double count_of(basic_block block)
+{
+    return ipa_count(block->count);
+}
+
+// How often the branch goes its rarer way.
+double surprises_of(basic_block block)
+{
+    double probability = probability_of(EDGE_SUCC(block, 0));
+    return count_of(block) * std::min(probability, 1 - probability);
+}
+
+// Once GCC has copied a branch, the rate that it had may be more than a copy's bias allows.
+double mispredictions_of(basic_block block)
+{
+    return std::min(count_of(block) * predictions_of(block).of[HL_MISPREDICTED],
+                    2 * surprises_of(block));
+}
+
+int latency_of(gimple *statement)
+{
+    if (is_gimple_call(statement))
+        return speculation_of(statement) == Speculation::nothing ? product_latency : call_latency;
+    if (gimple_assign_load_p(statement))
+        return load_latency;
+    tree_code operation = gimple_assign_rhs_code(statement);
+    if (CONVERT_EXPR_CODE_P(operation) || operation == SSA_NAME)
+        return 0;
+    if (operation == MULT_EXPR && integer_pow2p(gimple_assign_rhs2(statement)))
+        return 0; // a part of an address, as a rule
+    return operation == MULT_EXPR || FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(statement)))
+               ? product_latency
+               : 1;
+}
+
+// The longest chain of dependences from any of some PHIs to a value that is computed ahead of them,
+// and so in a later iteration.  It keeps to edges that are taken about as often as the region runs.
+class Recurrence
+{
+public:
+    Recurrence(const std::set<gimple *> &sources, double runs)
+        : sources(sources), least_count(runs * least_share_of_recurrence)
+    {
+    }
+
+    static constexpr int none = INT_MIN / 2;
+
+    int latency_to(tree value)
+    {
+        if (TREE_CODE(value) != SSA_NAME || known.size() > most_visited_statements)
+            return none;
+        auto [entry, is_new] = known.try_emplace(value, none);
+        if (is_new)
+            entry->second = latency_through(SSA_NAME_DEF_STMT(value));
+        return entry->second;
+    }
+
+private:
+    const std::set<gimple *> &sources;
+    const double least_count;
+    std::map<tree, int> known;
+
+    int latency_through(gimple *definition)
+    {
+        if (sources.count(definition))
+            return 0;
+        int longest = none;
+        if (auto *phi = dyn_cast<gphi *>(definition)) {
+            for (edge each : gimple_bb(phi)->preds)
+                if (ipa_count(each->count()) >= least_count)
+                    longest = std::max(longest, latency_to(PHI_ARG_DEF_FROM_EDGE(phi, each)));
+        } else if (is_gimple_assign(definition) || is_gimple_call(definition)) {
+            ssa_op_iter operands;
+            tree operand;
+            FOR_EACH_SSA_TREE_OPERAND(operand, definition, operands, SSA_OP_USE)
+            longest = std::max(longest, latency_to(operand));
+            longest += latency_of(definition);
+        }
+        return longest < 0 ? none : longest;
+    }
+};
+
+class Estimator
+{
+public:
+    explicit Estimator(const Hyperblock &region) : region(region), runs(count_of(region.head()))
+    {
+        std::vector<Hyperblock::Exit> exits = region.exits();
+        is_possible = exits.size() <= most_exits;
+        for (basic_block block : region.blocks)
+            add_block(block);
+        remaining_misses = foretold;
+        double left = runs;
+        for (const Hyperblock::Exit &exit : exits) {
+            is_possible &= exit.destination->index != EXIT_BLOCK;
+            add_phis(exit.destination, exit.edges, exit.count);
+            if (&exit != &exits.back()) {
+                added_insns += left * test_size * double(exit.edges.size());
+                remaining_misses += std::min(exit.count, misses_on_way_to(exit.edges));
+            }
+            left -= exit.count;
+        }
+    }
+
+    Estimate result() const
+    {
+        const hl_params &params = compilation.params;
+        double saved = misses - remaining_misses;
+        int waiting = latency();
+        return {is_possible, misses, remaining_misses, waiting,
+                saved * params.branch_miss_time - added_insns * params.predicated_insn_time -
+                    (runs - saved) * waiting * params.predicated_latency_weight};
+    }
+
+private:
+    const Hyperblock &region;
+    const double runs;
+    bool is_possible;
+    double misses = 0, remaining_misses = 0, added_insns = 0;
+    double foretold = 0; // outcomes of later branches, less those that the region's own account for
+    std::set<gimple *> selected;
+    std::vector<tree> selected_values;
+
+    int latency() const
+    {
+        Recurrence recurrence(selected, runs);
+        int longest = 0;
+        for (basic_block block : region.blocks)
+            if (gcond *condition = condition_of(block))
+                for (tree operand : {gimple_cond_lhs(condition), gimple_cond_rhs(condition)})
+                    longest = std::max(longest, recurrence.latency_to(operand) + select_latency);
+        for (tree value : selected_values)
+            if (recurrence.latency_to(value) >= 0)
+                longest = std::max(longest, 1);
+        return longest;
+    }
+
+    void add_phis(basic_block block, const std::vector<edge> &edges, double count)
+    {
+        for (auto at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) {
+            int selects = selects_for(at.phi(), edges);
+            if (!selects)
+                continue;
+            is_possible &= can_select(at.phi()) && !bb_has_abnormal_pred(block);
+            added_insns += count * selects * select_size;
+            selected.insert(at.phi());
+            for (edge each : edges)
+                selected_values.push_back(PHI_ARG_DEF_FROM_EDGE(at.phi(), each));
+        }
+    }
+
+    void add_block(basic_block block)
+    {
+        if (condition_of(block)) {
+            misses += mispredictions_of(block);
+            foretold =
+                std::max(foretold - std::max(surprises_of(block) - mispredictions_of(block), 0.0),
+                         0.0) +
+                count_of(block) * predictions_of(block).of[HL_FORETOLD];
+            added_insns -= count_of(block);
+        }
+        if (block == region.head())
+            return;
+        add_phis(block, {block->preds->begin(), block->preds->end()}, runs);
+        each_statement(block, [&](gimple *statement) {
+            added_insns += std::max(runs - count_of(block), 0.0) *
+                           estimate_num_insns(statement, &eni_time_weights);
+            if (speculation_of(statement) == Speculation::guard)
+                added_insns += runs * guard_size;
+            if (gimple_store_p(statement) && flag_stack_protect) // its dummy may call for a canary
+                added_insns += count_of(ENTRY_BLOCK_PTR_FOR_FN(cfun)) * canary_size;
+        });
+    }
+
+    double misses_on_way_to(const std::vector<edge> &edges) const
+    {
+        std::set<basic_block> on_way;
+        for (edge each : edges)
+            on_way.insert(each->src);
+        double sum = 0;
+        for (auto block = region.blocks.rbegin(); block != region.blocks.rend(); ++block) {
+            if (!on_way.count(*block))
+                continue;
+            sum += condition_of(*block) ? mispredictions_of(*block) : 0;
+            for (edge each : (*block)->preds)
+                on_way.insert(each->src);
+        }
+        return sum;
+    }
+};
+
+} // namespace
+
+Estimate estimate_for(const Hyperblock &region)
+{
+    return Estimator(region).result();
+}
+
+} // namespace hotline

@@ -1,0 +1,146 @@
+# shellcheck shell=bash
+# Code that the optimisations of hot code have to leave alone, or to take care with.
+# shellcheck source=../lib/training.sh
+source "$TESTSUITE/lib/training.sh"
+# shellcheck source=../lib/eager.sh
+source "$TESTSUITE/lib/eager.sh"
+[[ $(uname -m) == x86_64 ]] || unsupported 'needs x86-64'
+
+# build SOURCE FLAG...: reads the source, and optimises it as if every branch were a toss-up.
+build() {
+    cat >"$1"
+    train -w "$@" -lm
+    awk '{ print } /^ [0-9]+: [0-9]/ { print " # hotline 1: branch", $1 + 0, 1000, 900, 0 }' app.prof >wild.prof
+    with "profile=wild.prof ${EAGER[*]}" -fopt-info "$@" -lm -o app 2>info || cat info >&2
+}
+
+build convert.c <<'EOF'
+#include <fenv.h>
+#include <stdio.h>
+double values[4096];
+__attribute__((noipa)) long total(int n) { long s = 0; for (int i = 0; i < n; i++) if (values[i] < 1e9) s += (int)values[i]; return s; }
+int main(void) { for (int i = 0; i < 4096; i++) values[i] = i % 2 ? 1e300 : 1; long s = total(4096); printf("%ld %d\n", s, fetestexcept(FE_INVALID)); }
+EOF
+expect_equal "a conversion that would raise an exception stays under its condition" "2048 0" "$(./app)"
+
+build jumps.c <<'EOF'
+#include <setjmp.h>
+#include <stdio.h>
+jmp_buf buffer;
+int g, h;
+__attribute__((noipa)) void use(int x) { h += x; }
+__attribute__((noipa)) int twice(int x, int c)
+{
+    if (setjmp(buffer))
+        return x;
+    use(1);
+    if (c & 1) { if (c & 2) { x = 5; g = c; } h = c; if ((c & 60) == 4) { use(7); return x + 1; } }
+    use(2);
+    return x;
+}
+void target(void) {}
+__attribute__((noipa)) void *either(int c, void *p, int *out) { int x = 3; if (c & 1) { p = (void *)target; x = c * 7; } *out = x; return p; }
+int main(void) { long s = 0; for (int i = 0; i < 10000; i++) s += twice(i, i * 7) + !either(i, 0, &g); printf("%ld %d\n", s, h); }
+EOF
+expect_equal "values that live across setjmp, and pointers of two types" "$(<trained.out)" "$(./app)"
+expect_equal "of which the second are selected" 2 "$(count_in app either cmov)"
+
+build pragmas.c -funroll-loops <<'EOF'
+int values[4096], out[4096];
+#define LOOP(mark) for (int i = 0; i < n; i++) if (v[i] & 1) { w[i] = s; s += v[i] ^ mark; }
+__attribute__((noipa)) long eight(int *v, int *w, int n) { long s = 0;
+#pragma GCC unroll 8
+    LOOP(0x1111) return s; }
+__attribute__((noipa)) long one(int *v, int *w, int n) { long s = 0;
+#pragma GCC unroll 1
+    LOOP(0x2222) return s; }
+int main(void) { for (int i = 0; i < 4096; i++) values[i] = i; return eight(values, out, 4096) == one(values, out, 4096); }
+EOF
+check "a converted loop is unrolled as its pragma says" test "$(count_in app eight 0x1111)" -ge 8
+expect_equal "or is not" 1 "$(count_in app one 0x2222)"
+expect_match "although it is converted" cmov "$(code_of app one)"
+
+build entries.c -fno-pie -no-pie -fcf-protection <<'EOF'
+volatile long p[9];
+#define LOOP(name, body) __attribute__((noipa, section("mine"))) void name(void) { do { body; } while (--p[0] > 0); }
+LOOP(a, ) LOOP(b, p[1] = 1; p[2] = 2) LOOP(c, p[3] = 1) LOOP(d, p[4] = 1; p[5] = 2)
+int main(void) { p[0] = 9999; a(); p[0] = 9999; b(); p[0] = 9999; c(); p[0] = 9999; d(); }
+EOF
+expect_equal "a function that starts with a loop still starts with endbr64" 4 \
+    "$(objdump -d -j mine app | grep -A1 '>:$' | grep -c endbr64)"
+
+build warnings.c -Wall <<'EOF'
+#include <stdlib.h>
+#include <string.h>
+char from[100], to[12];
+__attribute__((noipa)) void copy(char *s, size_t n) { memcpy(to, s, n); }
+__attribute__((noipa)) int later(int c, int a, int *o) { int x; if (c & 1) { x = a * 3; o[1] = a; } for (int i = 0; i < o[2]; i++) o[0] = rand(); return c & 1 ? x + o[2] : 0; }
+int main(void) { int o[3] = {0, 0, 2}; for (int i = 0; i < 10000; i++) { copy(from, i % 12); later(i, i, o); } }
+EOF
+expect_match "clean code is optimised" 'done in line' "$(<info)"
+expect_no_match "and draws no warning" 'warning:' "$(<info)"
+
+cat >frame.c <<'EOF'
+__attribute__((noipa)) void fill(char *p) {}
+__attribute__((noipa)) long large(long a, long b, long c) { char big[SIZE]; long h = a * b, k = b ^ c; if (a % 50 == 0) fill(big); return h + k * c; }
+int main(void) { long s = 0; for (int i = 0; i < 10000; i++) s += large(i, s, 3); }
+EOF
+train -DSIZE=16 frame.c
+expect_match "values are saved around a rare call" 'saved around' \
+    "$(with profile=app.prof -DSIZE=16 -fopt-info -c frame.c 2>&1)"
+check "but not in a frame of 3 GiB" with profile=app.prof '-DSIZE=3UL << 30' -c frame.c
+
+build interpreter.c -g -fplugin-arg-hotline-peel-switches=off <<'EOF'
+unsigned char code[4096];
+volatile long input = 1234567;
+__attribute__((noipa)) long run(unsigned char *pc)
+{
+    long a = 1, b = 2, last = 0;
+    for (;;)
+        switch (*pc++) {
+        case 0: return a + b;
+        case 1: last = input; a += last; break;
+        case 2: last = input; b ^= last; b *= last; break;
+        case 3: a *= 3; break;
+        case 4: b -= 7; break;
+        case 5: a >>= 1; break;
+        default: __builtin_unreachable();
+        }
+}
+int main(void) { for (int i = 0; i < 4095; i++) code[i] = 1 + i % 5; return !run(code); }
+EOF
+# location_at ADDRESS VARIABLE: where the debug information says that it is, if anywhere.
+location_at() {
+    llvm-dwarfdump-22 --name="$2" app | sed -nE 's/.*\[0x(\w+), 0x(\w+)\): (.*[^)])\)?$/\1 \2 \3/p' |
+        while read -r first end place; do
+            ((16#$1 < 16#$first || 16#$1 >= 16#$end)) || echo "$place"
+        done
+}
+if have_tool llvm-dwarfdump-22; then
+    places=$(for jump in $(code_of app run | awk '/jmp +\*/ { sub(":", "", $1); print $1 }'); do
+        echo "$(location_at "$jump" pc), $(location_at "$jump" last)"
+    done)
+    check "the dispatch is copied" test "$(wc -l <<<"$places")" -ge 4
+    expect_match "and its variables have places" DW_OP "$places"
+    expect_equal "which are the same in each copy" 1 "$(sort -u <<<"$places" | wc -l)"
+fi
+
+compiler=$GXX
+build faults.cc -fnon-call-exceptions <<'EOF'
+#include <csignal>
+#include <cstdlib>
+#include <exception>
+struct Block { long words[30]; } block;
+__attribute__((noipa)) void clear(Block *p) noexcept { *p = Block(); }
+void (*volatile through)(Block *) = clear;
+int main()
+{
+    for (int i = 0; i < 10000; i++)
+        through(&block);
+    std::set_terminate([] { _Exit(0); });
+    std::signal(SIGSEGV, [](int) { throw 1; });
+    try { through(nullptr); } catch (int) {}
+    return 1;
+}
+EOF
+check "a fault in a noexcept function ends the program" ./app
