@@ -62,9 +62,16 @@ for how in exact sampled 'sampled -flto'; do
     expect_equal "$how: a loop that searches is not unrolled" 1 "$(in_hot_part find_end '[$]0xa,')"
 done
 
+# Later versions of GCC clear, save and align much like this by themselves.
+is_oldest_gcc() {
+    (($("$GCC" -dumpversion | cut -d. -f1) == 12))
+}
+
 for name in "${!said[@]}"; do
     with "profile=exact.prof $name=off" -fopt-info hot-code.c -o app 2>info
-    check_not "$name=off" "$name"
+    if is_oldest_gcc || [[ $name != @(unroll-clears|caller-saves) ]]; then
+        check_not "$name=off" "$name"
+    fi
     expect_no_match "$name=off: nothing is said" "${said[$name]}" "$(<info)"
 done
 
@@ -89,7 +96,7 @@ straddlers() {
     echo $count
 }
 expect_equal "a short hot loop stays within a line" 0 "$(straddlers '')"
-expect_match "align=off" '^[1-9]' "$(straddlers align=off)"
+! is_oldest_gcc || expect_match "align=off" '^[1-9]' "$(straddlers align=off)"
 
 # ---- However the program reaches memcpy ----
 
