@@ -204,8 +204,8 @@ void place_late_passes()
     // Behind the last pass that needs the CFG, in which a jump table cannot have two jumps.
     before("barriers", on_rtl("hotline_dispatch", {copy_dispatch, align_hot_code}));
 
-    before("final", on_rtl("*hotline_final",
-                           {write_probes, forget_merged_probes, start_listing_instructions}));
+    before("final", on_rtl("*hotline_final", {write_probes, forget_merged_probes,
+                                              forget_machine_blocks, start_listing_instructions}));
     after("final",
           on_rtl("*hotline_emitted", {note_emitted_function, finish_listing_instructions}));
 }
@@ -288,6 +288,7 @@ void on_finish(void *, void *)
     if (seen_error() || !(compilation.has_started_passes || is_link_time()))
         return;
     write_beliefs();
+    report_recount();
     if (flag_ltrans)
         return;
     write_remarks();

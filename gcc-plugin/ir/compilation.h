@@ -83,6 +83,7 @@ struct Compilation {
     Private<struct InstrumentationState> instrumentation;
     Private<struct FoldingState> folding;
     Private<struct MergedBlockState> merged_blocks;
+    Private<struct MachineBlockState> machine_blocks;
     Private<struct VectorLoopState> vector_loops;
     Private<struct ProbeSectionState> probe_section;
 
@@ -94,6 +95,7 @@ struct Compilation {
     Private<struct HistogramState> histograms;
     Private<struct IfConversionState> if_conversion;
     Private<struct PredicationState> predication;
+    Private<struct RecountState> recount;
     Private<struct RareCallState> rare_calls;
     Private<struct PlacementState> placement;
     Private<struct NotesState> notes;

@@ -13,8 +13,10 @@
 //
 // A probe that GCC has duplicated is listed several times, and one that it has deleted not at all.
 // model/identity.h names the sections, and convert/probe_map.c, which reads them, has their layout.
+#include "ir/root_counts.h"
 #include "probes/branch_probes.h"
 #include "probes/folding.h"
+#include "probes/machine_blocks.h"
 #include "probes/merged_blocks.h"
 
 extern "C" {
@@ -33,7 +35,7 @@ struct ProbeSectionState {
 namespace
 {
 
-const unsigned address_is_delta = 0x80;
+const unsigned has_discriminator = 0x40, address_is_delta = 0x80;
 
 // In the function's COMDAT group if it has one, and tied to the code at `label` unless that is 0.
 void push_section(const char *name, unsigned label)
@@ -75,6 +77,12 @@ public:
             .probes.push_back({site.probe, is_branch ? unsigned(HL_BRANCH_PROBE) : kind, label});
     }
 
+    void add(const hl_context *function, MachineBlock block, unsigned label)
+    {
+        frame_of(function).probes.push_back(
+            {block.number, HL_MACHINE_PROBE | has_discriminator, label, block.checksum});
+    }
+
     // These write the probes of one piece of code, which starts at `symbol` and holds `label`.
     void write_debug_section(const char *symbol, unsigned label) const
     {
@@ -110,6 +118,7 @@ private:
         uint32_t id;
         unsigned kind;
         unsigned label;
+        uint32_t discriminator = 0;
     };
     std::vector<Probe> probes;
     std::map<std::pair<uint32_t, uint64_t>, Frame> callees; // by call and GUID
@@ -135,6 +144,8 @@ private:
                 fprintf(asm_out_file, "\t.sleb128 .LDL%u-.LDL%u\n", probe.label, previous_label);
             else
                 write_address(probe.label);
+            if (probe.kind & has_discriminator)
+                fprintf(asm_out_file, "\t.uleb128 %u\n", probe.discriminator);
             previous_label = probe.label;
         }
         for (auto &[key, callee] : callees) {
@@ -201,21 +212,40 @@ private:
     Frame root;
     std::vector<hl_site> waiting;
     BranchFinder branches;
+    uint32_t machine_block = 0; // the last that got a probe, since the end of a block
     hl_site lost_entry = {};
     rtx_insn *anchor = nullptr, *labelled = nullptr;
     unsigned &last_label = compilation.probe_section->last_label;
     unsigned labels_before = last_label; // those of earlier pieces of code
     bool has_other_markers = false, in_second_part = false;
 
+    void label_anchor()
+    {
+        if (labelled == anchor)
+            return;
+        // This kind of note prints a label and nothing else, but cannot be emitted directly.
+        rtx_note *label = emit_note_before(NOTE_INSN_DELETED, anchor);
+        NOTE_KIND(label) = NOTE_INSN_DELETED_DEBUG_LABEL;
+        CODE_LABEL_NUMBER(label) = ++last_label;
+        labelled = anchor;
+    }
+
+    void place_machine_probe()
+    {
+        MachineBlock block = machine_block_of(anchor);
+        if (!block.number || std::exchange(machine_block, block.number) == block.number ||
+            compilation.pseudo_probes.for_llvm)
+            return;
+        const hl_context *function = own_context_of(cgraph_node::get(cfun->decl));
+        if (!function->function->probes.count)
+            return;
+        label_anchor();
+        root.add(function, block, last_label);
+    }
+
     void place(hl_site site, bool is_branch = false)
     {
-        if (labelled != anchor) {
-            // This kind of note prints a label and nothing else, but cannot be emitted directly.
-            rtx_note *label = emit_note_before(NOTE_INSN_DELETED, anchor);
-            NOTE_KIND(label) = NOTE_INSN_DELETED_DEBUG_LABEL;
-            CODE_LABEL_NUMBER(label) = ++last_label;
-            labelled = anchor;
-        }
+        label_anchor();
         root.add(site, last_label, is_branch);
         for (hl_site twin : folded_twins_of(site))
             root.add(twin, last_label, is_branch);
@@ -252,6 +282,7 @@ private:
             return;
         anchor = insn;
         branches.pass_instruction(insn);
+        place_machine_probe();
         if (lost_entry.context)
             place(std::exchange(lost_entry, {}));
         place_waiting();
@@ -268,6 +299,7 @@ private:
                 place(site, true);
         }
         anchor = nullptr;
+        machine_block = 0;
     }
 
     void end_section()

@@ -34,6 +34,9 @@ void watch_merging();
 void find_merged_probes();
 void forget_merged_probes();
 
+// machine_blocks.cc
+void forget_machine_blocks();
+
 // vector_loops.cc
 void watch_if_conversion();
 void watch_vectoriser();

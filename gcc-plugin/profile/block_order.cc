@@ -3,6 +3,7 @@
 // GCC's software trace cache follows the likeliest edge from block to block, and so settles each
 // choice before it knows what that costs elsewhere.  This runs right after it, and keeps what it
 // has duplicated.  Blocks that training missed follow the others, in GCC's order.
+#include "probes/machine_blocks.h"
 #include "profile/profile.h"
 
 namespace hotline
@@ -92,6 +93,7 @@ void order_blocks()
         return;
     bool was_complete = std::exchange(crtl->bb_reorder_complete, false);
     cfg_layout_initialize(0);
+    recount_blocks(number_machine_blocks());
     std::vector<basic_block> order = blocks_in_order();
     for (size_t i = 0; i < order.size(); i++)
         order[i]->aux = i + 1 < order.size() ? order[i + 1] : nullptr;

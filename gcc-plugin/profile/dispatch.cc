@@ -13,6 +13,7 @@
 // GCC copies no jump through a table, because its CFG has the table as a part of the jump's block.
 // So this works on the final list of insns, where all the copies can share the table.  Registers
 // and the frame are the same before a jump and after it, so the copy needs no change.
+#include "probes/machine_blocks.h"
 #include "profile/profile.h"
 
 namespace hotline
@@ -79,6 +80,7 @@ rtx_insn *copy_after(rtx_insn *insn, rtx_insn *place)
         rtx_insn *copy = emit_copy_of_insn_after(insn, place);
         if (JUMP_P(insn))
             JUMP_LABEL(copy) = JUMP_LABEL(insn);
+        note_copied_insn(insn, copy);
         return copy;
     }
     rtx_note *marker = emit_note_after(NOTE_INSN_BEGIN_STMT, place);

@@ -17,26 +17,6 @@ namespace
 
 using Names = std::unordered_set<std::string>;
 
-// By bare name, since a static function may be in the profile under another path.
-hl_profile *read_for_this_unit(hl_error *problem)
-{
-    Names names;
-    std::vector<uint64_t> guids;
-    cgraph_node *node;
-    FOR_EACH_DEFINED_FUNCTION(node) {
-        const hl_probe_cfg *cfg = probe_cfg_of(node->decl);
-        hl_text name = hl_identity_name(hl_text_of(cfg->identity));
-        names.insert(to_string(name));
-        guids.insert(guids.end(), {cfg->guid, hl_guid(name)});
-    }
-    std::sort(guids.begin(), guids.end());
-    auto is_wanted = [](hl_text name, void *wanted) {
-        return static_cast<Names *>(wanted)->count(to_string(hl_bare_name(name))) != 0;
-    };
-    hl_profile_filter filter = {is_wanted, guids.data(), guids.size(), &names};
-    return hl_profile_load(option(HL_OPTION_PROFILE), &filter, problem);
-}
-
 void find_functions_in_profile()
 {
     std::vector<hl_unit_function> functions;
@@ -57,12 +37,32 @@ void derive_thresholds()
 
 } // namespace
 
+// By bare name, since a static function may be in the profile under another path.
+hl_profile *read_for_this_unit(const char *path, hl_error *problem)
+{
+    Names names;
+    std::vector<uint64_t> guids;
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node) {
+        const hl_probe_cfg *cfg = probe_cfg_of(node->decl);
+        hl_text name = hl_identity_name(hl_text_of(cfg->identity));
+        names.insert(to_string(name));
+        guids.insert(guids.end(), {cfg->guid, hl_guid(name)});
+    }
+    std::sort(guids.begin(), guids.end());
+    auto is_wanted = [](hl_text name, void *wanted) {
+        return static_cast<Names *>(wanted)->count(to_string(hl_bare_name(name))) != 0;
+    };
+    hl_profile_filter filter = {is_wanted, guids.data(), guids.size(), &names};
+    return hl_profile_load(path, &filter, problem);
+}
+
 void load_profile()
 {
     hl_error problem;
     hl_profile *profile = is_link_time()
                               ? hl_profile_load(option(HL_OPTION_PROFILE), nullptr, &problem)
-                              : read_for_this_unit(&problem);
+                              : read_for_this_unit(option(HL_OPTION_PROFILE), &problem);
     if (!profile)
         fail(problem);
     compilation.loader = hl_loader_new(profile, &compilation.params);

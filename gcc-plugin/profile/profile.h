@@ -17,6 +17,7 @@ struct LinkedObject {
 };
 
 // loading.cc
+hl_profile *read_for_this_unit(const char *path, hl_error *problem); // or for this partition
 void load_profile();
 void load_profile_at_link_time(const std::vector<LinkedObject> &objects);
 void start_using_counts();
@@ -107,6 +108,10 @@ void peel_switches();
 
 // block_order.cc
 void order_blocks();
+
+// recount.cc
+void recount_blocks(uint32_t checksum); // of the current function, which has that
+void report_recount();
 
 // caller_saves.cc
 void save_around_rare_calls();

@@ -34,8 +34,8 @@ static int compare_locations(const struct hl_point *a, const struct hl_point *b)
 {
     if (a->address != b->address)
         return HL_COMPARE(a->address, b->address);
-    if (a->is_branch != b->is_branch)
-        return HL_COMPARE(a->is_branch, b->is_branch);
+    if (a->role != b->role)
+        return HL_COMPARE(a->role, b->role);
     return a->scope != b->scope ? HL_COMPARE(a->scope, b->scope) : HL_COMPARE(a->offset, b->offset);
 }
 

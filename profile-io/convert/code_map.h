@@ -21,13 +21,17 @@ struct hl_scope {
     uint32_t site;        /* the probe or line offset of the inlined call, in the parent */
 };
 
+/* What the ranges that cover a point add to. */
+enum hl_point_role { HL_FOR_COUNTS, HL_FOR_PREDICTIONS, HL_FOR_MACHINE_BLOCKS };
+
 /* A probe, or an instruction that has a line. */
 struct hl_point {
     uint64_t address;
     uint32_t scope;
     uint32_t offset; /* the probe's number, or the line counted from the function's first */
-    bool may_call;   /* false for a block or branch probe */
-    bool is_branch;  /* it counts predictions, and not how often its block ran */
+    bool may_call;   /* true for a call probe, and for a line */
+    uint8_t role;    /* an enum hl_point_role */
+    uint32_t layout; /* the checksum that goes with a machine block */
     uint32_t body;   /* which compiled body (clone, part...) the probe is from; 0 for lines */
 };
 

@@ -173,9 +173,9 @@ static void add_range(struct converter *converter, const struct hl_event *range)
     const struct hl_code_map *map = &converter->map;
     for (size_t i = HL_COUNT_BELOW(map->points, range->first);
          i < map->points.count && map->points.items[i].address <= range->last; i++) {
-        if (!map->points.items[i].is_branch)
+        if (map->points.items[i].role == HL_FOR_COUNTS)
             touch_by(converter, map->points.items[i].scope, range);
-        else if (converter->has_predictions)
+        else if (converter->has_predictions || map->points.items[i].role != HL_FOR_PREDICTIONS)
             touch(converter, map->points.items[i].scope);
         hl_profile_increase(converter->profile, &converter->point_counts[i], range->count);
     }
@@ -202,8 +202,7 @@ static void add_call(struct converter *converter, const struct hl_event *call)
 /* Within one scope. */
 static int compare_probes(const struct hl_point *a, const struct hl_point *b)
 {
-    return a->offset != b->offset ? HL_COMPARE(a->offset, b->offset)
-                                  : HL_COMPARE(a->is_branch, b->is_branch);
+    return a->offset != b->offset ? HL_COMPARE(a->offset, b->offset) : HL_COMPARE(a->role, b->role);
 }
 
 static void add_observation(struct converter *converter, const struct hl_event *event)
@@ -211,17 +210,18 @@ static void add_observation(struct converter *converter, const struct hl_event *
     const struct hl_observation *seen = event->observation;
     struct hl_points points = hl_code_map_points_at(&converter->map, seen->address);
     HL_EACH(point, points) {
-        bool is_its_probe = seen->kind == HL_PREDICTIONS ? point->is_branch : point->may_call;
+        bool is_its_probe =
+            seen->kind == HL_PREDICTIONS ? point->role == HL_FOR_PREDICTIONS : point->may_call;
         if (!is_its_probe || !converter->profile->probe_based)
             continue;
         struct hl_node *node = touch(converter, point->scope);
-        if (point->is_branch)
+        if (point->role == HL_FOR_PREDICTIONS)
             hl_profile_increase(
                 converter->profile,
                 &converter->predictions[point - converter->map.points.items][seen->value],
                 seen->count);
         else if (!converter->scopes[point->scope].conflicts)
-            hl_profile_add_to_bin(converter->profile, node, seen->kind,
+            hl_profile_add_to_bin(converter->profile, &node->histograms[seen->kind],
                                   (struct hl_location){point->offset, seen->value}, seen->count);
     }
 }
@@ -236,7 +236,7 @@ static void flush_branch(struct converter *converter, const struct scope_state *
     bins[HL_PREDICTED] = runs - bins[HL_MISPREDICTED];
     for (uint32_t value = 0; value < HL_PREDICTION_VALUES; value++)
         if (converter->has_predictions && !state->conflicts)
-            hl_profile_add_to_bin(converter->profile, state->node, HL_PREDICTIONS,
+            hl_profile_add_to_bin(converter->profile, &state->node->histograms[HL_PREDICTIONS],
                                   (struct hl_location){point->offset, value}, bins[value]);
     converter->point_counts[index] = 0;
     memset(bins, 0, sizeof *converter->predictions);
@@ -256,11 +256,17 @@ static void flush_scope(struct converter *converter, uint32_t number)
     uint64_t count = 0;
     for (size_t i = state->first_point; i < state[1].first_point; i++) {
         const struct hl_point *point = converter->by_scope[i];
-        if (point->is_branch) {
+        if (point->role == HL_FOR_PREDICTIONS) {
             flush_branch(converter, state, point);
             continue;
         }
         uint64_t *own = &converter->point_counts[point - converter->map.points.items];
+        if (point->role == HL_FOR_MACHINE_BLOCKS) {
+            hl_profile_add_to_bin(profile, &state->node->machine_blocks,
+                                  (struct hl_location){point->offset, point->layout}, *own);
+            *own = 0;
+            continue;
+        }
         count = probes ? hl_saturating_add(count, *own) : MAX(count, *own);
         *own = 0;
         if (!same_function ||

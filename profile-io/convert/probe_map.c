@@ -286,15 +286,19 @@ static void read_probe(struct reader *reader, uint32_t scope)
         place_at(reader, hl_cursor_fixed(cursor, sizeof(uint64_t)));
         reader->may_continue = !is_from_plugin(reader);
     }
-    if (flags & HAS_DISCRIMINATOR)
-        hl_cursor_uleb(cursor); /* it distinguishes duplicates, which we add up */
+    /* Clang's discriminators distinguish duplicates, which we add up. */
+    uint32_t discriminator = flags & HAS_DISCRIMINATOR ? hl_cursor_uleb(cursor) : 0;
+    enum hl_point_role role = kind == HL_BRANCH_PROBE    ? HL_FOR_PREDICTIONS
+                              : kind == HL_MACHINE_PROBE ? HL_FOR_MACHINE_BLOCKS
+                                                         : HL_FOR_COUNTS;
     if (reader->state == PLACED && !(flags & IS_SENTINEL))
         *HL_PUSH(reader->map->points) =
             (struct hl_point){reader->address,
                               scope,
                               number,
-                              kind != BLOCK_PROBE && kind != HL_BRANCH_PROBE,
-                              kind == HL_BRANCH_PROBE,
+                              kind != BLOCK_PROBE && role == HL_FOR_COUNTS,
+                              role,
+                              discriminator,
                               reader->body};
 }
 

@@ -96,12 +96,11 @@ struct hl_count *hl_builder_vtables(struct hl_builder *builder, struct hl_node *
     return find_or_add(builder, node, &node->vtables, location);
 }
 
-void hl_builder_bin(struct hl_builder *builder, struct hl_node *node, enum hl_histogram kind,
+void hl_builder_bin(struct hl_builder *builder, struct hl_node *node, struct hl_counts *bins,
                     struct hl_location bin, uint64_t count)
 {
     if (count)
-        hl_builder_add(builder, &find_or_add(builder, node, &node->histograms[kind], bin)->count,
-                       count);
+        hl_builder_add(builder, &find_or_add(builder, node, bins, bin)->count, count);
 }
 
 void hl_builder_target(struct hl_builder *builder, struct hl_node *node, struct hl_count *count,
@@ -234,6 +233,7 @@ bool hl_builder_finish(struct hl_builder *builder, bool ok, const char *input_na
     HL_EACH(node, builder->unsorted) {
         sort_counts(builder->profile, &(*node)->counts);
         sort_counts(builder->profile, &(*node)->vtables);
+        sort_counts(builder->profile, &(*node)->machine_blocks);
         for (size_t kind = 0; kind < HL_HISTOGRAMS; kind++)
             sort_counts(builder->profile, &(*node)->histograms[kind]);
         (*node)->unsorted = false;

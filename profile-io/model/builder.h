@@ -48,8 +48,8 @@ struct hl_count *hl_builder_vtables(struct hl_builder *builder, struct hl_node *
 void hl_builder_target(struct hl_builder *builder, struct hl_node *node, struct hl_count *count,
                        struct hl_target target);
 
-/* Adds to a bin of one of the node's histograms. */
-void hl_builder_bin(struct hl_builder *builder, struct hl_node *node, enum hl_histogram kind,
+/* Adds to a bin of one of the node's histograms, or to a machine block. */
+void hl_builder_bin(struct hl_builder *builder, struct hl_node *node, struct hl_counts *bins,
                     struct hl_location bin, uint64_t count);
 
 /* Fails if the function is known by another checksum.  Zero is no checksum. */

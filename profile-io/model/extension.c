@@ -55,8 +55,8 @@ static void add_histogram(struct hl_builder *builder, struct hl_node *node, enum
 {
     for (uint32_t value = 0; value < hl_histogram_kind(kind).values && numbers[0] <= UINT32_MAX;
          value++)
-        hl_builder_bin(builder, node, kind, (struct hl_location){numbers[0], value},
-                       numbers[1 + value]);
+        hl_builder_bin(builder, node, &node->histograms[kind],
+                       (struct hl_location){numbers[0], value}, numbers[1 + value]);
 }
 
 static void list_predictions(const void *owner, struct hl_entries *entries)
@@ -77,6 +77,24 @@ static void list_sizes(const void *owner, struct hl_entries *entries)
 static void add_sizes(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
 {
     add_histogram(builder, owner, HL_SIZES, entry->numbers);
+}
+
+/* ---- Machine blocks ---- */
+
+static void list_machine_blocks(const void *owner, struct hl_entries *entries)
+{
+    HL_EACH(block, ((const struct hl_node *)owner)->machine_blocks)
+        *HL_PUSH(*entries) = (struct hl_entry){
+            .numbers = {block->location.offset, block->location.discriminator, block->count}};
+}
+
+static void add_machine_block(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    struct hl_node *node = owner;
+    const uint64_t *numbers = entry->numbers;
+    if ((numbers[0] | numbers[1]) <= UINT32_MAX)
+        hl_builder_bin(builder, node, &node->machine_blocks,
+                       (struct hl_location){numbers[0], numbers[1]}, numbers[2]);
 }
 
 /* ---- Samples ----
@@ -190,6 +208,8 @@ static const struct hl_entry_kind kinds[] = {
      false, list_predictions, add_predictions},
     {"sizes", " PROBE EMPTY FROM-1 FROM-4 FROM-8 FROM-16 FROM-32 FROM-64", HL_OF_RECORD,
      1 + HOTLINE_SIZE_CLASSES, false, list_sizes, add_sizes},
+    {"machine-block", " NUMBER CHECKSUM COUNT", HL_OF_RECORD, 3, false, list_machine_blocks,
+     add_machine_block},
 };
 
 struct hl_entry_kinds hl_entry_kinds(void)

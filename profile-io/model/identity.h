@@ -74,9 +74,11 @@ enum { HL_SHAPE_CALL = 0x8000, HL_SHAPE_INDIRECT_CALL = HL_SHAPE_CALL | 0x4f1b }
 
 enum { HL_PROBE_SECTION_VERSION = 2, HL_SHAPE_SECTION_VERSION = 1 };
 
-/* Version 2 adds a kind of probe to LLVM's three, in Hotline's own section only.  It has the number
-   of a block, and marks the conditional jump or move that ends that block. */
-enum { HL_BRANCH_PROBE = 3 };
+/* Version 2 adds two kinds of probe to LLVM's three, in Hotline's own section only.  A branch probe
+   has the number of a block, and marks the conditional jump or move that ends that block.  A
+   machine probe numbers a block of optimised code, and has the checksum of that code as its
+   discriminator. */
+enum { HL_BRANCH_PROBE = 3, HL_MACHINE_PROBE = 4 };
 
 /* Limits on what readers accept. */
 enum { HL_MAX_NAME_LENGTH = 1 << 20, HL_MAX_CONTEXT_DEPTH = 4096 };

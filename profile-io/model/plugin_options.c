@@ -14,6 +14,8 @@ const struct hl_option hl_plugin_options[HL_OPTION_COUNT] = {
     [HL_OPTION_INSTRUMENT] = {"instrument", HL_TAKES_NOTHING, NULL,
                               "count probes, indirect-call targets and first calls exactly"},
     [HL_OPTION_PROFILE] = {"profile", HL_TAKES_INPUT, "FILE", "optimise with this profile"},
+    [HL_OPTION_RECOUNT] = {"recount", HL_TAKES_INPUT, "FILE",
+                           "order blocks by this recording of the build with profile= and probes"},
     [HL_OPTION_REMARKS] = {"remarks", HL_TAKES_DIRECTORY, "DIR",
                            "write every inlining decision, one file per compilation"},
     [HL_OPTION_REPLAY] = {"replay", HL_TAKES_INPUT, "FILE_OR_DIR", "replay inlining decisions"},
@@ -111,5 +113,7 @@ bool hl_settings_check(const struct hl_settings *settings, struct hl_error *erro
     if (!given[HL_OPTION_REPLAY] &&
         (given[HL_OPTION_REPLAY_SCOPE] || given[HL_OPTION_REPLAY_FALLBACK]))
         return hl_fail(error, "'replay-scope' and 'replay-fallback' need replay=FILE_OR_DIR");
+    if (given[HL_OPTION_RECOUNT] && !given[HL_OPTION_PROFILE])
+        return hl_fail(error, "'recount' needs the profile=FILE that the recorded build had");
     return true;
 }

@@ -44,6 +44,7 @@ static void free_tree(struct hl_node *root)
         struct hl_node *parent = node->parent;
         free_counts(&node->counts);
         free_counts(&node->vtables);
+        free_counts(&node->machine_blocks);
         for (size_t kind = 0; kind < HL_HISTOGRAMS; kind++)
             free_counts(&node->histograms[kind]);
         free(node->callees.items);
@@ -199,11 +200,11 @@ struct hl_function_metadata *hl_profile_metadata(struct hl_profile *profile, con
     return &profile->metadata.items[number];
 }
 
-void hl_profile_add_to_bin(struct hl_profile *profile, struct hl_node *node, enum hl_histogram kind,
+void hl_profile_add_to_bin(struct hl_profile *profile, struct hl_counts *bins,
                            struct hl_location bin, uint64_t count)
 {
     if (count)
-        hl_profile_increase(profile, &hl_counts_insert(&node->histograms[kind], bin)->count, count);
+        hl_profile_increase(profile, &hl_counts_insert(bins, bin)->count, count);
 }
 
 uint64_t hl_node_bin(const struct hl_node *node, enum hl_histogram kind, uint32_t probe,

@@ -60,6 +60,10 @@ struct hl_node {
 
     /* The bins of each kind, sorted.  A bin's location is its probe and its value. */
     struct hl_counts histograms[HL_HISTOGRAMS];
+
+    /* Of a build that had a profile itself: the counts of its machine blocks that ran, sorted.  A
+       location is a block's number and the checksum of its function's code. */
+    struct hl_counts machine_blocks;
 };
 
 /* Bits of a node's attributes, as in LLVM. */
@@ -137,8 +141,8 @@ void hl_profile_add_count(struct hl_profile *profile, struct hl_node *node,
 void hl_profile_add_target(struct hl_profile *profile, struct hl_node *node,
                            struct hl_location location, struct hl_text target, uint64_t count);
 
-/* The same for a bin of a histogram.  A count of 0 makes no bin. */
-void hl_profile_add_to_bin(struct hl_profile *profile, struct hl_node *node, enum hl_histogram kind,
+/* The same for a bin of a histogram, or a machine block.  A count of 0 makes no bin. */
+void hl_profile_add_to_bin(struct hl_profile *profile, struct hl_counts *bins,
                            struct hl_location bin, uint64_t count);
 
 /* NULL if the node has no count there. */

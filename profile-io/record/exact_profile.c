@@ -153,7 +153,7 @@ static void add_copy(struct builder *builder, struct copy copy)
         if (count || !probe->inlined)
             hl_profile_add_count(builder->profile, node, location, count);
         for (uint32_t i = 0; i < HOTLINE_SIZE_CLASSES; i++)
-            hl_profile_add_to_bin(builder->profile, node, HL_SIZES,
+            hl_profile_add_to_bin(builder->profile, &node->histograms[HL_SIZES],
                                   (struct hl_location){location.offset, i}, probe->sizes[i]);
         if (probe->kind == HOTLINE_INDIRECT_CALL)
             add_indirect_targets(builder, node, location, copy.module, probe->call);

@@ -1,0 +1,77 @@
+// No later pass moves an insn to another block, so the insns carry the numbers to the end.
+#include "probes/machine_blocks.h"
+
+extern "C" {
+#include "support/hash_index.h"
+}
+
+namespace hotline
+{
+
+struct MachineBlockState {
+    std::unordered_map<int, uint32_t> numbers; // by the insn's uid
+    uint32_t checksum;
+};
+
+namespace
+{
+
+bool is_instruction(rtx_insn *insn)
+{
+    return NONDEBUG_INSN_P(insn) && active_insn_p(insn) && get_attr_min_length(insn);
+}
+
+} // namespace
+
+uint32_t number_machine_blocks()
+{
+    MachineBlockState &state = *compilation.machine_blocks;
+    std::vector<uint32_t> numbers(last_basic_block_for_fn(cfun));
+    uint32_t count = 0;
+    basic_block block;
+    FOR_EACH_BB_FN(block, cfun)
+        numbers[block->index] = ++count;
+    uint64_t hash = probe_cfg_of(cfun->decl)->guid;
+    FOR_EACH_BB_FN(block, cfun) {
+        uint64_t length = 0;
+        rtx_insn *insn;
+        FOR_BB_INSNS(block, insn)
+        if (is_instruction(insn)) {
+            length++;
+            if (compilation.pseudo_probes.emitted)
+                state.numbers[INSN_UID(insn)] = numbers[block->index];
+        }
+        for (edge each : block->succs)
+            hash = hl_hash_word(hash, length << 32 | numbers[each->dest->index]);
+    }
+    return state.checksum = uint32_t(hash);
+}
+
+bool has_instruction(basic_block block)
+{
+    rtx_insn *insn;
+    FOR_BB_INSNS(block, insn)
+    if (is_instruction(insn))
+        return true;
+    return false;
+}
+
+void note_copied_insn(const rtx_insn *insn, const rtx_insn *copy)
+{
+    if (uint32_t number = machine_block_of(insn).number)
+        compilation.machine_blocks->numbers[INSN_UID(copy)] = number;
+}
+
+MachineBlock machine_block_of(const rtx_insn *insn)
+{
+    const MachineBlockState &state = *compilation.machine_blocks;
+    auto found = state.numbers.find(INSN_UID(insn));
+    return {found == state.numbers.end() ? 0 : found->second, state.checksum};
+}
+
+void forget_machine_blocks()
+{
+    *compilation.machine_blocks = {};
+}
+
+} // namespace hotline
