@@ -106,6 +106,10 @@ static void random_instructions_do_as_on_the_processor(void **state)
     static struct hl_execution execution;
     struct hl_address_space space = {0};
     hl_address_space_visit(&space, getpid(), open("/proc/self/mem", O_RDONLY));
+    static struct hl_burst burst;
+    static struct hl_burst_select selects[HL_BURST_RANGES];
+    burst.selects.items = selects;
+    execution.burst = &burst;
     execution.machine = stubs.machine;
     execution.page_cache.space = &space;
 
