@@ -109,7 +109,8 @@ void recount_blocks(uint32_t checksum)
         load(state);
     auto measured = state.counts.find(checksum);
     if (measured == state.counts.end()) {
-        state.unmatched += state.ran.count(identity_of(cfun->decl));
+        bool is_only_copy = !DECL_COMDAT(cfun->decl) && DECL_ORIGIN(cfun->decl) == cfun->decl;
+        state.unmatched += is_only_copy && state.ran.count(identity_of(cfun->decl));
         return;
     }
     state.matched++;
@@ -118,7 +119,7 @@ void recount_blocks(uint32_t checksum)
     apply(infer_edges(measured->second));
 }
 
-// A function may also have run only inlined, or as another clone, so one mismatch means little.
+// A function may also have run only inlined, so one mismatch means little.
 void report_recount()
 {
     const RecountState &state = *compilation.recount;
