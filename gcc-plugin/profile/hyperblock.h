@@ -36,7 +36,7 @@ struct Hyperblock {
 // ---- hyperblock.cc ----
 
 bool fits_in_register(tree type);
-tree *reference_in(gimple *access); // the operand of a load or store that is in memory
+tree *reference_in(gimple *statement); // the operand of a load or store that is in memory
 
 // What it takes to run a statement where the source would not.
 enum class Speculation {

@@ -75,8 +75,8 @@ private:
     std::map<basic_block, tree> reached; // whether the source would run the block, as a flag
 
     // Not a Boolean, or GCC would make two branches again of a test of `x & y`.
-    const tree flag_type = unsigned_char_type_node;
-    const tree yes = build_one_cst(flag_type), no = build_zero_cst(flag_type);
+    tree flag_type = unsigned_char_type_node;
+    tree yes = build_one_cst(flag_type), no = build_zero_cst(flag_type);
 
     template <class... Operands> tree emit(tree type, tree_code operation, Operands... operands)
     {

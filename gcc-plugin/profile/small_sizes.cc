@@ -61,7 +61,7 @@ private:
     gcall *call;
     const hl_shares &sizes;
     const location_t location;
-    const tree size;
+    tree size;
     basic_block join = nullptr;
     gimple_seq code = nullptr;
 

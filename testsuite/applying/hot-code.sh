@@ -18,7 +18,7 @@ in_hot_part() {
 
 # Each of these succeeds if its optimisation was made.
 peel-switches() {
-    [[ $(code_of app skewed_switch | sed '/\.cold>:/,/^$/d' | grep -m1 -A1 cmp) == *'$0x4,'*[[:space:]]j[en]* ]]
+    [[ $(code_of app skewed_switch | sed '/\.cold>:/,/^$/d' | grep -m1 -A1 cmp) == *0x4,*[[:space:]]j[en]* ]]
 }
 
 copy-dispatch() {

@@ -71,11 +71,13 @@ for kind in computes reads writes polls; do
     else
         start ./service $kind
     fi
-    for _ in {1..6}; do
-        hotline record --overhead 30 --append --pid "$service" --duration 0.4 -o $kind || :
+    # A safe moment to join, and a tick in user code, come by chance.
+    rm -f profile
+    for try in {1..40}; do
+        hotline record --overhead 30 --append --pid "$service" --duration 0.4 -o profile || :
+        [[ $try -lt 6 || ! -f profile || ! $(sampled) ]] || break
     done
-    expect_equal "a service that $kind is sampled, and no call is cut short" 'main 0' \
-        "$(mv $kind profile && sampled) $(finish)"
+    expect_equal "a service that $kind is sampled, and no call is cut short" 'main 0' "$(sampled) $(finish)"
 done
 
 perl -e 'system "sleep 2"; exec "cat /proc/self/maps"' >maps &
