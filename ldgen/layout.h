@@ -18,6 +18,7 @@ struct layout {
     uint64_t alignment;    /* of the start of the code; 0 if it is not worth the padding */
     struct span hot;       /* what precedes it is the start-up code */
     struct span huge;      /* starts on a huge page, and its last is filled up; or is empty */
+    bool names_huge_span;  /* even then */
 
     /* For comparison, the order that the traces alone give.  It is empty if no traced code is hot,
        as it is then the start of `code`. */

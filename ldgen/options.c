@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 #include "formats/file_kind.h"
 #include "hot.h"
+#include "support/output.h"
 
 #include <getopt.h>
 #include <sched.h>
@@ -317,6 +318,40 @@ static bool is_code(const char *path)
     return kind == HL_FILE_ELF || kind == HL_FILE_ARCHIVE;
 }
 
+static bool is_among(const char *path, const path_list *paths)
+{
+    HL_EACH(other, *paths)
+        if (hl_is_same_file(path, *other))
+            return true;
+    return false;
+}
+
+static bool is_read(const struct options *options, const char *path)
+{
+    return is_among(path, &options->traces) || is_among(path, &options->held_out) ||
+           (options->profile && hl_is_same_file(path, options->profile)) ||
+           (options->sizes && hl_is_same_file(path, options->sizes));
+}
+
+/* The file need not exist yet, and neither need its folder.  The caller frees the result. */
+static char *full_path_of(const char *path)
+{
+    char *folder = hl_format("%.*s.", (int)(basename(path) - path), path);
+    char *resolved = lrealpath(folder), *full = hl_format("%s/%s", resolved, basename(path));
+    free(folder);
+    free(resolved);
+    return full;
+}
+
+static bool is_same_output(const char *a, const char *b)
+{
+    char *first = full_path_of(a), *second = full_path_of(b);
+    bool same = !strcmp(first, second) || hl_is_same_file(a, b);
+    free(first);
+    free(second);
+    return same;
+}
+
 static int check_link(const struct options *options, const struct link *link)
 {
     if (options->huge_pages || link->huge_pages) {
@@ -331,15 +366,16 @@ static int check_link(const struct options *options, const struct link *link)
         return OPTIONS_PARSED;
     if (options->evaluate && !strcmp(link->output, "-"))
         return hl_usage_error("--evaluate and '-o -' would both write to standard output");
-    if (!options->output && is_code(link->output))
-        return hl_usage_error(
-            "the order would overwrite the code in '%s'; --module takes the file to write, "
-            "and then the inputs",
-            link->output);
+    if (is_code(link->output))
+        return hl_usage_error("the order would overwrite the code in '%s'; name the file to write, "
+                              "and then the inputs",
+                              link->output);
+    if (is_read(options, link->output))
+        return hl_usage_error("the order would overwrite the input '%s'", link->output);
     if (!link->inputs.count && !options->sizes)
         return hl_usage_error("no inputs follow --module %s", link->output);
     for (const struct link *other = options->links.items; other < link; other++)
-        if (!strcmp(other->output, link->output))
+        if (is_same_output(other->output, link->output))
             return hl_usage_error("two orders would go to '%s'", link->output);
     return OPTIONS_PARSED;
 }

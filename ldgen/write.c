@@ -39,11 +39,16 @@ static void write_span(struct writer *writer, const struct layout *layout, size_
     write_statements(writer, &units);
 }
 
-/* Whatever follows the code for huge pages fills up the last of them, before any padding does. */
+/* Whatever follows the code for huge pages fills up the last of them, before any padding does.  A
+   program may refer to their bounds, so those are defined even if it has no hot code.  lld takes
+   the value of ALIGN for an absolute address, which it would not relocate. */
 static void write_code(struct writer *writer, const struct layout *layout)
 {
     struct span huge = layout->huge;
     if (!huge.end) {
+        if (layout->names_huge_span)
+            fputs("    HIDDEN(__hot_text_start = .);\n    HIDDEN(__hot_text_end = .);\n",
+                  writer->stream);
         write_statements(writer, &layout->code);
         return;
     }
@@ -51,7 +56,8 @@ static void write_code(struct writer *writer, const struct layout *layout)
     fprintf(writer->stream, "    . = ALIGN(%d);\n    HIDDEN(__hot_text_start = .);\n",
             HUGE_PAGE_SIZE);
     write_span(writer, layout, huge.first, huge.end);
-    fprintf(writer->stream, "    HIDDEN(__hot_text_end = ALIGN(%d));\n", HUGE_PAGE_SIZE);
+    fprintf(writer->stream, "    HIDDEN(__hot_text_end = . + (ALIGN(%d) - ABSOLUTE(.)));\n",
+            HUGE_PAGE_SIZE);
     write_span(writer, layout, huge.end, layout->code.count);
     fputs("    . = MAX(., __hot_text_end);\n", writer->stream);
 }

@@ -223,21 +223,6 @@ static int merge_inputs(struct request *request, const struct hl_update *update)
     return hl_report(&error);
 }
 
-/* By name as well, because another writer may replace the file between two looks at it. */
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat one, other;
-    if (!strcmp(a, "-") || !strcmp(b, "-") || stat(a, &one) != 0 || stat(b, &other) != 0 ||
-        !S_ISREG(one.st_mode))
-        return false;
-    char *first = hl_follow_links(a), *second = hl_follow_links(b);
-    bool same = (one.st_dev == other.st_dev && one.st_ino == other.st_ino) ||
-                (first && second && !strcmp(first, second));
-    free(first);
-    free(second);
-    return same;
-}
-
 static int merge_into_input(struct request *request)
 {
     struct hl_error error;
@@ -284,7 +269,7 @@ int merge_command(int argc, char **argv)
     if (style.compiler && style.format != HL_PROFILE_AFDO)
         return hl_usage_error("--cc needs --to afdo");
     HL_EACH(input, request.inputs)
-        if (is_same_file(request.merge.output, input->path))
+        if (hl_is_same_file(request.merge.output, input->path))
             return merge_into_input(&request);
     return merge_inputs(&request, NULL);
 }

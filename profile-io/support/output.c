@@ -152,3 +152,18 @@ void hl_put_string(FILE *stream, const char *string)
 {
     fwrite(string, 1, strlen(string) + 1, stream);
 }
+
+/* By name as well, because another writer may replace the file between two looks at it. */
+bool hl_is_same_file(const char *a, const char *b)
+{
+    struct stat one, other;
+    if (!strcmp(a, "-") || !strcmp(b, "-") || stat(a, &one) != 0 || stat(b, &other) != 0 ||
+        !S_ISREG(one.st_mode))
+        return false;
+    char *first = hl_follow_links(a), *second = hl_follow_links(b);
+    bool same = (one.st_dev == other.st_dev && one.st_ino == other.st_ino) ||
+                (first && second && !strcmp(first, second));
+    free(first);
+    free(second);
+    return same;
+}

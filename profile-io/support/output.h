@@ -28,6 +28,9 @@ void hl_output_discard(struct hl_output *output);
 char *hl_follow_links(const char *path);
 char *hl_temporary_name(const char *path);
 
+/* Whether both name one regular file that exists. */
+bool hl_is_same_file(const char *a, const char *b);
+
 /* Waits until no other Hotline is changing the file.  Returns a descriptor that holds the lock
    until it is closed, or -1 with errno. */
 int hl_lock_file(const char *path);

@@ -67,6 +67,7 @@ for link in "${links[@]}"; do
         name="$link $marker"
         ldgen --profile large.prof --traces app.traces --huge-pages --format "${words[0]}" -o order $marker app.o filler.o
         expect_huge "$name" 1 "${words[@]:1}" $marker
+        check_not "$name: its bounds move with the program" grep -i ' a __hot_text' <(nm app)
         expect_equal "$name: start-up code that does not fit stays before" \
             "$(address_of app __hot_text_start)" "$(address_of app often)"
         expect_equal "$name: and warm code fills the page" "${marker:+code_from }main setup often large warm" \

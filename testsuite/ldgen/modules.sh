@@ -90,7 +90,10 @@ expect_equal 'an order file covers all modules' 'main pack unpack' "$(ordered ap
 ldgen --profile app.prof --module objects/app.ld main/*.o --module objects/libpack.so.ld --huge-pages pack/*.o
 expect_equal '--huge-pages in one module' objects/libpack.so.ld "$(grep -l __hot_text_start objects/*)"
 ldgen --profile app.prof --huge-pages "${modules[@]}"
-expect_equal 'and in all that have hot code' 'objects/app.ld objects/libpack.so.ld' "$(grep -l __hot_text_start objects/* | xargs)"
+expect_equal 'and in all that have hot code' 'objects/app.ld objects/libpack.so.ld' "$(grep -l 'ALIGN(2097152)' objects/* | xargs)"
+echo 'extern char __hot_text_start[], __hot_text_end[]; int main(void) { return __hot_text_end - __hot_text_start != 0; }' >bounds.c
+"$GCC" bounds.c idle/*.o -Wl,-T,objects/libidle.so.ld -o bounds
+check 'the bounds are equal in one that has none' ./bounds
 expect_equal '--evaluate has a table for each' 'objects/libpack.so.ld: order objects/app.ld: order objects/libidle.so.ld:' \
     "$(ldgen --traces app.traces --evaluate "${modules[@]}" | grep -oE '^(order|.*:$)' | xargs)"
 
@@ -107,6 +110,10 @@ refuses() {
     expect_failure "the usage '${*:2}'" 2 "$1" ldgen --traces app.traces "${@:2}"
 }
 refuses "overwrite the code in 'libpack.so'" --module libpack.so pack/*.o
+refuses "overwrite the code in 'pack/pack.o'" -o pack/*.o
+refuses "overwrite the input './app.traces'" -o ./app.traces pack/*.o
+refuses "overwrite the input 'app.prof'" --profile app.prof -o app.prof pack/*.o
+refuses "two orders would go to 'pack/../a.ld'" --module a.ld main/*.o --module pack/../a.ld pack/*.o
 refuses 'before the first --module' main/main.o --module a.ld pack/*.o
 refuses 'no inputs follow --module a.ld' --module a.ld --module b.ld pack/*.o
 refuses "two orders would go to 'out/app.ld'" --output-dir out app previous/app
