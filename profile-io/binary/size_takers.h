@@ -1,5 +1,5 @@
-/* Finds where a binary's code reaches memcpy, memmove and memset, without its symbol table unless
-   it is linked statically. */
+/* Finds where a binary's code reaches memcpy, memmove and memset.  Its symbol table, which may be
+   long, is read only if it imports none of them. */
 #ifndef HOTLINE_BINARY_SIZE_TAKERS_H
 #define HOTLINE_BINARY_SIZE_TAKERS_H
 

@@ -3,6 +3,7 @@
 #ifndef HOTLINE_BOLT_PROGRAM_H
 #define HOTLINE_BOLT_PROGRAM_H
 
+#include "binary/slots.h"
 #include "bolt/translation.h"
 #include "support/names.h"
 
@@ -13,17 +14,10 @@ struct hl_bolt_function {
     const char *symbol; /* lasts as long as the binary; NULL for an entry of the PLT */
 };
 
-/* A word that the dynamic linker fills in, such as a GOT entry. */
-struct hl_slot {
-    uint64_t address;
-    const char *symbol; /* NULL if it gets `value`, an address in this binary */
-    uint64_t value;
-};
-
 struct hl_bolt_program {
     const struct hl_binary *binary;
     HL_ARRAY(struct hl_bolt_function) functions; /* by address */
-    HL_ARRAY(struct hl_slot) slots;              /* by address */
+    struct hl_slots slots;                       /* by address */
     HL_ARRAY(uint64_t) inner_entries;            /* secondary entry points of functions; sorted */
     struct hl_translation translation;
     struct hl_names names;
@@ -39,9 +33,6 @@ void hl_bolt_program_free(struct hl_bolt_program *program);
 /* The function, or cold part, that holds `address`, or NULL. */
 const struct hl_bolt_function *hl_bolt_function_at(const struct hl_bolt_program *program,
                                                    uint64_t address);
-
-/* The slot at `address`, or NULL. */
-const struct hl_slot *hl_bolt_slot_at(const struct hl_bolt_program *program, uint64_t address);
 
 /* The two steps of hl_bolt_program_read, in order.  They are not for other callers. */
 void hl_bolt_add_symbols(struct hl_bolt_program *program, Elf *elf, Elf_Scn *table);

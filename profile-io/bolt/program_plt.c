@@ -5,7 +5,6 @@
    function, "__BOLT_PSEUDO_" followed by the section's name. */
 #include "bolt/program.h"
 
-#include "binary/instructions.h"
 #include "support/addresses.h"
 
 #include <gelf.h>
@@ -26,13 +25,9 @@ static void add_function(struct hl_bolt_program *program, uint64_t address, uint
 
 /* Returns the name of the function that a PLT entry leads to, or NULL.  `symbols` is the program as
    it was before any PLT entry was added, and so is still sorted. */
-static const char *callee_of(const struct hl_bolt_program *symbols, uint64_t entry, uint64_t size)
+static const char *callee_of(const struct hl_bolt_program *symbols, uint64_t entry)
 {
-    struct hl_instruction instruction = hl_instruction_at(symbols->binary, entry);
-    while (!hl_jumps_indirectly(instruction) && instruction.next - entry < size)
-        instruction = hl_instruction_at(symbols->binary, instruction.next);
-    const struct hl_slot *slot =
-        hl_jumps_indirectly(instruction) ? hl_bolt_slot_at(symbols, instruction.reference) : NULL;
+    const struct hl_slot *slot = hl_slot_of_stub(&symbols->slots, symbols->binary, entry);
     if (!slot || slot->symbol)
         return slot ? slot->symbol : NULL;
     const struct hl_bolt_function *resolver = hl_bolt_function_at(symbols, slot->value);
@@ -50,7 +45,7 @@ static void add_section(struct hl_bolt_program *program, size_t symbol_count, co
     for (uint64_t offset = 0; offset + size <= length; offset += size) {
         struct hl_bolt_program symbols = *program;
         symbols.functions.count = symbol_count;
-        const char *callee = callee_of(&symbols, header->sh_addr + offset, size);
+        const char *callee = callee_of(&symbols, header->sh_addr + offset);
         if (callee)
             add_function(program, header->sh_addr + offset, size, hl_format("%s@PLT", callee));
         if (callee && offset < unnamed)
