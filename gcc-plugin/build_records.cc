@@ -30,7 +30,7 @@ void list_inputs_as_dependencies()
     mkdeps *dependencies = has_reader ? cpp_get_deps(parse_in) : nullptr;
     if (!dependencies)
         return;
-    for (hl_option_id id : {HL_OPTION_PROFILE, HL_OPTION_REPLAY}) {
+    for (hl_option_id id : {HL_OPTION_PROFILE, HL_OPTION_RECOUNT, HL_OPTION_REPLAY}) {
         if (!option(id))
             continue;
         deps_add_dep(dependencies, option(id)); // a directory's time shows files coming and going

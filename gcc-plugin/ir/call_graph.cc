@@ -65,7 +65,7 @@ void mark_possible_recursion(const std::vector<cgraph_node *> &functions)
             waiting.push_back(call->caller);
         ipa_ref *alias;
         FOR_EACH_ALIAS(node, alias)
-        waiting.push_back(as_a<cgraph_node *>(alias->referring));
+            waiting.push_back(as_a<cgraph_node *>(alias->referring));
     });
     for (cgraph_node *node : functions)
         if (entered.count(node) && leaving.count(node))

@@ -70,7 +70,7 @@ private:
         ssa_op_iter operands;
         if (!is_gimple_debug(statement))
             FOR_EACH_SSA_TREE_OPERAND(value, statement, operands, SSA_OP_USE)
-        visit(value);
+                visit(value);
     }
 
     template <class Visit> static void each_use(basic_block block, Visit visit)

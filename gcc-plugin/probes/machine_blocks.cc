@@ -13,47 +13,49 @@ struct MachineBlockState {
     uint32_t checksum;
 };
 
-namespace
+std::vector<uint32_t> machine_block_numbers()
 {
-
-bool is_instruction(rtx_insn *insn)
-{
-    return NONDEBUG_INSN_P(insn) && active_insn_p(insn) && get_attr_min_length(insn);
-}
-
-} // namespace
-
-uint32_t number_machine_blocks()
-{
-    MachineBlockState &state = *compilation.machine_blocks;
     std::vector<uint32_t> numbers(last_basic_block_for_fn(cfun));
     uint32_t count = 0;
     basic_block block;
     FOR_EACH_BB_FN(block, cfun)
         numbers[block->index] = ++count;
+    return numbers;
+}
+
+uint32_t mark_machine_blocks()
+{
+    MachineBlockState &state = *compilation.machine_blocks;
+    std::vector<uint32_t> numbers = machine_block_numbers();
+    basic_block block;
     uint64_t hash = probe_cfg_of(cfun->decl)->guid;
     FOR_EACH_BB_FN(block, cfun) {
         uint64_t length = 0;
         rtx_insn *insn;
         FOR_BB_INSNS(block, insn)
-        if (is_instruction(insn)) {
-            length++;
-            if (compilation.pseudo_probes.emitted)
-                state.numbers[INSN_UID(insn)] = numbers[block->index];
-        }
+            if (size_in_bytes_of(insn)) {
+                length++;
+                if (compilation.pseudo_probes.emitted)
+                    state.numbers[INSN_UID(insn)] = numbers[block->index];
+            }
         for (edge each : block->succs)
             hash = hl_hash_word(hash, length << 32 | numbers[each->dest->index]);
     }
     return state.checksum = uint32_t(hash);
 }
 
-bool has_instruction(basic_block block)
+int size_in_bytes_of(rtx_insn *insn)
 {
+    return NONDEBUG_INSN_P(insn) && active_insn_p(insn) ? get_attr_min_length(insn) : 0;
+}
+
+int size_in_bytes_of(basic_block block)
+{
+    int size = 0;
     rtx_insn *insn;
     FOR_BB_INSNS(block, insn)
-    if (is_instruction(insn))
-        return true;
-    return false;
+        size += size_in_bytes_of(insn);
+    return size;
 }
 
 void note_copied_insn(const rtx_insn *insn, const rtx_insn *copy)

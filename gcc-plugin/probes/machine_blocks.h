@@ -8,12 +8,16 @@
 namespace hotline
 {
 
-// The current function's blocks are numbered from 1, in their order.  Returns a checksum of its
-// code, which is the same with and without probes.
-uint32_t number_machine_blocks();
+// By the index of each of the current function's blocks.  They count from 1, in the blocks' order.
+std::vector<uint32_t> machine_block_numbers();
 
-// Whether a probe could be put on it.
-bool has_instruction(basic_block block);
+// Notes each instruction's block for its probe.  Returns a checksum of the function's code, which
+// is the same with and without probes.
+uint32_t mark_machine_blocks();
+
+// At least.  What has no size cannot have a probe.
+int size_in_bytes_of(rtx_insn *insn);
+int size_in_bytes_of(basic_block block);
 
 // For code that is duplicated after that.
 void note_copied_insn(const rtx_insn *insn, const rtx_insn *copy);

@@ -49,8 +49,8 @@ Counts counts_of_probes()
         if (block->flags & BB_RTL) {
             rtx_insn *insn;
             FOR_BB_INSNS(block, insn)
-            if (DEBUG_MARKER_INSN_P(insn))
-                add(site_at(INSN_LOCATION(insn)));
+                if (DEBUG_MARKER_INSN_P(insn))
+                    add(site_at(INSN_LOCATION(insn)));
         } else {
             for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
                 add(site_of_block_probe(gsi_stmt(at)));

@@ -278,7 +278,7 @@ private:
         hl_site site = site_of_call_probe(scope);
         if (site.context) // keep the scope out of the debug information
             INSN_LOCATION(insn) = set_block(INSN_LOCATION(insn), BLOCK_SUPERCONTEXT(scope));
-        if (!active_insn_p(insn) || get_attr_min_length(insn) == 0)
+        if (!size_in_bytes_of(insn))
             return;
         anchor = insn;
         branches.pass_instruction(insn);

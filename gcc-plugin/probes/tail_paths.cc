@@ -179,8 +179,8 @@ private:
         ssa_op_iter at;
         tree operand;
         FOR_EACH_SSA_TREE_OPERAND(operand, statement, at, SSA_OP_USE)
-        if (tree value = value_of(operand))
-            used.push_back(value);
+            if (tree value = value_of(operand))
+                used.push_back(value);
         if (used.empty())
             return NULL_TREE;
         if (used.size() > 1 || used[0] == useless)

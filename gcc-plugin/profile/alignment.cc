@@ -4,8 +4,9 @@
 // A processor fetches from one line in a cycle, so a loop of 30 bytes that straddles two takes
 // twice the cycles to fetch.  GCC aligns loops to 16 bytes, which leaves that to chance, and
 // aligning them all to 64 costs more in padding than it gains.  The assembler can pad just when it
-// is needed:
-// `.p2align 6,,29` moves on to the next line only if fewer than 30 bytes are left in this one.
+// is needed: `.p2align 6,,29` moves on to the next line only if fewer than 30 bytes are left in
+// this one.
+#include "probes/machine_blocks.h"
 #include "profile/profile.h"
 
 namespace hotline
@@ -27,9 +28,7 @@ int length_from(basic_block first)
 {
     int length = 0;
     for (basic_block block = first; length <= line_size; block = block->next_bb) {
-        rtx_insn *insn;
-        FOR_BB_INSNS(block, insn)
-        length += NONDEBUG_INSN_P(insn) ? get_attr_min_length(insn) : 0;
+        length += size_in_bytes_of(block);
         edge onward = find_fallthru_edge(block->succs);
         if (find_edge(block, first) || !onward || onward->dest->index == EXIT_BLOCK)
             break;

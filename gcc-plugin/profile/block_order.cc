@@ -14,15 +14,6 @@ namespace
 // The time grows with the square of their number.
 const ptrdiff_t most_blocks = 4000;
 
-uint32_t size_of(basic_block block)
-{
-    uint32_t size = 0;
-    rtx_insn *insn;
-    FOR_BB_INSNS(block, insn)
-    size += NONDEBUG_INSN_P(insn) ? get_attr_min_length(insn) : 0;
-    return std::max(size, 1U);
-}
-
 // GCC can invert a conditional jump, so that either of its edges falls through.
 bool can_fall_through(edge each)
 {
@@ -38,7 +29,7 @@ std::vector<basic_block> better_order_of(const std::vector<basic_block> &seen)
     std::vector<uint32_t> present, order(seen.size());
     for (basic_block block : seen) {
         present.push_back(numbers[block] = blocks.size());
-        blocks.push_back({size_of(block), ipa_count(block->count)});
+        blocks.push_back({uint32_t(std::max(size_in_bytes_of(block), 1)), ipa_count(block->count)});
     }
     std::vector<hl_layout_edge> edges;
     for (basic_block block : seen)
@@ -88,12 +79,14 @@ std::vector<basic_block> blocks_in_order()
 
 void order_blocks()
 {
-    if (!applies_to_function(HL_OPTION_ORDER_BLOCKS) || !flag_reorder_blocks ||
-        Options::of(cfun->decl).given.x_flag_reorder_blocks_algorithm)
+    if (!has_frequent_code())
         return;
+    if (!option_is(HL_OPTION_ORDER_BLOCKS, "on") || !flag_reorder_blocks ||
+        Options::of(cfun->decl).given.x_flag_reorder_blocks_algorithm)
+        return recount_blocks(); // for the alignment alone
     bool was_complete = std::exchange(crtl->bb_reorder_complete, false);
     cfg_layout_initialize(0);
-    recount_blocks(number_machine_blocks());
+    recount_blocks();
     std::vector<basic_block> order = blocks_in_order();
     for (size_t i = 0; i < order.size(); i++)
         order[i]->aux = i + 1 < order.size() ? order[i + 1] : nullptr;

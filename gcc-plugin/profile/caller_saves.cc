@@ -60,10 +60,10 @@ struct Liveness {
             df_simulate_initialize_backwards(block, live);
             rtx_insn *insn;
             FOR_BB_INSNS_REVERSE(block, insn)
-            if (NONDEBUG_INSN_P(insn)) {
-                note_live_after(insn, live);
-                df_simulate_one_insn_backwards(block, insn, live);
-            }
+                if (NONDEBUG_INSN_P(insn)) {
+                    note_live_after(insn, live);
+                    df_simulate_one_insn_backwards(block, insn, live);
+                }
         }
     }
 
@@ -73,8 +73,8 @@ struct Liveness {
         unsigned number;
         bitmap_iterator each;
         EXECUTE_IF_SET_IN_BITMAP(live, FIRST_PSEUDO_REGISTER, number, each)
-        if (is_candidate(number) && !is_constant(number))
-            numbers.push_back(number);
+            if (is_candidate(number) && !is_constant(number))
+                numbers.push_back(number);
         pressure = std::max(pressure, int(numbers.size()));
         if (!CALL_P(insn))
             return;

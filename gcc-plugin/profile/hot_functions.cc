@@ -140,10 +140,15 @@ bool is_frequent(basic_block block)
     return ipa_count(block->count) >= compilation.thresholds.inlining;
 }
 
+bool has_frequent_code()
+{
+    return has_counts() && is_optimised_for_speed() &&
+           ipa_count(cfun->cfg->count_max) >= compilation.thresholds.inlining;
+}
+
 bool applies_to_function(hl_option_id optimisation)
 {
-    return has_counts() && option_is(optimisation, "on") && is_optimised_for_speed() &&
-           ipa_count(cfun->cfg->count_max) >= compilation.thresholds.inlining;
+    return option_is(optimisation, "on") && has_frequent_code();
 }
 
 // The early inliner takes a function with other options only if it has to.

@@ -2,10 +2,9 @@
 //
 // - As branches it costs its mispredictions.
 // - As one block it runs all its instructions every time, and those that select and guard.  If it
-// has
-//   several ways out, it still branches on them, and each time that a rarer one is taken is counted
-//   as a misprediction.  That can be far fewer than before, as in `if (a && b)` where `a` is a
-//   toss-up and the two together are rare.
+//   has several ways out, it still branches on them, and each time that a rarer one is taken is
+//   counted as a misprediction.  That can be far fewer than before, as in `if (a && b)` where `a`
+//   is a toss-up and the two together are rare.
 // - A later branch that one of the region's foretold is mispredicted in its place.
 // - A processor goes on beyond a branch, but a conditional move has to wait for its condition. That
 //   matters if the next iteration of a loop needs the result, and most if it needs it for the
@@ -100,7 +99,7 @@ private:
             ssa_op_iter operands;
             tree operand;
             FOR_EACH_SSA_TREE_OPERAND(operand, definition, operands, SSA_OP_USE)
-            longest = std::max(longest, latency_to(operand));
+                longest = std::max(longest, latency_to(operand));
             longest += latency_of(definition);
         }
         return longest < 0 ? none : longest;

@@ -47,7 +47,7 @@ bool can_join(const Hyperblock &region, basic_block block)
 
 struct Candidate {
     Hyperblock region;
-    double gain;
+    Estimate estimate;
 };
 
 // Tries each region that starts at a head once: a block that the region could take next is either
@@ -63,14 +63,19 @@ private:
     Hyperblock region;
     int tried = 0;
 
+    void consider(const Estimate &estimate)
+    {
+        if (estimate.is_possible && estimate.misses > estimate.remaining_misses &&
+            estimate.gain > best.estimate.gain)
+            best = {region, estimate};
+    }
+
     void grow(std::set<basic_block> passed_over)
     {
         if (tried++ > most_candidates)
             return;
-        if (Estimate estimate = estimate_for(region);
-            region.blocks.size() > 1 && estimate.is_possible &&
-            estimate.misses > estimate.remaining_misses && estimate.gain > best.gain)
-            best = {region, estimate.gain};
+        if (region.blocks.size() > 1)
+            consider(estimate_for(region));
         if (int(region.blocks.size()) >= compilation.params.predicated_max_blocks)
             return;
         for (size_t i = 0; i < region.blocks.size(); i++)
@@ -94,10 +99,12 @@ std::vector<Candidate> regions_to_convert()
     FOR_EACH_BB_FN(block, cfun)
         if (can_be_head(block))
             if (Search search(block);
-                search.best.gain > ipa_count(block->count) * compilation.params.predicated_min_gain)
+                search.best.estimate.gain >
+                ipa_count(block->count) * compilation.params.predicated_min_gain)
                 candidates.push_back(search.best);
-    std::stable_sort(candidates.begin(), candidates.end(),
-                     [](const Candidate &a, const Candidate &b) { return a.gain > b.gain; });
+    std::stable_sort(
+        candidates.begin(), candidates.end(),
+        [](const Candidate &a, const Candidate &b) { return a.estimate.gain > b.estimate.gain; });
     std::set<basic_block> taken;
     for (const Candidate &candidate : candidates) {
         const std::vector<basic_block> &blocks = candidate.region.blocks;
@@ -141,9 +148,9 @@ void keep_predictable_branches()
                                        compilation.params.predictable_max_miss_rate)
             continue;
         Hyperblock region = hammock_at(block);
-        Estimate estimate = estimate_for(region);
-        if (region.blocks.size() == 1 || region.exits().size() > 1 || !estimate.latency ||
-            estimate.gain >= 0)
+        if (region.blocks.size() == 1 || region.exits().size() > 1)
+            continue;
+        if (Estimate estimate = estimate_for(region); !estimate.latency || estimate.gain >= 0)
             continue;
         explain(condition_of(block), "a branch that is mispredicted in %.1f%% of its runs is kept",
                 100 * predictions_of(block).of[HL_MISPREDICTED]);
@@ -187,14 +194,13 @@ unsigned convert_unpredictable_branches()
     std::vector<Candidate> chosen = regions_to_convert();
     if (chosen.empty())
         return 0;
-    for (auto &[region, gain] : chosen) {
-        Estimate estimate = estimate_for(region);
+    for (auto &[region, estimate] : chosen) {
         double runs = ipa_count(region.head()->count);
         explain(condition_of(region.head()),
                 "%zu blocks become one with conditional moves: %.0f mispredictions in 100 runs "
                 "become %.0f, which saves %.1f cycles in each of %.0f runs",
                 region.blocks.size(), 100 * estimate.misses / runs,
-                100 * estimate.remaining_misses / runs, gain / runs,
+                100 * estimate.remaining_misses / runs, estimate.gain / runs,
                 runs / compilation.thresholds.count_scale);
     }
     for (const Candidate &candidate : chosen)

@@ -74,9 +74,10 @@ void allow_cloning_of_hot_functions();
 void end_cloning_of_hot_functions();
 
 // hot_functions.cc
-bool is_hot_function();                              // whether the current function has a hot block
-bool is_frequent(basic_block block);                 // enough for a change that adds little code
-bool applies_to_function(hl_option_id optimisation); // whether it is on, and some block is frequent
+bool is_hot_function();              // whether the current function has a hot block
+bool is_frequent(basic_block block); // enough for a change that adds little code
+bool has_frequent_code();
+bool applies_to_function(hl_option_id optimisation); // whether it is on, and has such code
 void inherit_disabled_flags_early();
 void inherit_disabled_flags();
 void enable_flags_for_hot_function();
@@ -110,7 +111,7 @@ void peel_switches();
 void order_blocks();
 
 // recount.cc
-void recount_blocks(uint32_t checksum); // of the current function, which has that
+void recount_blocks(); // with `probes`, also prepares them to be counted
 void report_recount();
 
 // caller_saves.cc

@@ -51,19 +51,20 @@ void load(RecountState &state)
 // The count of each edge, in the order of the blocks and their successors.
 std::vector<int64_t> infer_edges(std::map<uint32_t, double> &measured)
 {
-    std::vector<uint32_t> numbers(last_basic_block_for_fn(cfun));
+    std::vector<uint32_t> numbers = machine_block_numbers();
     std::vector<int64_t> counts = {HL_FLOW_UNKNOWN};
     basic_block block;
     FOR_EACH_BB_FN(block, cfun) {
-        double count = measured[numbers[block->index] = counts.size()];
-        counts.push_back(has_instruction(block) ? int64_t(std::min(count * flow_unit, HL_MAX_COUNT))
-                                                : HL_FLOW_UNKNOWN);
+        double count = measured[numbers[block->index]];
+        counts.push_back(size_in_bytes_of(block)
+                             ? int64_t(std::min(count * flow_unit, HL_MAX_COUNT))
+                             : HL_FLOW_UNKNOWN);
     }
     std::vector<hl_flow_edge> edges;
     FOR_BB_BETWEEN(block, ENTRY_BLOCK_PTR_FOR_FN(cfun), EXIT_BLOCK_PTR_FOR_FN(cfun), next_bb)
-    for (edge each : block->succs)
-        edges.push_back(
-            {numbers[block->index], numbers[each->dest->index], float(probability_of(each))});
+        for (edge each : block->succs)
+            edges.push_back(
+                {numbers[block->index], numbers[each->dest->index], float(probability_of(each))});
     hl_flow_graph graph = {counts.size(), edges.size(), edges.data()};
     std::vector<int64_t> flow(edges.size());
     hl_flow_infer(&graph, {counts.data(), flow_unit, HL_COUNTS_ARE_NOISY, nullptr}, flow.data(),
@@ -100,9 +101,12 @@ void apply(const std::vector<int64_t> &flow)
 
 } // namespace
 
-void recount_blocks(uint32_t checksum)
+void recount_blocks()
 {
     RecountState &state = *compilation.recount;
+    if (!option(HL_OPTION_RECOUNT) && !compilation.pseudo_probes.emitted)
+        return;
+    uint32_t checksum = mark_machine_blocks();
     if (!option(HL_OPTION_RECOUNT))
         return;
     if (!state.is_loaded)
@@ -119,14 +123,13 @@ void recount_blocks(uint32_t checksum)
     apply(infer_edges(measured->second));
 }
 
-// A function may also have run only inlined, so one mismatch means little.
+// A function may also have run only inlined, so one mismatch means little if others have counts.
 void report_recount()
 {
     const RecountState &state = *compilation.recount;
-    if (!state.matched && state.unmatched > 1)
-        note("recount= fits none of the %u hot functions that it has counts for; record a build "
-             "with the same sources, options and profile=, and with 'probes'",
-             state.unmatched);
+    if (!state.matched && state.unmatched > (state.counts.empty() ? 0 : 1))
+        note("recount= fits no hot function of this file; record a build with the same sources, "
+             "options and profile=, and with 'probes'");
 }
 
 } // namespace hotline

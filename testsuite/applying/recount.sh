@@ -39,8 +39,18 @@ done
 hotline merge --flatten --to extbinary -o merged.prof second.prof second.prof
 with "profile=first.prof recount=merged.prof" -flto app.c -o app
 expect_equal "the counts survive a merge" 20 "$(taken_in app)"
-expect_match "a recording of another build draws a note" 'recount= fits none of the [23] hot functions' \
+expect_match "a recording of another build draws a note" 'recount= fits no hot function' \
     "$(with "profile=first.prof recount=first.prof" -Werror app.c -o app 2>&1)"
+grep -v '^BOTH(second\|^int main\|^#pragma\|for (int' app.c >one.c
+expect_match "also in a file with one function" 'recount= fits no hot function' \
+    "$(with "profile=first.prof recount=first.prof" -c one.c 2>&1)"
+for fixed in -fplugin-arg-hotline-order-blocks=off -freorder-blocks-algorithm=stc; do
+    with "profile=first.prof probes" $fixed app.c -o optimised
+    hotline record --overhead 20 -o fixed.prof -- ./optimised
+    expect_match "$fixed: the counts are still corrected, for alignment" 'machine blocks have counts' \
+        "$(with "profile=first.prof recount=fixed.prof" $fixed -fopt-info app.c -o app 2>&1)"
+    check "$fixed: and the program runs" ./app
+done
 expect_failure "it needs the profile" 2 "'recount' needs" hotline flags recount=second.prof
 awk '/machine-block/ { sub(/[0-9]+$/, NR % 2 ? "18446744073709551615" : "1") } { print }' second.prof >wild.prof
 with "profile=first.prof recount=wild.prof" -flto app.c -o app

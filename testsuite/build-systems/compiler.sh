@@ -8,11 +8,12 @@ cp "$SRCDIR"/inputs/*.c one
 cd one
 "$GCC" -O2 $(flags instrument) main.c core.c -o app
 hotline record -o app.prof -- ./app left
+cp app.prof second.prof
 echo 'offset inlined into first at callsite first:2' >decisions/a.remarks
 
 for compiler in "$GCC -xc" "$GXX -xc++ -flto"; do
-    $compiler -O2 -MMD -MP $(flags profile=app.prof replay=decisions) -c core.c
-    for input in app.prof decisions decisions/a.remarks; do
+    $compiler -O2 -MMD -MP $(flags profile=app.prof recount=second.prof replay=decisions) -c core.c
+    for input in app.prof second.prof decisions decisions/a.remarks; do
         expect_match "${compiler#* }: $input is a dependency" "^$PWD/$input:" "$(<core.d)"
     done
 done
