@@ -41,12 +41,17 @@ function on_each(variant, peer, figure, limit,    what, i, program, losses) {
 }
 
 function judge_build(sampled, gcov) {
-    on_average("test", sampled, gcov, "measure", 0.97)
-    on_average("all", sampled, gcov, "measure", 0.97)
+    on_average("test", sampled, gcov, "measure", 0.95)
+    on_average("all", sampled, gcov, "measure", 0.95)
     on_each(sampled, "o2", "measure", 1.01)
     on_each(sampled, gcov, "measure", 1.02)
     on_each(sampled, "o2", "untrained", 1.02)
     on_average("all", sampled, "o2", "text", 1.10)
+}
+
+function judge_lead_over(peer) {
+    on_average("test", "sampled", peer, "measure", 0.98)
+    on_average("all", "sampled", peer, "measure", 0.98)
 }
 
 END {
@@ -56,6 +61,8 @@ END {
     print "\n| Goal | Found | |\n|---|---|---|"
     judge_build("sampled", "gcov")
     judge_build("sampled+lto", "gcov+lto")
+    judge_lead_over("gcov+tuned")
+    judge_lead_over("clang")
     on_average("all", "exact", "sampled", "measure", 1, 1)
     on_average("all", "sampled+size", "gcov", "text", 1)
     exit missed > 0
