@@ -166,8 +166,6 @@ void place_late_passes()
     before("vect", on_gimple("*hotline_scalar", {watch_vectoriser}));
     after("vect", on_gimple("*hotline_vector", {repeat_probes_in_vector_loops}));
 
-    before("switchlower", on_gimple("hotline_switches", {peel_switches}));
-
     before("split-paths", on_gimple("*hotline_joins", {protect_joins}));
     after("tracer", on_gimple("*hotline_traced", {stop_protecting_joins}));
 
@@ -201,8 +199,8 @@ void place_late_passes()
         after(scheduler, on_rtl("*hotline_markers", {turn_notes_into_markers}));
     }
 
-    // Behind the last pass that needs the CFG, in which a jump table cannot have two jumps.
-    before("barriers", on_rtl("hotline_dispatch", {copy_dispatch, align_hot_code}));
+    // Behind the last pass that moves code or needs the CFG, which has no place for a directive.
+    before("barriers", on_rtl("hotline_align", {align_hot_code}));
 
     before("final", on_rtl("*hotline_final", {write_probes, forget_merged_probes,
                                               forget_machine_blocks, start_listing_instructions}));

@@ -58,12 +58,6 @@ int size_in_bytes_of(basic_block block)
     return size;
 }
 
-void note_copied_insn(const rtx_insn *insn, const rtx_insn *copy)
-{
-    if (uint32_t number = machine_block_of(insn).number)
-        compilation.machine_blocks->numbers[INSN_UID(copy)] = number;
-}
-
 MachineBlock machine_block_of(const rtx_insn *insn)
 {
     const MachineBlockState &state = *compilation.machine_blocks;

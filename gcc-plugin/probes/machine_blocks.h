@@ -19,9 +19,6 @@ uint32_t mark_machine_blocks();
 int size_in_bytes_of(rtx_insn *insn);
 int size_in_bytes_of(basic_block block);
 
-// For code that is duplicated after that.
-void note_copied_insn(const rtx_insn *insn, const rtx_insn *copy);
-
 // The number is 0 if the insn is in no numbered block.
 struct MachineBlock {
     uint32_t number, checksum;

@@ -3,6 +3,9 @@
 // GCC's software trace cache follows the likeliest edge from block to block, and so settles each
 // choice before it knows what that costs elsewhere.  This runs right after it, and keeps what it
 // has duplicated.  Blocks that training missed follow the others, in GCC's order.
+//
+// A search for the best order makes the most of any error in the counts, and by now GCC has guessed
+// many of them.  So by default it is made only with those of a second recording (recount.cc).
 #include "probes/machine_blocks.h"
 #include "profile/profile.h"
 
@@ -75,18 +78,21 @@ std::vector<basic_block> blocks_in_order()
     return seen.empty() ? all : changed;
 }
 
+bool may_order(bool is_recounted)
+{
+    return option_is(HL_OPTION_ORDER_BLOCKS, "on") ||
+           (option_is(HL_OPTION_ORDER_BLOCKS, "recounted") && is_recounted);
+}
+
 } // namespace
 
 void order_blocks()
 {
-    if (!has_frequent_code())
-        return;
-    if (!option_is(HL_OPTION_ORDER_BLOCKS, "on") || !flag_reorder_blocks ||
+    if (!has_frequent_code() || !may_order(recount_blocks()) || !flag_reorder_blocks ||
         Options::of(cfun->decl).given.x_flag_reorder_blocks_algorithm)
-        return recount_blocks(); // for the alignment alone
+        return;
     bool was_complete = std::exchange(crtl->bb_reorder_complete, false);
     cfg_layout_initialize(0);
-    recount_blocks();
     std::vector<basic_block> order = blocks_in_order();
     for (size_t i = 0; i < order.size(); i++)
         order[i]->aux = i + 1 < order.size() ? order[i + 1] : nullptr;

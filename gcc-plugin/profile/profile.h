@@ -104,14 +104,12 @@ void stop_protecting_joins();
 void keep_predictable_branches();
 unsigned convert_unpredictable_branches();
 
-// switch_peeling.cc
-void peel_switches();
-
 // block_order.cc
 void order_blocks();
 
 // recount.cc
-void recount_blocks(); // with `probes`, also prepares them to be counted
+// Returns whether it had new counts.  With `probes`, it also prepares the blocks to be counted.
+bool recount_blocks();
 void report_recount();
 
 // caller_saves.cc
@@ -119,9 +117,6 @@ void save_around_rare_calls();
 
 // alignment.cc
 void align_hot_code();
-
-// dispatch.cc
-void copy_dispatch();
 
 // clears.cc
 void unroll_clears();

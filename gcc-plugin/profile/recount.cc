@@ -48,6 +48,12 @@ void load(RecountState &state)
     state.is_loaded = true;
 }
 
+// Another order may do without a block that only jumps.
+bool can_be_counted(basic_block block)
+{
+    return size_in_bytes_of(block) && !forwarder_block_p(block);
+}
+
 // The count of each edge, in the order of the blocks and their successors.
 std::vector<int64_t> infer_edges(std::map<uint32_t, double> &measured)
 {
@@ -56,9 +62,8 @@ std::vector<int64_t> infer_edges(std::map<uint32_t, double> &measured)
     basic_block block;
     FOR_EACH_BB_FN(block, cfun) {
         double count = measured[numbers[block->index]];
-        counts.push_back(size_in_bytes_of(block)
-                             ? int64_t(std::min(count * flow_unit, HL_MAX_COUNT))
-                             : HL_FLOW_UNKNOWN);
+        counts.push_back(can_be_counted(block) ? int64_t(std::min(count * flow_unit, HL_MAX_COUNT))
+                                               : HL_FLOW_UNKNOWN);
     }
     std::vector<hl_flow_edge> edges;
     FOR_BB_BETWEEN(block, ENTRY_BLOCK_PTR_FOR_FN(cfun), EXIT_BLOCK_PTR_FOR_FN(cfun), next_bb)
@@ -101,26 +106,27 @@ void apply(const std::vector<int64_t> &flow)
 
 } // namespace
 
-void recount_blocks()
+bool recount_blocks()
 {
     RecountState &state = *compilation.recount;
     if (!option(HL_OPTION_RECOUNT) && !compilation.pseudo_probes.emitted)
-        return;
+        return false;
     uint32_t checksum = mark_machine_blocks();
     if (!option(HL_OPTION_RECOUNT))
-        return;
+        return false;
     if (!state.is_loaded)
         load(state);
     auto measured = state.counts.find(checksum);
     if (measured == state.counts.end()) {
         bool is_only_copy = !DECL_COMDAT(cfun->decl) && DECL_ORIGIN(cfun->decl) == cfun->decl;
         state.unmatched += is_only_copy && state.ran.count(identity_of(cfun->decl));
-        return;
+        return false;
     }
     state.matched++;
     explain(dump_user_location_t::from_function_decl(cfun->decl),
             "%zu machine blocks have counts from the second recording", measured->second.size());
     apply(infer_edges(measured->second));
+    return true;
 }
 
 // A function may also have run only inlined, so one mismatch means little if others have counts.

@@ -90,41 +90,6 @@ expect_match "values are saved around a rare call" 'saved around' \
     "$(with profile=app.prof -DSIZE=16 -fopt-info -c frame.c 2>&1)"
 check "but not in a frame of 3 GiB" with profile=app.prof '-DSIZE=3UL << 30' -c frame.c
 
-build interpreter.c -g -fplugin-arg-hotline-peel-switches=off <<'EOF'
-unsigned char code[4096];
-volatile long input = 1234567;
-__attribute__((noipa)) long run(unsigned char *pc)
-{
-    long a = 1, b = 2, last = 0;
-    for (;;)
-        switch (*pc++) {
-        case 0: return a + b;
-        case 1: last = input; a += last; break;
-        case 2: last = input; b ^= last; b *= last; break;
-        case 3: a *= 3; break;
-        case 4: b -= 7; break;
-        case 5: a >>= 1; break;
-        default: __builtin_unreachable();
-        }
-}
-int main(void) { for (int i = 0; i < 4095; i++) code[i] = 1 + i % 5; return !run(code); }
-EOF
-# location_at ADDRESS VARIABLE: where the debug information says that it is, if anywhere.
-location_at() {
-    llvm-dwarfdump-22 --name="$2" app | sed -nE 's/.*\[0x(\w+), 0x(\w+)\): (.*[^)])\)?$/\1 \2 \3/p' |
-        while read -r first end place; do
-            ((16#$1 < 16#$first || 16#$1 >= 16#$end)) || echo "$place"
-        done
-}
-if have_tool llvm-dwarfdump-22; then
-    places=$(for jump in $(code_of app run | awk '/jmp +\*/ { sub(":", "", $1); print $1 }'); do
-        echo "$(location_at "$jump" pc), $(location_at "$jump" last)"
-    done)
-    check "the dispatch is copied" test "$(wc -l <<<"$places")" -ge 4
-    expect_match "and its variables have places" DW_OP "$places"
-    expect_equal "which are the same in each copy" 1 "$(sort -u <<<"$places" | wc -l)"
-fi
-
 compiler=$GXX
 build faults.cc -fnon-call-exceptions <<'EOF'
 #include <csignal>

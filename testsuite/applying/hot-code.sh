@@ -17,14 +17,6 @@ in_hot_part() {
 }
 
 # Each of these succeeds if its optimisation was made.
-peel-switches() {
-    [[ $(code_of app skewed_switch | sed '/\.cold>:/,/^$/d' | grep -m1 -A1 cmp) == *0x4,*[[:space:]]j[en]* ]]
-}
-
-copy-dispatch() {
-    (($(in_hot_part interpret 'jmp +\*') >= 4))
-}
-
 small-sizes() {
     (($(in_hot_part copy_name 'mov.* -0x8\(') && $(in_hot_part fill_gap 'mov.*,-0x4\(')))
 }
@@ -45,19 +37,18 @@ order-blocks() {
     [[ $(code_of app short_arm | grep -oE -m1 '0x(1111|2222)') == 0x1111 ]]
 }
 
-declare -A said=([order-blocks]='blocks are reordered' [peel-switches]='tested before its switch' [copy-dispatch]='dispatch of a switch'
+declare -A said=([order-blocks]='blocks are reordered'
     [small-sizes]='sizes from 4 to 15' [unroll-clears]='200 bytes are cleared'
     [split-copies]='just written' [caller-saves]='saved around rare calls')
 
 for how in exact sampled 'sampled -flto'; do
     read -r profile flag <<<"$how"
-    with "profile=$profile.prof" ${flag:+"$flag"} -fopt-info hot-code.c -o app 2>info
+    with "profile=$profile.prof order-blocks=on" ${flag:+"$flag"} -fopt-info hot-code.c -o app 2>info
     expect_equal "$how: the result" "$(<trained.out)" "$(./app)"
     for name in "${!said[@]}"; do
         check "$how: $name" "$name"
         expect_match "$how: $name is explained" "^hot-code.c:.* hotline: .*${said[$name]}" "$(<info)"
     done
-    expect_equal "$how: an even switch is not peeled" 1 "$(in_hot_part even_switch cmp)"
     expect_equal "$how: large sizes go straight to the library" 0 "$(in_hot_part copy_page cmp)"
     expect_equal "$how: a loop that searches is not unrolled" 1 "$(in_hot_part find_end '[$]0xa,')"
 done
@@ -75,11 +66,13 @@ for name in "${!said[@]}"; do
     expect_no_match "$name=off: nothing is said" "${said[$name]}" "$(<info)"
 done
 
+with profile=exact.prof hot-code.c -o app
+check_not "without a second recording, GCC's order of blocks stays" order-blocks
 with profile=exact.prof -mstringop-strategy=rep_8byte hot-code.c -o app
 check_not "the user's way of clearing wins" unroll-clears
 with profile=exact.prof -fno-caller-saves hot-code.c -o app
 check_not "and so does -fno-caller-saves" caller-saves
-with profile=exact.prof -Os -fopt-info hot-code.c -o app 2>info
+with "profile=exact.prof order-blocks=on" -Os -fopt-info hot-code.c -o app 2>info
 expect_no_match "-Os gets none of them" "$(IFS='|' && echo "${said[*]}")" "$(<info)"
 
 # ---- Layout ----

@@ -23,8 +23,8 @@ for ((seed = 1; seed <= ${SEEDS:-${#variants[@]}}; seed++)); do
     cat info >>all-info
 done
 
-made=('blocks become one' 'before its switch' 'just written' 'reordered')
-[[ $($GCC -dumpmachine) != x86_64-* ]] || made+=('dispatch of a switch' 'done in line')
+made=('blocks become one' 'just written' 'reordered')
+[[ $($GCC -dumpmachine) != x86_64-* ]] || made+=('done in line')
 for optimisation in "${made[@]}"; do
     check "some program has '$optimisation'" grep -q "hotline: .*$optimisation" all-info
 done

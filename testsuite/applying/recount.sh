@@ -45,11 +45,9 @@ grep -v '^BOTH(second\|^int main\|^#pragma\|for (int' app.c >one.c
 expect_match "also in a file with one function" 'recount= fits no hot function' \
     "$(with "profile=first.prof recount=first.prof" -c one.c 2>&1)"
 for fixed in -fplugin-arg-hotline-order-blocks=off -freorder-blocks-algorithm=stc; do
-    with "profile=first.prof probes" $fixed app.c -o optimised
-    hotline record --overhead 20 -o fixed.prof -- ./optimised
     expect_match "$fixed: the counts are still corrected, for alignment" 'machine blocks have counts' \
-        "$(with "profile=first.prof recount=fixed.prof" $fixed -fopt-info app.c -o app 2>&1)"
-    check "$fixed: and the program runs" ./app
+        "$(with "profile=first.prof recount=second.prof" -flto $fixed -fopt-info app.c -o app 2>&1)"
+    check "$fixed: and GCC's order stays" test "$(taken_in app)" -gt 25
 done
 expect_failure "it needs the profile" 2 "'recount' needs" hotline flags recount=second.prof
 awk '/machine-block/ { sub(/[0-9]+$/, NR % 2 ? "18446744073709551615" : "1") } { print }' second.prof >wild.prof

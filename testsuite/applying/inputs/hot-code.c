@@ -11,54 +11,6 @@
 
 static volatile unsigned sink;
 
-#define SIX_CASES(kind, x)                                                                         \
-    switch (kind) {                                                                                \
-    case 0:                                                                                        \
-        return (x) + 1;                                                                            \
-    case 1:                                                                                        \
-        return (x)*3;                                                                              \
-    case 2:                                                                                        \
-        return (x) >> 1;                                                                           \
-    case 3:                                                                                        \
-        return ~(x);                                                                               \
-    case 4:                                                                                        \
-        return (x) ^ 77;                                                                           \
-    case 5:                                                                                        \
-        return (x) * (x);                                                                          \
-    default:                                                                                       \
-        return 0;                                                                                  \
-    }
-
-APART unsigned skewed_switch(unsigned kind, unsigned x){SIX_CASES(kind, x)}
-
-APART unsigned even_switch(unsigned kind, unsigned x){SIX_CASES(kind, x)}
-
-APART unsigned interpret(const unsigned char *next, unsigned x)
-{
-    for (unsigned y = 1;;)
-        switch (*next++) {
-        case 0:
-            return x + y;
-        case 1:
-            x += y * 7 + *next++;
-            break;
-        case 2:
-            y ^= x >> 3;
-            break;
-        case 3:
-            sink = x;
-            break;
-        case 4:
-            x *= y | 1;
-            break;
-        case 5:
-            y += sink;
-            break;
-        default:
-            abort();
-        }
-}
-
 APART void copy_name(char *to, const char *from, size_t size)
 {
     memcpy(to, from, size);
@@ -145,14 +97,12 @@ APART void short_arm(unsigned x)
 
 int main(int count, char **arguments)
 {
-    static const unsigned char program[] = {1, 9, 2, 3, 4, 5, 2, 1, 7, 4, 3, 5, 0};
     static char text[400] = "the names of things, which are short", line[80] = {[70] = '\n'};
     static struct counts counts;
     struct pair pair;
     unsigned long sum = 0, rounds = 500000 * (count > 1 ? strtoul(arguments[1], NULL, 10) : 1);
     for (unsigned i = 0; i < rounds; i++) {
-        sum += skewed_switch(i % 8 ? 4 : i / 8 % 6, i) + even_switch(i % 6, i);
-        sum += interpret(program, i) + look_up(&counts, i) + find_end(line, sizeof line);
+        sum += look_up(&counts, i) + find_end(line, sizeof line);
         copy_name(text + 64, text + i % 8, 4 + i % 12);
         fill_gap(text + 66, (int)i, 4 + i % 4);
         copy_page(text + 100, text + 60, 200 + i % 4);
