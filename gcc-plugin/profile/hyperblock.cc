@@ -130,16 +130,4 @@ bool has_abnormal_name(const gphi *phi)
     return has && !virtual_operand_p(gimple_phi_result(phi));
 }
 
-int selects_for(const gphi *phi, const std::vector<edge> &edges)
-{
-    std::vector<tree> values;
-    for (edge each : edges) {
-        tree value = gimple_phi_arg_def(phi, each->dest_idx);
-        if (std::none_of(values.begin(), values.end(),
-                         [&](tree known) { return operand_equal_p(known, value); }))
-            values.push_back(value);
-    }
-    return virtual_operand_p(gimple_phi_result(phi)) ? 0 : int(values.size()) - 1;
-}
-
 } // namespace hotline

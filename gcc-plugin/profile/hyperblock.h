@@ -3,6 +3,7 @@
 // Hyperblock" (MICRO 1992).
 //
 //     hyperblock.cc        says what a region may hold
+//     choices.cc           finds the conditional moves that stand for its branches
 //     hyperblock_cost.cc   estimates what converting one would gain
 //     if_conversion.cc     finds the regions that are worth it
 //     predication.cc       rewrites one
@@ -54,8 +55,24 @@ bool can_select(const gphi *phi);
 // so.
 bool has_abnormal_name(const gphi *phi);
 
-// How many conditional moves the PHI needs to choose among these edges.
-int selects_for(const gphi *phi, const std::vector<edge> &edges);
+// ---- choices.cc ----
+
+// The values of some edges of a region.  Null is "don't care".
+using Leaves = std::map<edge, tree>;
+
+// The value of a flag.  It is not a Boolean, or GCC would make two branches again of `x & y`.
+tree flag_constant(bool value);
+
+// The PHI's value, if the region takes one of these edges.
+Leaves arguments_of(const gphi *phi, const std::vector<edge> &edges);
+
+// Flags: whether the source would run the block, and whether it takes an exit and not a later one.
+Leaves reaching(const Hyperblock &region, basic_block block);
+Leaves leaving(const std::vector<Hyperblock::Exit> &exits, size_t number);
+
+// Returns the value of the leaf that the region comes to.  `select` has to give one of two values.
+using Select = std::function<tree(const gcond *condition, tree if_true, tree if_false)>;
+tree choose(const Hyperblock &region, const Leaves &leaves, const Select &select);
 
 // ---- hyperblock_cost.cc ----
 

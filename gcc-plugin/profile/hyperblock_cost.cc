@@ -5,6 +5,10 @@
 //   has several ways out, it still branches on them, and each time that a rarer one is taken is
 //   counted as a misprediction.  That can be far fewer than before, as in `if (a && b)` where `a`
 //   is a toss-up and the two together are rare.
+// - A guarded access waits for the conditions on the way to it.  Where those test what other
+// guarded
+//   loads have fetched, accesses that branches would have started at once go one after another.
+//   That delays each value that the region selects or stores, and each misprediction at its end.
 // - A later branch that one of the region's foretold is mispredicted in its place.
 // - A processor goes on beyond a branch, but a conditional move has to wait for its condition. That
 //   matters if the next iteration of a loop needs the result, and most if it needs it for the
@@ -17,12 +21,14 @@ namespace
 {
 
 const size_t most_visited_statements = 256;
+const unsigned most_visited_stores = 32;
 const size_t most_exits = 4;
 const double least_share_of_recurrence = 0.2;
 
 // In instructions, and in cycles.
-const int select_size = 2, guard_size = 3, test_size = 2, canary_size = 6;
+const int select_size = 2, flag_size = 3, guard_size = 3, canary_size = 6;
 const int load_latency = 5, product_latency = 3, call_latency = 20, select_latency = 2;
+const int flag_latency = 2;
 
 double count_of(basic_block block)
 {
@@ -59,8 +65,43 @@ int latency_of(gimple *statement)
                : 1;
 }
 
-// The longest chain of dependences from any of some PHIs to a value that is computed ahead of them,
-// and so in a later iteration.  It keeps to edges that are taken about as often as the region runs.
+// The stores that a statement is likely to read: those to just the place that it loads, or to a
+// variable whose address it passes.  One that only may alias seldom does, and is not waited for.
+std::vector<gimple *> stores_read_by(gimple *statement)
+{
+    std::vector<tree> places;
+    if (gimple_assign_load_p(statement))
+        places.push_back(gimple_assign_rhs1(statement));
+    if (is_gimple_call(statement) && gimple_vuse(statement))
+        for (unsigned i = 0; i < gimple_call_num_args(statement); i++) {
+            tree argument = gimple_call_arg(statement, i);
+            if (TREE_CODE(argument) == ADDR_EXPR)
+                argument = TREE_OPERAND(argument, 0);
+            if (VAR_P(argument))
+                places.push_back(argument);
+        }
+    std::vector<gimple *> stores;
+    auto note_store = [](ao_ref *place, tree memory, void *found) {
+        gimple *store = SSA_NAME_DEF_STMT(memory);
+        if (!gimple_store_p(store))
+            return false;
+        bool is_whole = operand_equal_p(gimple_get_lhs(store), place->ref);
+        if (is_whole || get_base_address(gimple_get_lhs(store)) == place->ref)
+            static_cast<std::vector<gimple *> *>(found)->push_back(store);
+        return is_whole;
+    };
+    for (tree place : places) {
+        ao_ref reference;
+        ao_ref_init(&reference, place);
+        walk_aliased_vdefs(&reference, gimple_vuse(statement), note_store, &stores, nullptr,
+                           nullptr, most_visited_stores);
+    }
+    return stores;
+}
+
+// The longest chain of dependences from any of some PHIs and stores to a value that is computed
+// ahead of them, and so in a later iteration.  It keeps to edges and stores that are taken about as
+// often as the region runs.
 class Recurrence
 {
 public:
@@ -73,18 +114,23 @@ public:
 
     int latency_to(tree value)
     {
-        if (TREE_CODE(value) != SSA_NAME || known.size() > most_visited_statements)
-            return none;
-        auto [entry, is_new] = known.try_emplace(value, none);
-        if (is_new)
-            entry->second = latency_through(SSA_NAME_DEF_STMT(value));
-        return entry->second;
+        return TREE_CODE(value) == SSA_NAME ? latency_to(SSA_NAME_DEF_STMT(value)) : none;
     }
 
 private:
     const std::set<gimple *> &sources;
     const double least_count;
-    std::map<tree, int> known;
+    std::map<gimple *, int> known;
+
+    int latency_to(gimple *definition)
+    {
+        if (known.size() > most_visited_statements)
+            return none;
+        auto [entry, is_new] = known.try_emplace(definition, none);
+        if (is_new)
+            entry->second = latency_through(definition);
+        return entry->second;
+    }
 
     int latency_through(gimple *definition)
     {
@@ -100,6 +146,9 @@ private:
             tree operand;
             FOR_EACH_SSA_TREE_OPERAND(operand, definition, operands, SSA_OP_USE)
                 longest = std::max(longest, latency_to(operand));
+            for (gimple *store : stores_read_by(definition))
+                if (count_of(gimple_bb(store)) >= least_count)
+                    longest = std::max(longest, latency_to(store));
             longest += latency_of(definition);
         }
         return longest < 0 ? none : longest;
@@ -117,11 +166,12 @@ public:
             add_block(block);
         remaining_misses = foretold;
         double left = runs;
-        for (const Hyperblock::Exit &exit : exits) {
+        for (size_t i = 0; i < exits.size(); i++) {
+            const Hyperblock::Exit &exit = exits[i];
             is_possible &= exit.destination->index != EXIT_BLOCK;
             add_phis(exit.destination, exit.edges, exit.count);
-            if (&exit != &exits.back()) {
-                added_insns += left * test_size * double(exit.edges.size());
+            if (i + 1 < exits.size()) {
+                added_insns += left * flag_size * choices_among(leaving(exits, i));
                 remaining_misses += std::min(exit.count, misses_on_way_to(exit.edges));
             }
             left -= exit.count;
@@ -133,9 +183,11 @@ public:
         const hl_params &params = compilation.params;
         double saved = misses - remaining_misses;
         int waiting = latency();
+        double delayed = selected.empty() ? remaining_misses : runs;
+        double time_waited = (runs - saved) * waiting + delayed * guard_delay;
         return {is_possible, misses, remaining_misses, waiting,
                 saved * params.branch_miss_time - added_insns * params.predicated_insn_time -
-                    (runs - saved) * waiting * params.predicated_latency_weight};
+                    time_waited * params.predicated_latency_weight};
     }
 
 private:
@@ -144,8 +196,20 @@ private:
     bool is_possible;
     double misses = 0, remaining_misses = 0, added_insns = 0;
     double foretold = 0; // outcomes of later branches, less those that the region's own account for
-    std::set<gimple *> selected;
+    std::set<gimple *> selected; // PHIs and stores
     std::vector<tree> selected_values;
+    std::map<basic_block, int> delays; // until it is known which way each block is left
+    int guard_delay = 0;               // the longest that an access waits for earlier guarded loads
+
+    int choices_among(const Leaves &leaves) const
+    {
+        int count = 0;
+        choose(region, leaves, [&](const gcond *, tree, tree) {
+            count++;
+            return build0(PLACEHOLDER_EXPR, integer_type_node); // equal only to itself
+        });
+        return count;
+    }
 
     int latency() const
     {
@@ -164,7 +228,10 @@ private:
     void add_phis(basic_block block, const std::vector<edge> &edges, double count)
     {
         for (auto at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) {
-            int selects = selects_for(at.phi(), edges);
+            if (virtual_operand_p(gimple_phi_result(at.phi())))
+                continue;
+            is_possible &= !has_abnormal_name(at.phi());
+            int selects = choices_among(arguments_of(at.phi(), edges));
             if (!selects)
                 continue;
             is_possible &= can_select(at.phi()) && !bb_has_abnormal_pred(block);
@@ -191,11 +258,32 @@ private:
         each_statement(block, [&](gimple *statement) {
             added_insns += std::max(runs - count_of(block), 0.0) *
                            estimate_num_insns(statement, &eni_time_weights);
-            if (speculation_of(statement) == Speculation::guard)
-                added_insns += runs * guard_size;
+        });
+        add_guards(block);
+    }
+
+    void add_guards(basic_block block)
+    {
+        int delay = 0, guards = 0;
+        for (edge each : block->preds)
+            delay = std::max(delay, delays[each->src]);
+        delays[block] = delay;
+        each_statement(block, [&](gimple *statement) {
+            if (speculation_of(statement) != Speculation::guard)
+                return;
+            guards++;
+            if (gimple_store_p(statement))
+                selected.insert(statement);
+            if (gimple_assign_load_p(statement) && condition_of(block))
+                delays[block] = delay + load_latency + flag_latency + select_latency;
             if (gimple_store_p(statement) && flag_stack_protect) // its dummy may call for a canary
                 added_insns += count_of(ENTRY_BLOCK_PTR_FOR_FN(cfun)) * canary_size;
         });
+        if (!guards)
+            return;
+        int flags = choices_among(reaching(region, block));
+        added_insns += runs * (guards * guard_size + (flags > 1 ? flags * flag_size : 0));
+        guard_delay = std::max(guard_delay, delay);
     }
 
     double misses_on_way_to(const std::vector<edge> &edges) const

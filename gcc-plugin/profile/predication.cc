@@ -8,11 +8,6 @@
 //     if (p[i] == a && q[i] == b)          x = p[i] == a;
 //         goto found;                      y = *(x ? &q[i] : &dummy) == b;
 //                                          if (x & y) goto found;
-//
-// The values of PHIs, the guards and the tests are all found in one way.  Some edges are given a
-// value, and any other way out of the region is a "don't care".  The value of a block is then a
-// choice between those of its two edges, by its condition.  That condition may be garbage if the
-// block is not reached, but then its value is not chosen either.
 #include "profile/hyperblock.h"
 
 namespace hotline
@@ -61,9 +56,6 @@ public:
     }
 
 private:
-    // The values of some edges.  Null is "don't care".
-    using Leaves = std::map<edge, tree>;
-
     struct WayOut {
         gimple_seq test, selects;
         std::vector<tree> arguments; // for the destination's PHIs
@@ -74,9 +66,7 @@ private:
     gimple_seq code = nullptr;
     std::map<basic_block, tree> reached; // whether the source would run the block, as a flag
 
-    // Not a Boolean, or GCC would make two branches again of a test of `x & y`.
-    tree flag_type = unsigned_char_type_node;
-    tree yes = build_one_cst(flag_type), no = build_zero_cst(flag_type);
+    tree yes = flag_constant(true), no = flag_constant(false), flag_type = TREE_TYPE(yes);
 
     template <class... Operands> tree emit(tree type, tree_code operation, Operands... operands)
     {
@@ -136,55 +126,25 @@ private:
         return reinterpreted(select(bits, condition, true_bits, false_bits), type);
     }
 
-    // Blocks are visited from the last, so the values of their successors are known.  Without a
-    // `type`, the values are flags.
-    tree choose(const Leaves &leaves, tree type = NULL_TREE)
+    tree choose_flag(const Leaves &leaves)
     {
-        std::map<basic_block, tree> values;
-        auto value_of = [&](edge each) {
-            auto leaf = leaves.find(each);
-            return leaf != leaves.end()      ? leaf->second
-                   : region.is_left_by(each) ? NULL_TREE
-                                             : values[each->dest];
-        };
-        for (auto block = region.blocks.rbegin(); block != region.blocks.rend(); ++block) {
-            edge first = EDGE_SUCC(*block, 0), second = first;
-            if (!single_succ_p(*block))
-                extract_true_false_edges_from_block(*block, &first, &second);
-            tree if_true = value_of(first), if_false = value_of(second);
-            if (!if_true || !if_false || operand_equal_p(if_true, if_false))
-                values[*block] = if_true ? if_true : if_false;
-            else if (!type)
-                values[*block] = select_flag(condition_of(*block), if_true, if_false);
-            else
-                values[*block] = select(type, condition_of(*block), if_true, if_false);
-        }
-        return values[region.head()];
+        return choose(region, leaves, [&](auto... choice) { return select_flag(choice...); });
     }
 
     tree choose_argument(gphi *phi, const std::vector<edge> &edges)
     {
-        Leaves leaves;
-        for (edge each : edges) {
-            tree value = PHI_ARG_DEF_FROM_EDGE(phi, each);
-            bool is_unset = TREE_CODE(value) == SSA_NAME && ssa_undefined_value_p(value, false);
-            leaves[each] = is_unset ? NULL_TREE : value;
-        }
-        tree chosen = choose(leaves, TREE_TYPE(gimple_phi_result(phi)));
+        tree type = TREE_TYPE(gimple_phi_result(phi));
+        tree chosen = choose(region, arguments_of(phi, edges),
+                             [&](auto... choice) { return select(type, choice...); });
         return chosen ? chosen : PHI_ARG_DEF_FROM_EDGE(phi, edges[0]);
     }
 
     tree is_reached(basic_block block)
     {
         tree &flag = reached[block];
-        if (flag)
-            return flag;
-        Leaves leaves;
-        for (basic_block other : region.blocks)
-            for (edge each : other->succs)
-                if (each->dest == block || region.is_left_by(each))
-                    leaves[each] = each->dest == block ? yes : no;
-        return flag = choose(leaves);
+        if (!flag)
+            flag = choose_flag(reaching(region, block));
+        return flag;
     }
 
     tree in_register(tree address)
@@ -275,11 +235,8 @@ private:
     {
         WayOut way = {};
         if (number + 1 < exits.size()) {
-            Leaves leaves;
-            for (size_t i = number; i < exits.size(); i++)
-                for (edge each : exits[i].edges)
-                    leaves[each] = i == number ? yes : no;
-            gcond *test = gimple_build_cond(NE_EXPR, choose(leaves), no, NULL_TREE, NULL_TREE);
+            tree is_taken = choose_flag(leaving(exits, number));
+            gcond *test = gimple_build_cond(NE_EXPR, is_taken, no, NULL_TREE, NULL_TREE);
             gimple_set_location(test, location);
             gimple_seq_add_stmt_without_update(&code, test);
             way.test = std::exchange(code, nullptr);

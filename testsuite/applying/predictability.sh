@@ -79,6 +79,9 @@ expect_equal "of three tests that are rare together, one jump is left" 1 \
     $(($(jumps_in rare_together) - $(count_in app rare_together 'cmp +[$]0xfffe,')))
 expect_equal "a test that foretells another stays" branch "$(form_of foretelling)"
 expect_equal "so does one whose loop would wait long for it" branch "$(form_of far_search)"
+expect_equal "also if it would wait for a call that reads the result from memory" branch \
+    "$(form_of search_by_call)"
+expect_match "loads are not made to wait for each other in a long chain" '^[3-5]$' "$(jumps_in neighbours)"
 expect_equal "each inline instance goes by its own context" "select branch" \
     "$(form_of by_noise) $(form_of by_position)"
 for flag in -ftracer -fsplit-paths; do

@@ -41,6 +41,37 @@ APART unsigned far_search(unsigned key)
     return low + trail;
 }
 
+APART int is_below(const unsigned *place, unsigned key)
+{
+    return keys[places[places[places[places[*place]]]]] < key;
+}
+
+/* Here the way from one iteration to the next leads through memory. */
+APART unsigned search_by_call(unsigned key)
+{
+    unsigned low = 0, high = KEYS, trail = 0;
+    do {
+        unsigned middle = (low + high) / 2;
+        unsigned place = middle;
+        if (is_below(&place, key)) {
+            low = middle + 1;
+            trail += middle;
+        } else {
+            high = middle;
+            trail ^= middle;
+        }
+    } while (low < high);
+    return low + trail;
+}
+
+/* Each load could be made only once the one before it had been tested. */
+APART unsigned neighbours(const unsigned *cell, unsigned count)
+{
+    if (cell[0] & 3 && cell[1] & 3 && cell[2] & 3 && cell[3] & 3 && cell[4] & 3)
+        count += cell[5] & 7;
+    return count;
+}
+
 APART size_t filter(const unsigned *from, unsigned *to)
 {
     size_t count = 0;
@@ -127,7 +158,9 @@ int main(int count, char **arguments)
             if (foretelling(noise[i], &other) & 1)
                 sink = other;
         for (int i = 0; i < COUNT; i += 8)
-            sum += search(noise[i]) + far_search(noise[i + 1]);
+            sum += search(noise[i]) + far_search(noise[i + 1]) + search_by_call(noise[i + 2]);
+        for (unsigned i = 0; i < COUNT - 8;)
+            i += neighbours(noise + i, 1);
     }
     printf("%lu %u\n", sum, sink);
 }
