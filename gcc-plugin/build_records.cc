@@ -30,8 +30,9 @@ void list_inputs_as_dependencies()
     mkdeps *dependencies = has_reader ? cpp_get_deps(parse_in) : nullptr;
     if (!dependencies)
         return;
-    for (hl_option_id id : {HL_OPTION_PROFILE, HL_OPTION_RECOUNT, HL_OPTION_REPLAY}) {
-        if (!option(id))
+    for (int number = 0; number < HL_OPTION_COUNT; number++) {
+        auto id = hl_option_id(number);
+        if (hl_plugin_options[id].kind != HL_TAKES_INPUT || !option(id))
             continue;
         deps_add_dep(dependencies, option(id)); // a directory's time shows files coming and going
         hl_paths files = {};

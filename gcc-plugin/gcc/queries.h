@@ -26,15 +26,9 @@ template <class Visit> void each_statement(function *body, Visit visit)
         each_statement(block, visit);
 }
 
-// The last statement, if it is of this kind.
-template <class Statement> Statement *last_of(basic_block block)
-{
-    return safe_dyn_cast<Statement *>(gsi_stmt(gsi_last_nondebug_bb(block)));
-}
-
 inline gcond *condition_of(basic_block block)
 {
-    return last_of<gcond>(block);
+    return safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_nondebug_bb(block)));
 }
 
 // An expression that is yet to be gimplified.

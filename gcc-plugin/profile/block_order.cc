@@ -88,7 +88,10 @@ bool may_order(bool is_recounted)
 
 void order_blocks()
 {
-    if (!has_frequent_code() || !may_order(recount_blocks()) || !flag_reorder_blocks ||
+    if (!has_frequent_code())
+        return;
+    bool is_recounted = recount_blocks();
+    if (!may_order(is_recounted) || !flag_reorder_blocks ||
         Options::of(cfun->decl).given.x_flag_reorder_blocks_algorithm)
         return;
     bool was_complete = std::exchange(crtl->bb_reorder_complete, false);

@@ -17,11 +17,7 @@ static unsigned char values[COUNT];
 
 /* Sets `variable` to `other` if `value` is below HALF. */
 #define SELECT_IF_LOW(variable, other, value)                                                      \
-    __asm__("cmp %3, %2; cmovb %1, %0"                                                             \
-            : "+r"(variable)                                                                       \
-            : "r"(other), "r"(value), "i"(HALF)                                                    \
-            : "c"                                                                                  \
-              "c")
+    __asm__("cmp %3, %2; cmovb %1, %0" : "+r"(variable) : "r"(other), "r"(value), "i"(HALF))
 
 /* Small enough for GCC to convert by itself. */
 __attribute__((noipa)) static unsigned long one_variable(void)
