@@ -11,6 +11,7 @@
 #include "binary/instructions.h"
 #include "binary/section.h"
 #include "binary/slots.h"
+#include "binary/symbols.h"
 #include "support/addresses.h"
 
 #include <stdlib.h>
@@ -18,24 +19,15 @@
 /* Returns the unit that starts at `address`, or NO_UNIT. */
 static uint32_t unit_at(const struct program *program, uint64_t address)
 {
-    size_t unit = HL_COUNT_BELOW(program->addresses, address);
-    bool starts = unit < program->addresses.count && program->addresses.items[unit] == address;
-    return starts ? unit : NO_UNIT;
+    const uint64_t *start = HL_ITEM_AT(program->addresses, address);
+    return start ? start - program->addresses.items : NO_UNIT;
 }
 
 static void read_exports(struct program *program, Elf *elf)
 {
     Elf_Scn *table = hl_section_next(elf, NULL, ".dynsym");
-    GElf_Shdr header;
-    if (!gelf_getshdr(table, &header))
-        return;
-    Elf_Data *symbols = elf_getdata(table, NULL);
-    GElf_Sym entry;
-    for (int i = 1; gelf_getsym(symbols, i, &entry); i++) {
-        const char *name = elf_strptr(elf, header.sh_link, entry.st_name);
-        if (name && entry.st_shndx != SHN_UNDEF)
-            define_external(program, name, &entry, unit_at(program, entry.st_value));
-    }
+    for (struct hl_definition each = {0}; hl_next_definition(elf, table, &each);)
+        define_external(program, each.name, &each.entry, unit_at(program, each.entry.st_value));
 }
 
 static void read_function(struct program *program, const struct hl_binary *binary,
@@ -53,7 +45,7 @@ static void read_function(struct program *program, const struct hl_binary *binar
             continue;
         }
         const struct hl_slot *slot = instruction->target ? hl_slot_of_stub(slots, binary, address)
-                                                         : hl_slot_at(slots, address);
+                                                         : HL_ITEM_AT(*slots, address);
         if (slot && slot->symbol && *slot->symbol)
             *HL_PUSH(program->references) =
                 (struct reference){code, program_add_external(program, slot->symbol), true};

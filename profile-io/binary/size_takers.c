@@ -4,23 +4,17 @@
 
 #include "binary/section.h"
 #include "binary/slots.h"
+#include "binary/symbols.h"
 #include "model/histogram.h"
 
-#include <gelf.h>
 #include <stdlib.h>
 
 static void add_definitions(struct hl_size_takers *found, Elf *elf)
 {
     Elf_Scn *table = hl_section_next(elf, NULL, ".symtab");
-    GElf_Shdr header;
-    if (!gelf_getshdr(table, &header))
-        return;
-    Elf_Data *symbols = elf_getdata(table, NULL);
-    GElf_Sym symbol;
-    for (int i = 0; gelf_getsym(symbols, i, &symbol); i++)
-        if (symbol.st_shndx != SHN_UNDEF &&
-            hl_takes_size(elf_strptr(elf, header.sh_link, symbol.st_name)))
-            *HL_PUSH(*found) = symbol.st_value;
+    for (struct hl_definition each = {0}; hl_next_definition(elf, table, &each);)
+        if (hl_takes_size(each.name))
+            *HL_PUSH(*found) = each.entry.st_value;
 }
 
 static bool has(const struct hl_size_takers *found, uint64_t address)

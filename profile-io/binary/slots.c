@@ -33,12 +33,6 @@ struct hl_slots hl_read_slots(const struct hl_binary *binary)
     return slots;
 }
 
-const struct hl_slot *hl_slot_at(const struct hl_slots *slots, uint64_t address)
-{
-    size_t after = HL_COUNT_UP_TO(*slots, address);
-    return after && slots->items[after - 1].address == address ? &slots->items[after - 1] : NULL;
-}
-
 /* The jump may follow an endbr64, and in mold's stubs also a move of the stub's number. */
 const struct hl_slot *hl_slot_of_stub(const struct hl_slots *slots, const struct hl_binary *binary,
                                       uint64_t stub)
@@ -46,5 +40,5 @@ const struct hl_slot *hl_slot_of_stub(const struct hl_slots *slots, const struct
     struct hl_instruction instruction = hl_instruction_at(binary, stub);
     for (int i = 0; i < 2 && instruction.goes_on && !instruction.reference; i++)
         instruction = hl_instruction_at(binary, instruction.next);
-    return hl_jumps_indirectly(instruction) ? hl_slot_at(slots, instruction.reference) : NULL;
+    return hl_jumps_indirectly(instruction) ? HL_ITEM_AT(*slots, instruction.reference) : NULL;
 }

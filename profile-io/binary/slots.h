@@ -20,9 +20,8 @@ struct hl_slots {
 /* In the order of their relocations.  The caller frees `items`. */
 struct hl_slots hl_read_slots(const struct hl_binary *binary);
 
-/* These two need slots that are sorted by hl_compare_addresses, and return NULL if there is none.
-   The second gives the slot through which a stub of the PLT jumps. */
-const struct hl_slot *hl_slot_at(const struct hl_slots *slots, uint64_t address);
+/* The slot through which a stub of the PLT jumps, or NULL.  The slots have to be sorted by
+   hl_compare_addresses. */
 const struct hl_slot *hl_slot_of_stub(const struct hl_slots *slots, const struct hl_binary *binary,
                                       uint64_t stub);
 

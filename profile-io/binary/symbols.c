@@ -44,20 +44,31 @@ bool hl_symbol_is_fragment(const struct hl_symbol *symbol)
     return strstr(suffixes, ".cold") || strstr(suffixes, ".part");
 }
 
+bool hl_next_definition(Elf *elf, Elf_Scn *table, struct hl_definition *definition)
+{
+    GElf_Shdr header;
+    Elf_Data *data = gelf_getshdr(table, &header) ? elf_getdata(table, NULL) : NULL;
+    while (data && gelf_getsym(data, ++definition->index, &definition->entry)) {
+        definition->name = elf_strptr(elf, header.sh_link, definition->entry.st_name);
+        if (definition->name && definition->entry.st_shndx != SHN_UNDEF)
+            return true;
+    }
+    return false;
+}
+
 /* A symbol without a size gets the distance to the end of its section, negated to mark it.
    infer_missing_sizes later cuts that at the next symbol. */
 static void read_table(struct hl_symbols *symbols, Elf *elf, Elf_Scn *table)
 {
-    GElf_Shdr header, home;
-    GElf_Sym entry;
-    Elf_Data *data = gelf_getshdr(table, &header) ? elf_getdata(table, NULL) : NULL;
+    GElf_Shdr home;
     const char *file = "";
-    for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
-        const char *name = elf_strptr(elf, header.sh_link, entry.st_name);
+    for (struct hl_definition each = {0}; hl_next_definition(elf, table, &each);) {
+        const char *name = each.name;
+        GElf_Sym entry = each.entry;
         int type = GELF_ST_TYPE(entry.st_info), binding = GELF_ST_BIND(entry.st_info);
-        if (name && type == STT_FILE)
+        if (type == STT_FILE)
             file = name;
-        if (!name || !*name || (type != STT_FUNC && type != STT_GNU_IFUNC) || !entry.st_shndx)
+        if (!*name || (type != STT_FUNC && type != STT_GNU_IFUNC))
             continue;
         uint64_t size = entry.st_size;
         if (!size && gelf_getshdr(elf_getscn(elf, entry.st_shndx), &home))

@@ -5,6 +5,8 @@
 #include "binary/binary.h"
 #include "support/names.h"
 
+#include <gelf.h>
+
 struct hl_symbol {
     uint64_t address, size; /* a symbol that has no size reaches to the next */
     const char *name;       /* as in the symbol table; lasts as long as the binary */
@@ -38,5 +40,15 @@ const struct hl_symbol *hl_symbols_next_alias(const struct hl_symbols *symbols,
 
 /* True for "f.cold", "f.part.0" and their kin, whose start is not an entry to f. */
 bool hl_symbol_is_fragment(const struct hl_symbol *symbol);
+
+/* Any symbol that a table defines, as it stands there. */
+struct hl_definition {
+    int index;
+    const char *name;
+    GElf_Sym entry;
+};
+
+/* Steps to the table's next definition, or from zeros to its first.  `table` may be NULL. */
+bool hl_next_definition(Elf *elf, Elf_Scn *table, struct hl_definition *definition);
 
 #endif

@@ -111,8 +111,6 @@ void hl_labels_free(struct hl_labels *labels)
     free(labels->entries.items);
 }
 
-#define CONTAINS(array, address) (HL_COUNT_UP_TO(array, address) > HL_COUNT_BELOW(array, address))
-
 static bool ends_block(const struct hl_bolt_function *function, struct hl_instruction before,
                        struct hl_instruction after)
 {
@@ -134,8 +132,8 @@ struct hl_boundaries hl_boundaries_of(const struct hl_bolt_program *program,
         uint64_t address = before.next;
         struct hl_instruction instruction = hl_instruction_at(program->binary, address);
         bool is_entry =
-            CONTAINS(labels->entries, address) || CONTAINS(program->inner_entries, address);
-        if (is_entry || CONTAINS(labels->local, address) ||
+            HL_ITEM_AT(labels->entries, address) || HL_ITEM_AT(program->inner_entries, address);
+        if (is_entry || HL_ITEM_AT(labels->local, address) ||
             ends_block(function, before, instruction))
             *HL_PUSH(boundaries) = (struct hl_boundary){address, before, is_entry};
         before = instruction;

@@ -3,7 +3,6 @@
 #include "binary/section.h"
 #include "support/addresses.h"
 
-#include <gelf.h>
 #include <stdlib.h>
 #include <sys/param.h>
 

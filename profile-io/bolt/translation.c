@@ -155,9 +155,7 @@ void hl_translation_free(struct hl_translation *translation)
 const struct hl_part *hl_translation_part(const struct hl_translation *translation,
                                           uint64_t address)
 {
-    size_t index = HL_COUNT_BELOW(*translation, address);
-    bool found = index < translation->count && translation->items[index].address == address;
-    return found ? &translation->items[index] : NULL;
+    return HL_ITEM_AT(*translation, address);
 }
 
 uint64_t hl_translate(const struct hl_part *part, uint64_t address, bool is_source)

@@ -10,10 +10,7 @@
 #include "support/update.h"
 
 #include <getopt.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 static const char help[] =
     "Usage: hotline merge [OPTION...] -o FILE INPUT...\n"

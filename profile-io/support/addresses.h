@@ -15,6 +15,13 @@
 size_t hl_count_addresses(const void *items, size_t count, size_t size, uint64_t address,
                           bool inclusive);
 
+/* The first item at `address`, or NULL. */
+#define HL_ITEM_AT(array, address)                                                                 \
+    ((const __typeof__(*(array).items) *)hl_find_address((array).items, (array).count,             \
+                                                         sizeof *(array).items, address))
+
+const void *hl_find_address(const void *items, size_t count, size_t size, uint64_t address);
+
 /* The order of such items, for HL_SORT. */
 int hl_compare_addresses(const void *left, const void *right);
 
