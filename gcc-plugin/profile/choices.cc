@@ -19,7 +19,9 @@ Leaves arguments_of(const gphi *phi, const std::vector<edge> &edges)
     Leaves leaves;
     for (edge each : edges) {
         tree value = gimple_phi_arg_def(phi, each->dest_idx);
-        bool is_unset = TREE_CODE(value) == SSA_NAME && ssa_undefined_value_p(value, false);
+        // GCC also calls a value undefined that -ftrivial-auto-var-init is yet to set.
+        bool is_unset = TREE_CODE(value) == SSA_NAME && SSA_NAME_IS_DEFAULT_DEF(value) &&
+                        ssa_undefined_value_p(value, false);
         leaves[each] = is_unset ? NULL_TREE : value;
     }
     return leaves;
