@@ -161,6 +161,9 @@ void place_late_passes()
                       enable_flags_for_hot_function, workaround<&Workarounds::watch_constructor>}));
 
     before("retslot", on_gimple("*hotline_slots", {restore_return_slots}));
+
+    // Behind the last merging of PHIs, which would undo it, and before an inner loop is peeled.
+    before("fix_loops", on_gimple("hotline_latches", {join_latches}));
     before("ifcvt",
            on_gimple("*hotline_branching", {keep_guarded_conversions_scalar, watch_if_conversion}));
     before("vect", on_gimple("*hotline_scalar", {watch_vectoriser}));

@@ -43,6 +43,19 @@ void set_tag(gcond *condition, location_t tag)
     gimple_set_location(condition, set_block(tagged, gimple_block(condition)));
 }
 
+// A branch that was recorded as a conditional move has no counts, and inference will go by GCC's
+// guess.  But it takes its rarer way at least about as often as it is mispredicted.
+void limit_bias(basic_block block, double miss_rate)
+{
+    edge rarer = EDGE_SUCC(block, 0), other = EDGE_SUCC(block, 1);
+    if (probability_of(rarer) > probability_of(other))
+        std::swap(rarer, other);
+    if (2 * probability_of(rarer) >= miss_rate)
+        return;
+    rarer->probability = to_probability(std::min(miss_rate, 0.5));
+    other->probability = rarer->probability.invert();
+}
+
 } // namespace
 
 void plan_histograms(const RootCounts &counts, InstanceCounts &plan)
@@ -80,6 +93,7 @@ void apply_histograms(const std::vector<InstanceCounts> &plan)
         if (!shares.is_known)
             continue;
         set_tag(condition, LOCATION_LOCUS(gimple_location(probe)));
+        limit_bias(block, shares.of[HL_MISPREDICTED]);
         if (dump_file)
             fprintf(dump_file, "the branch of block %d is mispredicted in %.1f%% of its runs\n",
                     block->index, 100 * shares.of[HL_MISPREDICTED]);

@@ -5,6 +5,7 @@
 //     hyperblock.cc        says what a region may hold
 //     choices.cc           finds the conditional moves that stand for its branches
 //     hyperblock_cost.cc   estimates what converting one would gain
+//     latches.cc           makes one of the `if` at the end of a loop
 //     if_conversion.cc     finds the regions that are worth it
 //     predication.cc       rewrites one
 #ifndef HOTLINE_PLUGIN_PROFILE_HYPERBLOCK_H

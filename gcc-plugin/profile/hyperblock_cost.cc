@@ -5,14 +5,14 @@
 //   has several ways out, it still branches on them, and each time that a rarer one is taken is
 //   counted as a misprediction.  That can be far fewer than before, as in `if (a && b)` where `a`
 //   is a toss-up and the two together are rare.
-// - A guarded access waits for the conditions on the way to it.  Where those test what other
-// guarded
+// - A guarded access waits for the conditions on the way to it.  Where those test what guarded
 //   loads have fetched, accesses that branches would have started at once go one after another.
 //   That delays each value that the region selects or stores, and each misprediction at its end.
 // - A later branch that one of the region's foretold is mispredicted in its place.
 // - A processor goes on beyond a branch, but a conditional move has to wait for its condition. That
 //   matters if the next iteration of a loop needs the result, and most if it needs it for the
 //   condition, as in a binary search.  Each iteration then takes as long as that whole cycle.
+//   If a load in it misses the cache, a branch would have let the next ones start meanwhile.
 #include "profile/hyperblock.h"
 
 namespace hotline
@@ -22,6 +22,7 @@ namespace
 
 const size_t most_visited_statements = 256;
 const unsigned most_visited_stores = 32;
+const int most_steps_to_branch = 4;
 const size_t most_exits = 4;
 const double least_share_of_recurrence = 0.2;
 
@@ -49,12 +50,21 @@ double mispredictions_of(basic_block block)
                     2 * surprises_of(block));
 }
 
+// The mean time for which the block's loads wait for memory.  The profile has it at the next
+// branch.
+int stall_in(basic_block block)
+{
+    for (int steps = 0; single_succ_p(block) && steps < most_steps_to_branch; steps++)
+        block = single_succ(block);
+    return int(predictions_of(block).of[HL_STALLED] * compilation.params.cache_miss_time);
+}
+
 int latency_of(gimple *statement)
 {
     if (is_gimple_call(statement))
         return speculation_of(statement) == Speculation::nothing ? product_latency : call_latency;
     if (gimple_assign_load_p(statement))
-        return load_latency;
+        return load_latency + stall_in(gimple_bb(statement));
     tree_code operation = gimple_assign_rhs_code(statement);
     if (CONVERT_EXPR_CODE_P(operation) || operation == SSA_NAME)
         return 0;
@@ -65,12 +75,24 @@ int latency_of(gimple *statement)
                : 1;
 }
 
+// Otherwise the same reference is another place in each iteration of its loop.
+bool has_fixed_address(gimple *load)
+{
+    ssa_op_iter operands;
+    tree operand;
+    FOR_EACH_SSA_TREE_OPERAND(operand, load, operands, SSA_OP_USE)
+        if (basic_block home = gimple_bb(SSA_NAME_DEF_STMT(operand));
+            home && flow_bb_inside_loop_p(gimple_bb(load)->loop_father, home))
+            return false;
+    return true;
+}
+
 // The stores that a statement is likely to read: those to just the place that it loads, or to a
 // variable whose address it passes.  One that only may alias seldom does, and is not waited for.
 std::vector<gimple *> stores_read_by(gimple *statement)
 {
     std::vector<tree> places;
-    if (gimple_assign_load_p(statement))
+    if (gimple_assign_load_p(statement) && has_fixed_address(statement))
         places.push_back(gimple_assign_rhs1(statement));
     if (is_gimple_call(statement) && gimple_vuse(statement))
         for (unsigned i = 0; i < gimple_call_num_args(statement); i++) {

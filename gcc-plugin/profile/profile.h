@@ -98,6 +98,9 @@ hl_shares sizes_of(const gimple *call);
 // small_sizes.cc
 unsigned specialise_small_sizes();
 
+// latches.cc
+unsigned join_latches();
+
 // if_conversion.cc
 void protect_joins();
 void stop_protecting_joins();

@@ -191,7 +191,8 @@ static void list_targets(struct listing *listing, const char *title, struct hl_c
 
 static void list_branches(struct listing *listing, const struct hl_node *function)
 {
-    static const char *const columns[] = {"probe", "runs", "mispredicted", "foretold", "", NULL};
+    static const char *const columns[] = {"probe", "runs", "mispredicted", "foretold", "stalled",
+                                          "",      NULL};
     struct hl_entries branches = {0};
     hl_entry_kind_named(hl_text_of("branch"))->list(function, &branches);
     list_table(listing, "branches", columns, branches.count);
@@ -204,6 +205,8 @@ static void list_branches(struct listing *listing, const struct hl_node *functio
         list_share(listing, "mispredicted", (double)misses / fmax((double)runs, 1));
         list_share(listing, "foretold",
                    (double)branch->numbers[1 + HL_FORETOLD] / fmax((double)runs, 1));
+        list_share(listing, "stalled",
+                   (double)branch->numbers[1 + HL_STALLED] / fmax((double)runs, 1));
     }
     free(branches.items);
 }

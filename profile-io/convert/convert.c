@@ -231,8 +231,8 @@ static void flush_branch(struct converter *converter, const struct scope_state *
 {
     size_t index = point - converter->map.points.items;
     uint64_t runs = converter->point_counts[index], *bins = converter->predictions[index];
-    bins[HL_MISPREDICTED] = MIN(bins[HL_MISPREDICTED], runs);
-    bins[HL_FORETOLD] = MIN(bins[HL_FORETOLD], runs);
+    for (uint32_t value = 0; value < HL_PREDICTION_VALUES; value++)
+        bins[value] = MIN(bins[value], runs);
     bins[HL_PREDICTED] = runs - bins[HL_MISPREDICTED];
     for (uint32_t value = 0; value < HL_PREDICTION_VALUES; value++)
         if (converter->has_predictions && !state->conflicts)

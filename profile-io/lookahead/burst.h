@@ -41,6 +41,7 @@ struct hl_burst_branch {
        the start of the next, if the burst has one. */
     uint32_t range;
     enum hl_branch_kind kind;
+    bool is_stalled; /* as for HL_STALLED */
     uint64_t slot; /* the link-time address from which it read its target, if that is fixed; or 0 */
     /* Just before it runs, by enum hl_register.  They are the program's data, which no profile may
        hold. */
@@ -52,7 +53,7 @@ struct hl_burst_select {
     uint64_t address; /* at link time */
     uint32_t range;
     uint32_t branches_before; /* in the burst */
-    bool moves;
+    bool moves, is_stalled;
 };
 
 /* Why a burst ended.  All but the first are early. */

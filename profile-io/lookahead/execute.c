@@ -37,7 +37,7 @@ static bool write_bytes(struct hl_execution *execution, uint64_t address, const 
    `size` bytes of a loaded value mean anything. */
 INLINE bool load(struct hl_execution *execution, uint64_t address, unsigned size, uint64_t *value)
 {
-    hl_time_access(&execution->timing, address);
+    execution->timing.has_stalled |= hl_time_access(&execution->timing, address);
     const uint8_t *copy = hl_page_cache_peek(&execution->page_cache, address, sizeof *value);
     uint64_t fetched = 0;
     if (!copy && !read_bytes(execution, address, &fetched, size))
@@ -183,8 +183,9 @@ INLINE void move_if(struct hl_execution *execution, const struct hl_insn *insn, 
     bool moves = hl_holds(insn->variant, execution->machine->flags);
     *reg = hl_written(*reg, moves ? value : *reg, insn->size);
     if (burst->selects.count < HL_BURST_RANGES)
-        burst->selects.items[burst->selects.count++] = (struct hl_burst_select){
-            execution->block_address + insn->immediate, burst->count, burst->branches.count, moves};
+        burst->selects.items[burst->selects.count++] =
+            (struct hl_burst_select){execution->block_address + insn->immediate, burst->count,
+                                     burst->branches.count, moves, execution->timing.has_stalled};
 }
 
 INLINE bool run_plain_insn(struct hl_execution *execution, struct hl_machine *machine,

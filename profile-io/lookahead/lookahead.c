@@ -181,6 +181,7 @@ static bool run_block(struct hl_lookahead *lookahead, struct hl_block *block,
     branch->slot =
         last->base == HL_BLOCK_START && last->size ? block->first.address + last->displacement : 0;
     branch->range = burst->count;
+    branch->is_stalled = execution->timing.has_stalled;
     *kind = branch->kind;
     burst->branches.count++;
     hl_time_branch(&execution->timing, branch, &block->history, machine->address - start);

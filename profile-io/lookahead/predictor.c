@@ -191,6 +191,8 @@ static void predict_branch(struct hl_predictor *predictor, const struct hl_burst
     struct verdict verdict = judge(predictor, hash, is_taken);
     if (verdict.is_mispredicted)
         observe(observations, branch->range, branch->address, HL_MISPREDICTED);
+    if (branch->is_stalled)
+        observe(observations, branch->range, branch->address, HL_STALLED);
     if (verdict.has_varied)
         ask_leads(predictor, hash, is_taken, verdict.is_surprise, observations);
     if (verdict.is_hard)
@@ -213,6 +215,8 @@ void hl_predict(struct hl_predictor *predictor, const struct hl_burst *burst,
             if (judge(predictor, hash_of(burst, select->range, select->address), select->moves)
                     .is_mispredicted)
                 observe(observations, select->range, select->address, HL_MISPREDICTED);
+            if (select->is_stalled)
+                observe(observations, select->range, select->address, HL_STALLED);
         }
         if (i < burst->branches.count && burst->branches.items[i].kind <= HL_BRANCH_TAKEN)
             predict_branch(predictor, burst, &burst->branches.items[i], observations);

@@ -9,6 +9,7 @@ enum { PATH_MASK = 0xffffff, PATH_BITS_PER_BRANCH = 2, MAX_COUNTER = 3, MAX_DOUB
 void hl_timing_start(struct hl_timing *timing, uint32_t cycles)
 {
     timing->spent = timing->path = 0;
+    timing->has_stalled = false;
     timing->limit = (uint64_t)cycles * HL_INSTRUCTIONS_PER_CYCLE;
 }
 
@@ -38,6 +39,7 @@ void hl_time_branch(struct hl_timing *timing, const struct hl_burst_branch *bran
     enum hl_branch_kind kind = branch->kind;
     bool is_taken = kind != HL_BRANCH_NOT_TAKEN, is_conditional = kind <= HL_BRANCH_TAKEN;
     uint32_t own = (uint32_t)branch->address * 0x9e3779b1, path = timing->path;
+    timing->has_stalled &= !is_conditional;
     timing->path = is_taken ? (path << PATH_BITS_PER_BRANCH ^ own >> 26) & PATH_MASK : path;
     bool is_wrong = (train_counter(&history->counter, is_taken) & is_conditional) |
                     (train_target(&history->target, distance) &

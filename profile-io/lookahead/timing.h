@@ -50,6 +50,7 @@ struct hl_branch_history {
 struct hl_timing {
     uint64_t spent, limit; /* in the time of a plain instruction */
     uint32_t path;         /* a digest of the last dozen taken branches */
+    bool has_stalled;      /* whether a load has missed since the last conditional branch */
     uint8_t counters_by_path[1 << 13];
     uint16_t targets_by_path[1 << 11];
     uint8_t lines[1 << 14]; /* a digest of each line's address, less its index */
@@ -72,15 +73,17 @@ static inline void hl_time(struct hl_timing *timing, enum hl_event event, size_t
     timing->spent += costs[event] * count;
 }
 
-static inline void hl_time_access(struct hl_timing *timing, uint64_t address)
+/* Returns whether it missed, in a way that prefetching would not hide. */
+static inline bool hl_time_access(struct hl_timing *timing, uint64_t address)
 {
     const size_t count = HL_LENGTH(timing->lines), line = address / HL_LINE_SIZE;
     uint8_t tag = (uint32_t)(line / count * 0x9e3779b1) >> 24, *lines = timing->lines;
     if (lines[line % count] == tag)
-        return;
+        return false;
     bool has_neighbour = (lines[(line - 1) % count] == tag) | (lines[(line + 1) % count] == tag);
     hl_time(timing, has_neighbour ? HL_PREFETCHED_MISS : HL_CACHE_MISS, 1);
     lines[line % count] = tag;
+    return !has_neighbour;
 }
 
 static inline bool hl_time_is_up(const struct hl_timing *timing)

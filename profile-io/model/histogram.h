@@ -30,6 +30,9 @@ enum hl_prediction {
        run is in one of the other bins too. */
     HL_FORETOLD,
 
+    /* A load since the branch before it missed the model's cache.  This too is in addition. */
+    HL_STALLED,
+
     HL_PREDICTION_VALUES
 };
 

@@ -10,7 +10,7 @@ source "$TESTSUITE/lib/eager.sh"
 build() {
     cat >"$1"
     train -w "$@" -lm
-    awk '{ print } /^ [0-9]+: [0-9]/ { print " # hotline 1: branch", $1 + 0, 1000, 900, 0 }' app.prof >wild.prof
+    awk '{ print } /^ [0-9]+: [0-9]/ { print " # hotline 1: branch", $1 + 0, 1000, 900, 0, 0 }' app.prof >wild.prof
     with "profile=wild.prof ${EAGER[*]}" -fopt-info "$@" -lm -o app 2>info || cat info >&2
 }
 
@@ -44,6 +44,24 @@ int main(void) { long s = 0; for (int i = 0; i < 10000; i++) s += twice(i, i * 7
 EOF
 expect_equal "values that live across setjmp, and pointers of two types" "$(<trained.out)" "$(./app)"
 expect_equal "of which the second are selected" 2 "$(count_in app either cmov)"
+
+build unset.c -ftrivial-auto-var-init=zero <<'EOF'
+#include <stdio.h>
+unsigned long out, other;
+__attribute__((noipa)) void set(unsigned x, unsigned long secret) { unsigned long r, k = 1; if (x & 1) { k = x; if (x & 2) { r = secret * 3 + x; k++; } } out = r; other = k; }
+int main(void) { long leaks = 0; for (int i = 0; i < 10000; i++) { set(i, 12345); leaks += i % 4 != 3 && out; } printf("%ld\n", leaks); }
+EOF
+expect_equal "a variable that the compiler has to clear is cleared" 0 "$(./app)"
+expect_match "although its code is converted" cmov "$(code_of app set)"
+
+build nest.c <<'EOF'
+#include <stdio.h>
+unsigned char rows[4] = {0, 0, 0, 1};
+__attribute__((noipa)) long walk(long high) { long low = 0; while (low < high) { long next = high - 1; if ((next * next & 16) + rows[low]) high = next; else low++; } return low + high; }
+int main(void) { long s = 0; for (int i = 0; i < 9999; i++) s += walk(i % 100); printf("%ld\n", s); }
+EOF
+expect_match "two loops are joined into one" 'two loops' "$(<info)"
+expect_equal "which runs as often as both did" "$(<trained.out)" "$(./app)"
 
 build pragmas.c -funroll-loops <<'EOF'
 int values[4096], out[4096];

@@ -75,6 +75,7 @@ jumps_in() {
 }
 expect_equal "a search is left with the jump of its loop" "select 1" "$(form_of search) $(jumps_in search)"
 expect_equal "so is a filter, whose store is guarded" "select 1" "$(form_of filter) $(jumps_in filter)"
+expect_equal "and an update in place" "select 1" "$(form_of clamp) $(jumps_in clamp)"
 expect_equal "of three tests that are rare together, one jump is left" 1 \
     $(($(jumps_in rare_together) - $(count_in app rare_together 'cmp +[$]0xfffe,')))
 expect_equal "a test that foretells another stays" branch "$(form_of foretelling)"

@@ -9,7 +9,7 @@ source "$TESTSUITE/lib/eager.sh"
 # Says of each block that its branch is mispredicted never, seldom or often.
 with_mispredictions() {
     awk -v seed="$1" 'BEGIN { srand(seed) } { print }
-        /^ [0-9]+:/ { print " # hotline 1: branch", $1 + 0, 1000, int(rand() * 4) ^ 2 * 100, 0 }' app.prof
+        /^ [0-9]+:/ { print " # hotline 1: branch", $1 + 0, 1000, int(rand() * 4) ^ 2 * 100, 0, 0 }' app.prof
 }
 
 variants=(-O2 -O3 '-O2 -g -fPIC' '-O2 -flto' -O1 '-O2 -ftracer -fstack-protector-strong')

@@ -1,6 +1,7 @@
 /* Usage: unpredictable ROUNDS.  Each function has branches on random data. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define APART __attribute__((noipa)) static
 
@@ -81,6 +82,14 @@ APART size_t filter(const unsigned *from, unsigned *to)
     return count;
 }
 
+/* It stores where it loads, but the next iteration loads elsewhere. */
+APART void clamp(unsigned *values, unsigned limit)
+{
+    for (size_t i = 0; i < COUNT; i++)
+        if (values[i] > limit)
+            values[i] = limit;
+}
+
 APART void rare_together(const unsigned *a, const unsigned *b, const unsigned *c)
 {
     for (size_t i = 0; i < COUNT - 2; i++)
@@ -153,6 +162,7 @@ int main(int count, char **arguments)
     }
     for (long left = strtol(arguments[count - 1], NULL, 10); left > 0; left--) {
         sum += filter(noise, kept) + by_noise() + by_position() + joined();
+        clamp(memcpy(kept, noise, sizeof kept), 3U << 30);
         rare_together(noise, noise + 1, noise + 2);
         for (unsigned i = 0, other; i < COUNT; i++)
             if (foretelling(noise[i], &other) & 1)
