@@ -14,7 +14,6 @@ with_moves() {
 }
 
 with probes searches.cc -o probed
-expect_equal "GCC by itself converts one" converted "$(cp probed app && with_moves)"
 hotline record --overhead 20 -o small.prof -- ./probed 1000 8000000
 hotline record --overhead 20 -o large.prof -- ./probed 16000000 500000
 

@@ -46,8 +46,9 @@ static int run_loop(void **state)
             for (unsigned site = 0; site < BRANCHES; site++)
                 branches[count++] = (struct hl_burst_branch){
                     site, .kind = outcomes[site] ? HL_BRANCH_TAKEN : HL_BRANCH_NOT_TAKEN};
-            selects[moves++] = (struct hl_burst_select){RANDOM_MOVE, 0, count, rand_r(&seed) % 2};
-            selects[moves++] = (struct hl_burst_select){PHASED_MOVE, 0, count, phase};
+            selects[moves++] =
+                (struct hl_burst_select){RANDOM_MOVE, 0, count, .moves = rand_r(&seed) % 2};
+            selects[moves++] = (struct hl_burst_select){PHASED_MOVE, 0, count, .moves = phase};
         }
         burst.branches.items = branches;
         burst.branches.count = count;

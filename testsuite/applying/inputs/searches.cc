@@ -24,7 +24,7 @@ APART size_t library(const unsigned *keys, size_t count, unsigned key)
     return std::lower_bound(keys, keys + count, key) - keys;
 }
 
-// GCC converts this one by itself, so a recording cannot count its arms.
+// GCC 12 converts this one by itself, so a recording cannot count its arms.
 APART size_t converted(const unsigned *keys, size_t count, unsigned key)
 {
     size_t low = 0, high = count;
