@@ -103,7 +103,8 @@ void join_outer(class loop *inner)
     free_numbers_of_iterations_estimates(outer);
     outer->any_upper_bound = outer->any_likely_upper_bound = outer->any_estimate = false;
     outer->finite_p &= inner->finite_p;
-    edge inner_back = loop_latch_edge(inner);
+    // The fork may have an edge to the outer header already, and GCC would take a second for that.
+    edge inner_back = single_succ_edge(split_edge(loop_latch_edge(inner)));
     calculate_dominance_info(CDI_DOMINATORS);
     cancel_loop_tree(inner);
     free_dominance_info(CDI_DOMINATORS);

@@ -63,6 +63,18 @@ EOF
 expect_match "two loops are joined into one" 'two loops' "$(<info)"
 expect_equal "which runs as often as both did" "$(<trained.out)" "$(./app)"
 
+# These passes would leave a block on each edge.
+build arms.c -fno-tree-{pre,sink,loop-im} -fno-code-hoisting <<'EOF'
+#include <stdio.h>
+unsigned keys[100];
+#define SEARCH(name, test, one, other) __attribute__((noipa)) unsigned name(unsigned high, unsigned key) { unsigned low = 0, n = 0; while (high > low + 1) { unsigned middle = (low + high) / 2; if (keys[middle] test key) { one; } else { other; } } return low * 1000 + high + n; }
+#define BOTH(name, one, other) SEARCH(name##1, <=, one, other) SEARCH(name##2, >, other, one)
+BOTH(a, low = middle, high = middle) BOTH(b, low = middle + 1, high = middle) BOTH(c, low = middle, high = middle - 1) BOTH(d, low = middle; n++, high = middle)
+unsigned (*searches[])(unsigned, unsigned) = {a1, a2, b1, b2, c1, c2, d1, d2};
+int main(void) { for (int i = 0; i < 100; i++) keys[i] = 3 * i; for (int f = 0; f < 8; f++) { long s = 0; for (int i = 0; i < 9999; i++) s += searches[f](100, i % 300); printf("%ld\n", s); } }
+EOF
+expect_equal "also where an arm, or each, is no more than an edge" "$(<trained.out)" "$(./app)"
+
 build pragmas.c -funroll-loops <<'EOF'
 int values[4096], out[4096];
 #define LOOP(mark) for (int i = 0; i < n; i++) if (v[i] & 1) { w[i] = s; s += v[i] ^ mark; }
