@@ -12,7 +12,8 @@ with_mispredictions() {
         /^ [0-9]+:/ { print " # hotline 1: branch", $1 + 0, 1000, int(rand() * 4) ^ 2 * 100, 0, 0 }' app.prof
 }
 
-variants=(-O2 -O3 '-O2 -g -fPIC' '-O2 -flto' -O1 '-O2 -ftracer -fstack-protector-strong')
+variants=(-O2 -O3 '-O2 -g -fPIC' '-O2 -flto' -O1 '-O2 -ftracer -fstack-protector-strong'
+    '-O2 -fno-tree-pre -fno-tree-sink -fno-tree-loop-im -fno-code-hoisting')
 for ((seed = 1; seed <= ${SEEDS:-${#variants[@]}}; seed++)); do
     read -ra flags <<<"-w ${variants[seed % ${#variants[@]}]}"
     awk -v seed=$seed -f "$SRCDIR/inputs/branchy.awk" >app.c
@@ -23,7 +24,7 @@ for ((seed = 1; seed <= ${SEEDS:-${#variants[@]}}; seed++)); do
     cat info >>all-info
 done
 
-made=('blocks become one' 'just written' 'reordered')
+made=('blocks become one' 'two loops' 'just written' 'reordered')
 [[ $($GCC -dumpmachine) != x86_64-* ]] || made+=('done in line')
 for optimisation in "${made[@]}"; do
     check "some program has '$optimisation'" grep -q "hotline: .*$optimisation" all-info

@@ -65,6 +65,13 @@ function block(depth, in_loop,    text, left) {
     return "{" text " }"
 }
 
+# GCC makes two loops of this, if its arms are small enough.
+function search() {
+    return "{ unsigned low = 0, high = 9 + n; while (high > low + 1) { unsigned m = (low + high) / 2;" \
+           " if ((table[m & 7] + m * a) % 16 <= (b & 15)) { low = m" one_of("; ; +1; ;c+=m; ;own=m;") \
+           " } else { high = m" one_of("; ; -1; ;d^=low; ;if(m==b)break;") " } } a += low; b ^= high; }"
+}
+
 BEGIN {
     srand(seed)
     functions = 24
@@ -82,7 +89,7 @@ BEGIN {
         print "unsigned c = a >> 7, d = b >> 5, scratch[4] = {1, 2, 3, 4}; unsigned char small = a;"
         print "unsigned long wide = b; _Bool flag = b & 64; State local = *s;"
         for (left = 2 + below(4); left; left--)
-            print statement(0, 0)
+            print below(6) ? statement(0, 0) : search()
         print "out: return a + 3 * b + 5 * c + 7 * d + small + wide + flag + (unsigned)number +" \
               " (real > 0.3) + local.word + local.part.high + scratch[n & 3]; }"
     }
