@@ -16,9 +16,11 @@ uint64_t hl_find_agent(struct hl_text maps);
 /* Whether that agent is from this build of Hotline.  `memory` is the process's. */
 bool hl_is_our_agent(int memory, uint64_t agent);
 
-static inline bool hl_jump_crosses_line(uint64_t address)
+/* Code that other threads may be fetching can change only within an aligned word.  Otherwise one of
+   them can see half of the change (AMD64 Programmer's Manual, volume 2, "Cross-Modifying Code"). */
+static inline bool hl_fits_word(uint64_t address, size_t size)
 {
-    return address % HL_CACHE_LINE > HL_CACHE_LINE - HL_JUMP_SIZE;
+    return address % sizeof(uint64_t) + size <= sizeof(uint64_t);
 }
 
 /* Writes a call or jump with a 32-bit distance into `code`, which will be at address `from`. */

@@ -8,8 +8,10 @@
 
 #include "binary/instructions.h"
 #include "follow/agent_image.h"
+#include "follow/islands.h"
 
 #include <gelf.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -86,28 +88,56 @@ static enum hl_hook_kind kind_chosen_by(const uint8_t *code, size_t room,
     return kind_of_call(number);
 }
 
-/* `bytes` is the code from `start` up to a syscall instruction at `call`. */
-static struct hl_hook_site site_before(const struct hl_binary *binary, const uint8_t *bytes,
-                                       uint64_t start, uint64_t call)
+bool hl_is_atomic_site(uint64_t address, uint64_t island)
 {
+    return island || hl_fits_word(address, HL_JUMP_SIZE);
+}
+
+/* Chooses among the instructions that lead up to a system call.  The last long one is best, as that
+   usually sets the call's number, so that no way to the call leads round it.  But a site that is
+   not atomic is the last resort. */
+static struct hl_hook_site choose_site(const struct hl_binary *binary, uint64_t start,
+                                       uint64_t call, hl_islands taken)
+{
+    enum { UNFIT, NOT_ATOMIC, SHORT, LONG } best = UNFIT;
     struct hl_hook_site site = {0};
-    uint64_t next = start;
+    struct hl_instructions code = hl_instructions_in(binary, start, call - start);
+    for (size_t i = code.count; i-- && best != LONG;) {
+        uint64_t address = code.items[i].address;
+        if (call - address > HL_LONGEST_HOOK_SITE)
+            break;
+        bool is_long = code.items[i].next - address >= HL_JUMP_SIZE;
+        bool fits = is_long && hl_is_atomic_site(address, 0);
+        uint64_t island = fits ? 0 : hl_find_island(binary, code.items[i], taken);
+        unsigned merit = fits || island ? (is_long ? LONG : SHORT) : (is_long ? NOT_ATOMIC : UNFIT);
+        if (merit > best) {
+            best = merit;
+            site = (struct hl_hook_site){address, island, .length = (uint8_t)(call - address)};
+        }
+    }
+    free(code.items);
+    return site;
+}
+
+/* `bytes` is the code from `start` up to a syscall instruction at `call`.  Returns the kind of the
+   call, and sets `*movable` to the start of the straight code before it that can run anywhere. */
+static enum hl_hook_kind examine_call(const struct hl_binary *binary, const uint8_t *bytes,
+                                      uint64_t start, uint64_t call, uint64_t *movable)
+{
+    enum hl_hook_kind kind = HL_HOOK_NONE;
+    uint64_t next = *movable = start;
     while (next < call) {
         const uint8_t *code = bytes + (next - start);
         struct hl_instruction instruction = hl_instruction_at(binary, next);
-        site.kind = kind_chosen_by(code, call - next, site.kind);
-        if ((instruction.kind != HL_INSTRUCTION_PLAIN && instruction.kind != HL_INSTRUCTION_NOP) ||
-            !memcmp(code, system_call, sizeof system_call))
-            site = (struct hl_hook_site){0};
-        else if (instruction.is_pc_relative)
-            site.address = 0;
-        else if (instruction.next - next >= HL_JUMP_SIZE && call - next <= HL_LONGEST_HOOK_SITE &&
-                 (!site.address || !hl_jump_crosses_line(next)))
-            site.address = next;
+        bool is_straight =
+            (instruction.kind == HL_INSTRUCTION_PLAIN || instruction.kind == HL_INSTRUCTION_NOP) &&
+            memcmp(code, system_call, sizeof system_call) != 0;
+        kind = is_straight ? kind_chosen_by(code, call - next, kind) : HL_HOOK_NONE;
         next = instruction.next;
+        if (!is_straight || instruction.is_pc_relative)
+            *movable = next;
     }
-    site.length = (uint8_t)(call - site.address);
-    return next == call && site.address ? site : (struct hl_hook_site){0};
+    return next == call ? kind : HL_HOOK_NONE;
 }
 
 /* Most system calls are of no interest, and decoding is slow. */
@@ -126,6 +156,7 @@ hl_hook_sites hl_find_hook_sites(const struct hl_binary *binary)
     hl_hook_sites sites = {0};
     if (!makes_system_calls(binary))
         return sites;
+    hl_islands taken = {0};
     HL_EACH(segment, binary->segments) {
         struct hl_text code = hl_binary_code(binary, segment->address);
         const uint8_t *start = (const uint8_t *)code.start, *end = start + code.length;
@@ -134,12 +165,19 @@ hl_hook_sites hl_find_hook_sites(const struct hl_binary *binary)
             if (!looks_right(start, call))
                 continue;
             uint64_t address = segment->address + (call - start),
-                     run_up = MIN(call - start, RUN_UP);
-            struct hl_hook_site site =
-                site_before(binary, call - run_up, address - run_up, address);
-            if (site.kind && (site.kind != HL_HOOK_MAP || is_loader(binary)))
+                     run_up = MIN(call - start, RUN_UP), movable;
+            enum hl_hook_kind kind =
+                examine_call(binary, call - run_up, address - run_up, address, &movable);
+            if (!kind || (kind == HL_HOOK_MAP && !is_loader(binary)))
+                continue;
+            struct hl_hook_site site = choose_site(binary, movable, address, taken);
+            site.kind = kind;
+            if (site.address)
                 *HL_PUSH(sites) = site;
+            if (site.island)
+                *HL_PUSH(taken) = site.island;
         }
     }
+    free(taken.items);
     return sites;
 }

@@ -16,12 +16,16 @@ enum hl_hook_kind {
 enum { HL_LONGEST_HOOK_SITE = 40 };
 
 /* Straight code that leads up to a syscall instruction, and can run at any address.  Its first
-   instruction has room for a jump. */
+   instruction has room for a jump, or for one to an island (islands.h). */
 struct hl_hook_site {
     uint64_t address; /* at link time */
+    uint64_t island;  /* likewise; 0 if none is used */
     uint8_t length;
     enum hl_hook_kind kind;
 };
+
+/* Whether the site can change while other threads run it. */
+bool hl_is_atomic_site(uint64_t address, uint64_t island);
 
 typedef HL_ARRAY(struct hl_hook_site) hl_hook_sites;
 

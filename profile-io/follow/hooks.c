@@ -9,11 +9,16 @@
    twice, and in the child on another stack.  Its stub therefore makes the call first, and calls the
    agent only in the child.
 
+   Other threads may be running the site while it changes.  Where the jump would cross an aligned
+   word, it goes by way of an island (islands.h).  That stays for good, since a thread may be on its
+   way through it.
+
    Each stub records its site.  So the hooks can be removed with no other knowledge, even by a later
    recorder, and in a child that has inherited them. */
 #include "follow/hooks.h"
 
 #include "follow/agent_image.h"
+#include "follow/islands.h"
 #include "tracee/proc.h"
 
 #include <string.h>
@@ -24,6 +29,7 @@ enum { JRCXZ = 0xe3, SYSCALL_LENGTH = 2 };
 struct stub {
     uint8_t code[HL_LONGEST_HOOK_SITE + 32]; /* starts with the site's own instructions */
     uint64_t site;                           /* 0 if the stub is unused */
+    uint64_t island;                         /* or 0 */
 };
 
 enum { STUBS = HL_PAGE_SIZE / sizeof(struct stub) };
@@ -43,7 +49,8 @@ static struct stub make_stub(uint64_t agent, uint64_t address, const struct hl_r
     struct hl_agent_entries entries = hl_agent_entries();
     bool clones = site.kind == HL_HOOK_CLONE || site.kind == HL_HOOK_FORK;
     uint32_t entry = site.kind == HL_HOOK_MAP ? entries.map_file : entries.intercept;
-    struct stub stub = {.site = site.address + region->bias};
+    struct stub stub = {.site = site.address + region->bias,
+                        .island = site.island ? site.island + region->bias : 0};
     uint64_t at_call = stub.site + site.length, after_call = at_call + SYSCALL_LENGTH;
     uint8_t *next =
         mempcpy(stub.code, hl_binary_code(region->image->binary, site.address).start, site.length);
@@ -59,40 +66,48 @@ static struct stub make_stub(uint64_t agent, uint64_t address, const struct hl_r
     return stub;
 }
 
-/* Changes the instruction at `site`, if it is `old`.  The kernel copies eight bytes with one store,
-   as long as they are in one cache line.  Unless the instruction also lies within an aligned word,
-   a processor that is fetching it at that instant can still see half of the change. */
-static void replace(int memory, uint64_t site, const uint8_t *old, const uint8_t *new)
+/* Changes `size` bytes at `site`, if they are `old`.  The kernel copies a word with one store. */
+static void replace(int memory, uint64_t site, const uint8_t *old, const uint8_t *new, size_t size)
 {
     uint8_t word[sizeof(uint64_t)];
-    size_t room = HL_CACHE_LINE - site % HL_CACHE_LINE;
-    size_t before = hl_jump_crosses_line(site) ? 0 : sizeof word - MIN(room, sizeof word);
+    size_t before = hl_fits_word(site, size) ? site % sizeof word : 0;
     if (!hl_read_memory(memory, site - before, word, sizeof word) ||
-        memcmp(word + before, old, HL_JUMP_SIZE) != 0)
+        memcmp(word + before, old, size) != 0)
         return;
-    memcpy(word + before, new, HL_JUMP_SIZE);
+    memcpy(word + before, new, size);
     hl_write_memory(memory, site - before, word, sizeof word);
 }
 
-static void switch_stubs(int memory, uint64_t agent, const struct stub *stubs, const bool *chosen,
-                         bool on)
+static void switch_stub(int memory, uint64_t address, const struct stub *stub, bool on)
 {
-    for (size_t i = 0; i < STUBS; i++) {
-        uint8_t jump[HL_JUMP_SIZE];
-        hl_emit_transfer(jump, HL_OPCODE_JUMP, stubs[i].site, address_of(agent, i));
-        if (chosen[i])
-            replace(memory, stubs[i].site, on ? stubs[i].code : jump, on ? jump : stubs[i].code);
+    uint8_t jump[HL_JUMP_SIZE];
+    hl_emit_transfer(jump, HL_OPCODE_JUMP, stub->island ? stub->island : stub->site, address);
+    size_t size = sizeof jump;
+    if (stub->island) {
+        if (on && !hl_write_memory(memory, stub->island, jump, size))
+            return;
+        size = hl_emit_jump_to_island(jump, stub->site, stub->island);
     }
+    replace(memory, stub->site, on ? stub->code : jump, on ? jump : stub->code, size);
 }
 
-/* A site that crosses a cache line is hooked only while no thread can run it, and then for good. So
+/* A site that is not atomic is hooked only while no other thread can run it, and then for good.  So
    a running process gets none that is merely useful. */
-static bool can_hook(uint64_t agent, uint64_t address, enum hl_hook_kind kind, enum hl_code_use use)
+static bool can_hook(uint64_t agent, uint64_t address, struct hl_hook_site site,
+                     enum hl_code_use use)
 {
     uint64_t distance = MAX(address, agent) - MIN(address, agent);
     return distance < INT32_MAX - HL_AGENT_SIZE &&
-           (!hl_jump_crosses_line(address) || use == HL_NOT_YET_RUN ||
-            (use == HL_RUN_BY_ONE && kind != HL_HOOK_CREDENTIALS));
+           (hl_is_atomic_site(address, site.island) || use == HL_NOT_YET_RUN ||
+            (use == HL_RUN_BY_ONE && site.kind != HL_HOOK_CREDENTIALS));
+}
+
+bool hl_can_guard_running_code(hl_hook_sites sites)
+{
+    HL_EACH(site, sites)
+        if (site->kind == HL_HOOK_CALL && !hl_is_atomic_site(site->address, site->island))
+            return false;
+    return true;
 }
 
 bool hl_hook(int memory, uint64_t agent, const struct hl_region *region, hl_hook_sites sites,
@@ -109,7 +124,7 @@ bool hl_hook(int memory, uint64_t agent, const struct hl_region *region, hl_hook
         size_t i = 0;
         while (i < STUBS && stubs[i].site && stubs[i].site != address)
             i++;
-        bool is_hooked = i < STUBS && can_hook(agent, address, site->kind, use);
+        bool is_hooked = i < STUBS && can_hook(agent, address, *site, use);
         if (is_hooked) {
             stubs[i] = make_stub(agent, address_of(agent, i), region, *site);
             chosen[i] = true;
@@ -119,17 +134,18 @@ bool hl_hook(int memory, uint64_t agent, const struct hl_region *region, hl_hook
     }
     if (!hl_write_memory(memory, address_of(agent, 0), stubs, sizeof stubs))
         return false;
-    switch_stubs(memory, agent, stubs, chosen, true);
+    for (size_t i = 0; i < STUBS; i++)
+        if (chosen[i])
+            switch_stub(memory, address_of(agent, i), &stubs[i], true);
     return has_clone && !misses_clone;
 }
 
 void hl_unhook(int memory, uint64_t agent)
 {
     struct stub stubs[STUBS];
-    bool chosen[STUBS];
     if (!hl_read_memory(memory, address_of(agent, 0), stubs, sizeof stubs))
         return;
     for (size_t i = 0; i < STUBS; i++)
-        chosen[i] = stubs[i].site && !hl_jump_crosses_line(stubs[i].site);
-    switch_stubs(memory, agent, stubs, chosen, false);
+        if (stubs[i].site && hl_is_atomic_site(stubs[i].site, stubs[i].island))
+            switch_stub(memory, address_of(agent, i), &stubs[i], false);
 }

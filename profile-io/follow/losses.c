@@ -18,6 +18,8 @@ static const char *const causes[HL_LOSS_KINDS] = {
                           "give hotline CAP_SYS_ADMIN to read one that was there before",
     [HL_LOSS_UNWRITABLE] = "the kernel lets nobody write code through /proc/PID/mem "
                            "(proc_mem.force_override), or it has no vDSO",
+    [HL_LOSS_NO_ROOM] = "its C library has no room for hooks that can be set while several threads "
+                        "run; start it under hotline record",
     [HL_LOSS_TAKEN] = "another hotline is recording it",
     [HL_LOSS_OTHER_VERSION] = "another version of Hotline has recorded it; use that, or restart it",
     [HL_LOSS_SHADOW_STACK] = "it uses a shadow stack; start it under hotline record",

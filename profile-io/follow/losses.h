@@ -12,6 +12,7 @@ enum hl_loss {
     HL_LOSS_HIDDEN,    /* its memory cannot be opened */
     HL_LOSS_SANDBOXED,
     HL_LOSS_UNWRITABLE,
+    HL_LOSS_NO_ROOM,
     HL_LOSS_TAKEN,
     HL_LOSS_OTHER_VERSION,
     HL_LOSS_SHADOW_STACK,

@@ -63,6 +63,18 @@ static uint64_t examine_process(struct hl_service *service, pid_t thread)
     return address;
 }
 
+static bool can_guard(struct hl_service *service)
+{
+    struct hl_follower *follower = service->follower;
+    bool can = true;
+    pthread_mutex_lock(&follower->lock);
+    HL_EACH(region, service->channel.space.regions)
+        can &= !region->image ||
+               hl_can_guard_running_code(follower->hook_sites.items[region->image->number]);
+    pthread_mutex_unlock(&follower->lock);
+    return can;
+}
+
 /* The files are read before a running process is stopped, and the maps once more while it is. */
 static bool inject(struct hl_service *service, struct hl_injection *injection)
 {
@@ -72,6 +84,10 @@ static bool inject(struct hl_service *service, struct hl_injection *injection)
         service->use = hl_task_status(attempt->thread).threads > 1 ? HL_RUN_BY_MANY : HL_RUN_BY_ONE;
         if (!attempt->has_agent)
             examine_process(service, attempt->thread);
+        if (service->use == HL_RUN_BY_MANY && !can_guard(service)) {
+            *injection = (struct hl_injection){.loss = HL_LOSS_NO_ROOM};
+            return false;
+        }
         if (!hl_stop_running_thread(injection, attempt->process, follower->may_schedule))
             return false;
     } else {

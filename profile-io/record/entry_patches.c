@@ -27,11 +27,6 @@ enum { INT3 = 0xcc };
 
 /* ---- Where ---- */
 
-static bool jump_fits_word(uint64_t address)
-{
-    return address % sizeof(uint64_t) + HL_JUMP_SIZE <= sizeof(uint64_t);
-}
-
 static bool is_cold_part(const struct hl_symbol *symbol)
 {
     return strstr(symbol->name, ".cold");
@@ -109,7 +104,7 @@ static uint64_t find_place(const struct hl_binary *binary, uint64_t address, uin
         struct hl_instruction instruction = hl_instruction_at(binary, address);
         if (instruction.kind == HL_INSTRUCTION_INVALID)
             break;
-        if (jump_fits_word(address) &&
+        if (hl_fits_word(address, HL_JUMP_SIZE) &&
             (!has_side_entry || instruction.next - address >= HL_JUMP_SIZE))
             return address;
         if (!instruction.goes_on ||

@@ -32,7 +32,7 @@ struct hl_agent_entries {
     uint32_t first_call; /* from a struct hl_call_stub */
 };
 
-enum { HL_RED_ZONE = 128, HL_JUMP_SIZE = 5, HL_CACHE_LINE = 64 };
+enum { HL_RED_ZONE = 128, HL_JUMP_SIZE = 5 };
 
 /* In %rcx, these tell `start` and `arm` that they return to a system call that the thread was in.
    If a handler becomes due meanwhile, that call is to fail with EINTR: always, or unless it has

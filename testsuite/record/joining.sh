@@ -25,22 +25,20 @@ condition() {
     ls "/proc/$service/fd"
 }
 
-# A checksum of its C library's code, as it is in memory.
-library_code() {
-    local start end
-    IFS=- read -r start end < <(awk '$2 == "r-xp" && /\/libc\./ { print $1 }' "/proc/$service/maps")
-    dd if="/proc/$service/mem" bs=4096 skip=$((0x$start / 4096)) count=$(((0x$end - 0x$start) / 4096)) \
-        status=none >code && cksum <code
+# changes NAME: the instructions of the mapped file NAME that differ in memory, other than padding.
+# Each is followed by the number of aligned words in which it differs.
+changes() {
+    perl "$SRCDIR/inputs/changed-code.pl" "$service" "$1"
 }
 
 start ./service sleeps
-if ! library_code; then
+if ! changes libc.so; then
     finish
     unsupported 'needs to read a process that is no descendant'
 fi
-before=$(condition && library_code)
+before=$(condition)
 expect_sampled 'a running process' main --pid "$service" --duration 1
-expect_equal 'is left as it was' "$before" "$(condition && library_code)"
+expect_equal 'is left as it was' "$before" "$(condition && changes libc.so)"
 for _ in {1..20}; do
     hotline record --pid "$service" --duration 5 -o killed &
     sleep "0.0$((RANDOM % 4))$((RANDOM % 10))"
@@ -48,7 +46,7 @@ for _ in {1..20}; do
     wait $! || :
 done
 expect_sampled 'it can be joined after recorders were killed' main --pid "$service" --duration 1
-expect_equal 'and is restored then' "$before" "$(condition && library_code)"
+expect_equal 'and is restored then' "$before" "$(condition && changes libc.so)"
 expect_equal 'they all used one agent' 1 "$(grep -c hotline-channel "/proc/$service/maps")"
 
 hotline record --overhead 30 --pid "$service" -o first 2>first-messages &
@@ -56,6 +54,7 @@ first=$!
 sleep 1
 expect_failure 'a second recorder is turned away' 1 'another hotline is recording it' \
     sample --pid "$service" --duration 0.5
+expect_equal 'each hook lies in one aligned word' 1 "$(changes libc.so | awk '{ print $NF }' | sort -u)"
 kill -USR1 "$service"
 sleep 2
 kill -TERM $first
@@ -113,6 +112,23 @@ sample --binary service --pid "$other" &
 sleep 2
 kill -TERM "$other"
 check 'a recording ends with its process' wait $!
+
+"$GCC" -O2 -pthread -static "${PROBES[@]}" "$SRCDIR"/inputs/{service.c,straddling.S} -o straddling
+start ./straddling threads
+sample --pid "$service" --duration 2 &
+sleep 1
+expect_equal 'calls that straddle a fetch block are hooked within a word' '7 1' \
+    "$(changes straddling | awk '/0x9d,%eax/ && $2 ~ /^straddle/ { hooks++; words += $NF } END { print hooks, words / hooks }')"
+wait $!
+expect_equal 'and work' 0 "$(finish)"
+"$GCC" -O2 -pthread -static "${PROBES[@]}" -DCRAMPED "$SRCDIR"/inputs/{service.c,straddling.S} -o cramped
+start ./cramped threads
+expect_failure 'threads are not joined without room for a hook' 1 'has no room for hooks' \
+    sample --pid "$service" --duration 0.5
+finish
+start ./cramped computes
+expect_sampled 'a single thread is' main --pid "$service" --duration 1
+finish
 
 start ./service idles
 expect_failure 'an idle one' 1 'it was idle' sample --pid "$service" --duration 0.3

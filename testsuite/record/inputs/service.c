@@ -39,9 +39,14 @@ static void take_signal(int number)
     *(number == SIGTERM ? &is_ending : &has_family) = true;
 }
 
+/* From straddling.S, if that is linked. */
+__attribute__((weak)) void make_straddling_calls(void);
+
 static void *work_for_ever(void *unused)
 {
     while (!is_ending) {
+        if (make_straddling_calls)
+            make_straddling_calls();
         f_old(unused);
         usleep(500);
     }
