@@ -3,6 +3,7 @@
 #define HOTLINE_COMMAND_COMMANDS_H
 
 int bisect_command(int argc, char **argv);
+int check_command(int argc, char **argv);
 int convert_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
 int flags_command(int argc, char **argv);

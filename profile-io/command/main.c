@@ -17,6 +17,7 @@ static const struct command {
     {"merge", merge_command, "add up profiles, traces or remarks, or change their format"},
     {"show", show_command, "summarise a profile, traces or remarks"},
     {"diff", diff_command, "compare two profiles, or two sets of remarks"},
+    {"check", check_command, "say how much of a profile still fits a binary"},
     {"report", report_command, "draw a profile, remarks and traces on one web page"},
     {"bisect", bisect_command, "find the inlining decision that makes a test fail"},
     {"sched", sched_command, "check GCC's scheduling model against this CPU"},
