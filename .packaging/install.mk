@@ -50,7 +50,7 @@ else
 endif
 	install -D -m 644 -t '$(INSTALL_ROOT)/$(DOC_DIR)' README.md COPYING
 	install -D -m 644 -t '$(INSTALL_ROOT)/$(DOC_DIR)/docs' docs/*.md
-	install -D -m 644 -t '$(INSTALL_ROOT)/$(DOC_DIR)/docs/example' docs/example/*.[ch]
+	install -D -m 644 -t '$(INSTALL_ROOT)/$(DOC_DIR)/docs/example' docs/example/*.[ch] docs/example/Makefile
 	install -t '$(INSTALL_ROOT)/$(DOC_DIR)/docs/example' docs/example/train docs/example/measure
 
 # The plugins for all compilers go, since the command that finds them does.

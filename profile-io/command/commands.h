@@ -8,6 +8,7 @@ int convert_command(int argc, char **argv);
 int diff_command(int argc, char **argv);
 int flags_command(int argc, char **argv);
 int merge_command(int argc, char **argv);
+int optimize_command(int argc, char **argv);
 int record_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int sched_command(int argc, char **argv);

@@ -10,6 +10,7 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
+    {"optimize", optimize_command, "build, record, build again, and say what that gained"},
     {"flags", flags_command, "print the GCC flags that load the plugin"},
     {"record", record_command, "run a command and write its profile"},
     {"trace", trace_command, "run a command and write the order of its first calls"},
@@ -38,7 +39,7 @@ static void print_help(FILE *stream)
           "Profile-guided optimisation for stock GCC and GNU ld.\n\n",
           stream);
     for (const struct command *command = commands; command->name; command++)
-        fprintf(stream, "  %-9s%s\n", command->name, command->summary);
+        fprintf(stream, "  %-10s%s\n", command->name, command->summary);
     fputs("\n'hotline COMMAND --help' describes each one.  ldgen orders functions.\n", stream);
 }
 

@@ -65,6 +65,12 @@ int main(void)
             n = step(n);
 }
 EOF
+hotline() {
+    [[ $1 != optimize ]] || set -- "$@" --record-time 1 --measure-time 0
+    command hotline "$@"
+}
+export -f hotline
 check "the README's commands work" bash -e <(code_blocks README.md sh)
-expect_match "they give a profile" 'step' "$(<app.prof)"
+check "they give a verdict" test -s optimized/verdict
+expect_match "and a profile" 'step' "$(<app.prof)"
 expect_match "and an order" '\.text\.ordered.* step$' "$(objdump -t app)"
