@@ -7,6 +7,7 @@
 
 #include "follow/agent_image.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -23,25 +24,35 @@ static bool is_among(hl_islands islands, uint64_t address)
     return false;
 }
 
+/* No-ops run after all if a branch leads into them, or if they are the start of a function that was
+   compiled for patching.  An assembler does not pad with the single bytes that those have. */
+static bool is_dead(const struct hl_binary *binary, uint64_t start, uint64_t end)
+{
+    enum { NEARBY = 256, SINGLE_NOP = 0x90 };
+    struct hl_instructions code = hl_instructions_in(binary, start - NEARBY, 2 * NEARBY);
+    bool is_entered = (uint8_t)*hl_binary_code(binary, start).start == SINGLE_NOP;
+    HL_EACH(instruction, code)
+        is_entered |= instruction->target >= start && instruction->target < end;
+    free(code.items);
+    return code.count && !is_entered;
+}
+
 /* Decodes from `next` on, and returns an island from `first` to `last`.  Padding is the no-ops that
-   lead from a return or jump to an aligned address.  The island is its end, because the entry patch
-   of a very short function takes its start. */
+   lead from a return or jump to an aligned address, and the island is its end. */
 static uint64_t search(const struct hl_binary *binary, uint64_t next, uint64_t first, uint64_t last,
                        hl_islands taken)
 {
-    uint64_t block = next, padding = 0;
+    uint64_t padding = 0;
     while (next < last + HL_JUMP_SIZE) {
         struct hl_instruction instruction = hl_instruction_at(binary, next);
         next = instruction.next;
         uint64_t island = next - HL_JUMP_SIZE;
-        if (instruction.kind != HL_INSTRUCTION_NOP) {
-            block = padding ? instruction.address : block;
+        if (instruction.kind != HL_INSTRUCTION_NOP)
             padding = instruction.goes_on || !instruction.kind ? 0 : next;
-        } else if (padding && next == roundup(padding, FUNCTION_ALIGNMENT) && island <= last &&
-                   island >= MAX(first, MAX(padding, block + HL_JUMP_SIZE)) &&
-                   !is_among(taken, island)) {
+        else if (padding && next == roundup(padding, FUNCTION_ALIGNMENT) && island <= last &&
+                 island >= MAX(first, padding) && !is_among(taken, island) &&
+                 is_dead(binary, padding, next))
             return island;
-        }
     }
     return 0;
 }

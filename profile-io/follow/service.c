@@ -90,6 +90,10 @@ static bool inject(struct hl_service *service, struct hl_injection *injection)
         }
         if (!hl_stop_running_thread(injection, attempt->process, follower->may_schedule))
             return false;
+        if (service->use == HL_RUN_BY_ONE && hl_task_status(attempt->thread).threads > 1) {
+            injection->loss = HL_LOSS_NO_MOMENT; /* The next attempt will know of that thread. */
+            return false;
+        }
     } else {
         bool is_stopped = hl_stop_waiting_thread(injection);
         if (!is_stopped)

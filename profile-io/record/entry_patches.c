@@ -16,6 +16,7 @@
 
 #include "binary/instructions.h"
 #include "follow/agent_image.h"
+#include "follow/hook_sites.h"
 #include "support/addresses.h"
 #include "tracee/proc.h"
 
@@ -115,18 +116,30 @@ static uint64_t find_place(const struct hl_binary *binary, uint64_t address, uin
     return 0;
 }
 
+/* A hook leads round the code up to its system call, and could come back in the middle of a patch
+   there.  One that lies under a patch does no harm, as the patch goes first. */
+static bool meets_hook(hl_hook_sites hooks, uint64_t place)
+{
+    HL_EACH(hook, hooks)
+        if ((place > hook->address && place <= hook->address + hook->length) ||
+            (place + HL_JUMP_SIZE > hook->island && place < hook->island + HL_JUMP_SIZE))
+            return true;
+    return false;
+}
+
 hl_entry_patches hl_plan_entry_patches(const struct hl_binary *binary,
                                        const struct hl_symbols *functions, size_t *left_out)
 {
     enum { NOWHERE, IN_CALLERS, IN_ITSELF };
     hl_entry_patches patches = {0};
     struct transfers transfers = find_transfers(binary, functions);
+    hl_hook_sites hooks = hl_find_hook_sites(binary);
     char *places = HL_NEW(char, functions->count);
     for (size_t i = 0; i < functions->count; i++) {
         const struct hl_symbol *function = &functions->items[i];
         uint64_t end = end_of_padding(binary, function, limit_of(binary, functions, function));
         uint64_t place = find_place(binary, function->address, end, transfers.has_side_entry[i]);
-        if (place) {
+        if (place && !meets_hook(hooks, place)) {
             *HL_PUSH(patches) = (struct hl_entry_patch){place, function, false};
             places[i] = IN_ITSELF;
         }
@@ -139,6 +152,7 @@ hl_entry_patches hl_plan_entry_patches(const struct hl_binary *binary,
     for (size_t i = 0; i < functions->count; i++)
         *left_out += places[i] == NOWHERE && !is_cold_part(&functions->items[i]);
     HL_SORT(patches, hl_compare_addresses);
+    free(hooks.items);
     free(places);
     free(transfers.has_side_entry);
     free(transfers.calls.items);

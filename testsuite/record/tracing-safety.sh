@@ -43,6 +43,9 @@ expect_calls 'each patch goes by a change to one aligned word' "$MANY" ./app wat
 expect_calls 'code with side entries, and with no room' 'into tiny straddles whole' ./odd
 expect_match 'what cannot be traced is counted' 'left out [1-9] functions? of .*odd: too short' "$(<messages)"
 
+"$GCC" -static -Wa,--noexecstack "$SRCDIR/inputs/hooked-entry.s" -o hooked
+expect_calls "a function that starts with a hook" forks ./hooked
+
 "$GCC" -Wa,--noexecstack "$SRCDIR/inputs/odd-calls.s" -o calls
 expect_calls 'calls of such code, wherever they lie' '0 1 2 3 4 5 6 7 prefixed tail' ./calls
 
