@@ -151,13 +151,16 @@ static void list_result(struct listing *listing, struct check *check)
 
 static int judge(const struct check *check, const char *path, double least)
 {
-    double misfit = 0;
+    const double chance_pairs = 0.1; /* Every program has a main, some of which may pair up. */
+    double misfit = 0, paired = 0;
+    HL_EACH(function, check->functions)
+        paired += function->paired;
     for (size_t state = 0; state < HL_FUNCTION_MATCHED; state++)
         misfit += check->counts[state];
     double percent = 100 - 100 * misfit / check->total;
     fflush(stdout);
-    if (!check->counts[HL_FUNCTION_MATCHED] && !check->counts[HL_FUNCTION_STALE])
-        hl_note("none of the %zu functions that ran in %s was found; is it of another program?",
+    if (!check->counts[HL_FUNCTION_MATCHED] && paired < chance_pairs * check->total)
+        hl_note("none of the %zu functions that ran in %s fits; is it of another program?",
                 check->functions.count, path);
     else if (percent < least)
         hl_note("only %.2f%% of %s fits, which is less than %g%%; record it again",

@@ -8,6 +8,7 @@
 #include "cli/cli.h"
 #include "command/commands.h"
 #include "model/identity.h"
+#include "optimize/sources.h"
 #include "optimize/tree.h"
 #include "tracee/launch.h"
 
@@ -16,7 +17,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static const char help[] =
@@ -72,18 +72,6 @@ static const char *inputs_of_build(struct optimizer *optimizer)
     return inputs;
 }
 
-/* Returns a file that has changed or gone since the last run, or NULL. */
-static const char *find_change(struct optimizer *optimizer)
-{
-    const char *changed = hl_find_edited_source(optimizer->workspace);
-    hl_paths built = hl_load_fact(optimizer->workspace, BUILT_FACT);
-    HL_EACH(program, built)
-        if (!changed && access(*program, F_OK) != 0)
-            changed = hl_workspace_text(optimizer->workspace, "%s", *program);
-    hl_paths_free(&built);
-    return changed;
-}
-
 static bool can_go_on(struct optimizer *optimizer, steps all, hl_paths done)
 {
     if (!done.count || done.count >= all.count)
@@ -91,7 +79,8 @@ static bool can_go_on(struct optimizer *optimizer, steps all, hl_paths done)
     for (size_t i = 0; i < done.count; i++)
         if (strcmp(done.items[i], digest_of(optimizer, &all.items[i])) != 0)
             return false;
-    const char *changed = find_change(optimizer);
+    const char *changed = hl_find_edited_source(optimizer->workspace);
+    changed = changed ? changed : hl_find_changed_program(optimizer->workspace);
     if (changed)
         hl_note("starting again, because %s has changed", shown_path(optimizer, changed));
     else
@@ -105,7 +94,8 @@ static bool run_steps(struct optimizer *optimizer, steps all)
     struct hl_workspace *workspace = optimizer->workspace;
     hl_paths done = hl_load_fact(workspace, STEPS_FACT);
     bool ok = true;
-    if (!can_go_on(optimizer, all, done)) {
+    optimizer->owns_tree = can_go_on(optimizer, all, done);
+    if (!optimizer->owns_tree) {
         hl_paths_free(&done);
         ok = hl_store_fact(workspace, STEPS_FACT, done, &optimizer->error) &&
              (ftruncate(workspace->log, 0) == 0 ||
@@ -118,7 +108,8 @@ static bool run_steps(struct optimizer *optimizer, steps all)
              hl_store_fact(workspace, STEPS_FACT, done, &optimizer->error);
     }
     hl_paths_free(&done);
-    futimens(workspace->log, NULL); /* Whatever is newer than the log has been edited. */
+    if (optimizer->owns_tree)
+        hl_note_products(workspace, &(struct hl_error){0});
     return ok;
 }
 
@@ -141,7 +132,8 @@ static bool optimize(struct optimizer *optimizer)
 {
     const struct step all[] = {
         {build_baseline, inputs_of_build(optimizer)},
-        {sample_training, optimizer->train},
+        {sample_training, hl_workspace_text(optimizer->workspace, "%g %s", optimizer->record_time,
+                                            optimizer->train)},
         {keep_baseline, optimizer->measure},
         {count_training, NULL},
         {build_optimized, optimizer->options},
@@ -150,7 +142,7 @@ static bool optimize(struct optimizer *optimizer)
         {run_tests, optimizer->test},
         {judge, NULL},
     };
-    hl_hold_signals();
+    hl_prepare_for_jobs();
     return run_steps(optimizer, (steps){all, HL_LENGTH(all)});
 }
 

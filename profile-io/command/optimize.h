@@ -22,13 +22,15 @@
 
 /* The facts that steps leave for later ones. */
 #define STEPS_FACT "steps"         /* a digest for each step that is done */
-#define BUILT_FACT "built"         /* the programs in the tree; none while a build is under way */
 #define CALLS_FACT "calls"         /* how often the first build called the compiler */
+#define OLD_FILES_FACT "old-files" /* how many files it linked without making them */
 #define COMPILER_FACT "compiler"   /* the wrapper that it used */
 #define COUNTING_FACT "counting"   /* why the program cannot be sampled; else nothing */
 #define USER_TIME_FACT "user-time" /* a struct hl_user_time, as text */
 #define PROGRAMS_FACT "programs"   /* those that are timed, the largest first */
 #define ORDER_FACT "order"         /* what the order gains, while it is to be used */
+
+#define FAILS_WITH_PROBES "the build fails with probes" /* a value of COUNTING_FACT */
 
 struct optimizer {
     const char *build, *train, *measure, *test; /* the last may be NULL */
@@ -39,7 +41,8 @@ struct optimizer {
     struct hl_wrappers wrappers;
     const char **plugins;        /* for each wrapper: the folder of its plugin, or NULL */
     const char *hotline, *ldgen; /* quoted for the shell */
-    struct hl_error error;       /* set by every function that returns false */
+    bool owns_tree;        /* what has happened there since the last build began is our doing */
+    struct hl_error error; /* set by every function that returns false */
 };
 
 /* ---- optimize_build.c ---- */
@@ -60,6 +63,14 @@ bool set_wrappers(struct optimizer *optimizer, enum build_kind kind);
 bool build_baseline(struct optimizer *optimizer);
 bool build_again(struct optimizer *optimizer, enum build_kind kind);
 bool link_again(struct optimizer *optimizer);
+
+/* ---- optimize_examine.c ---- */
+
+#define START_CLEAN "start --build with a command that cleans, such as 'make clean'"
+
+/* For a build that has just succeeded. */
+bool examine_first_build(struct optimizer *optimizer);
+bool examine_later_build(struct optimizer *optimizer);
 
 /* ---- optimize_record.c ---- */
 
@@ -94,6 +105,9 @@ bool run_tests(struct optimizer *optimizer);
 
 /* Times the builds, writes the report and the flags, and prints the verdict. */
 bool judge(struct optimizer *optimizer);
+
+/* For after a workload: fails if that has replaced a program, which could then not be timed. */
+bool check_programs_unchanged(struct optimizer *optimizer, const char *subject);
 
 /* The path as the user would type it. */
 const char *shown_path(const struct optimizer *optimizer, const char *path);

@@ -1,17 +1,14 @@
-/* The builds of `hotline optimize`, and what can be wrong with a build command. */
+/* The builds of `hotline optimize` and their flags. */
 #include "command/optimize.h"
 
 #include "cli/cli.h"
 #include "command/installation.h"
-#include "command/running.h"
 #include "optimize/tree.h"
 #include "support/process.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define START_CLEAN "start --build with a command that cleans, such as 'make clean'"
 
 static const struct build_words {
     const char *activity, *subject, *done;
@@ -58,8 +55,9 @@ static const char *options_of(struct optimizer *optimizer, enum build_kind kind)
     struct hl_workspace *workspace = optimizer->workspace;
     if (kind == BUILD_WITH_PROBES || kind == BUILD_INSTRUMENTED)
         return kind == BUILD_WITH_PROBES ? "probes" : "instrument";
+    const char *counting = hl_load_word(workspace, COUNTING_FACT);
     return hl_workspace_text(
-        workspace, "%s %s %s%s", hl_load_word(workspace, COUNTING_FACT) ? "" : "probes",
+        workspace, "%s %s %s%s", counting && !strcmp(counting, FAILS_WITH_PROBES) ? "" : "probes",
         option_for(workspace, "profile", PROFILE_FILE),
         kind == BUILD_OPTIMIZED ? option_for(workspace, "remarks", REMARKS_FOLDER) : "",
         optimizer->options);
@@ -124,30 +122,24 @@ static struct hl_job build_job(struct optimizer *optimizer, const char *activity
                            .data = optimizer->workspace};
 }
 
-static bool note_programs(struct optimizer *optimizer)
-{
-    hl_paths programs = hl_built_programs(optimizer->workspace);
-    bool ok = hl_store_fact(optimizer->workspace, BUILT_FACT, programs, &optimizer->error);
-    hl_paths_free(&programs);
-    return ok;
-}
-
 /* Returns true also if the command fails; `job` says that. */
 static bool try_build(struct optimizer *optimizer, enum build_kind kind, struct hl_job *job)
 {
     struct hl_workspace *workspace = optimizer->workspace;
     struct hl_error *error = &optimizer->error;
     *job = build_job(optimizer, words[kind].activity);
-    if (!hl_store_word(workspace, BUILT_FACT, NULL, error) || !hl_begin_build(workspace, error) ||
-        (kind == BUILD_OPTIMIZED && !hl_workspace_new_folder(workspace, REMARKS_FOLDER, error)) ||
+    if ((optimizer->owns_tree && !hl_note_products(workspace, error)) ||
+        !hl_begin_build(workspace, error))
+        return false;
+    optimizer->owns_tree = true;
+    if ((kind == BUILD_OPTIMIZED && !hl_workspace_new_folder(workspace, REMARKS_FOLDER, error)) ||
         !set_wrappers(optimizer, kind))
         return false;
-    bool has_built = hl_job_run(workspace, job);
+    hl_job_run(workspace, job);
     if (access(hl_workspace_file(workspace, HL_JOURNAL), F_OK) != 0)
         return hl_fail(error, "the build removed %s; give -o a directory that it leaves alone",
                        workspace->name);
-    return hl_end_build(workspace, error) && !hl_interruption() &&
-           (!has_built || note_programs(optimizer));
+    return hl_note_products(workspace, error) && !hl_interruption();
 }
 
 bool build_again(struct optimizer *optimizer, enum build_kind kind)
@@ -157,6 +149,8 @@ bool build_again(struct optimizer *optimizer, enum build_kind kind)
         return false;
     if (job.status)
         return hl_job_fail(optimizer->workspace, &job, words[kind].subject, &optimizer->error);
+    if (!examine_later_build(optimizer))
+        return false;
     hl_note("%s in %.0f s", words[kind].done, job.times.wall);
     return true;
 }
@@ -176,99 +170,15 @@ bool link_again(struct optimizer *optimizer)
     struct hl_workspace *workspace = optimizer->workspace;
     struct hl_job job = build_job(optimizer, "linking again");
     job.count = NULL;
-    hl_paths programs = hl_load_fact(workspace, BUILT_FACT);
-    bool ok = hl_store_word(workspace, BUILT_FACT, NULL, &optimizer->error) &&
-              hl_begin_relink(workspace, &optimizer->error) &&
-              set_wrappers(optimizer, BUILD_OPTIMIZED);
+    hl_paths programs = hl_built_programs(workspace);
+    bool ok =
+        hl_begin_relink(workspace, &optimizer->error) && set_wrappers(optimizer, BUILD_OPTIMIZED);
     bool has_linked =
         ok && programs.count && hl_job_run(workspace, &job) && are_all_there(programs);
     hl_paths_free(&programs);
     return ok && !hl_interruption() &&
-           (has_linked ? note_programs(optimizer) : build_again(optimizer, BUILD_OPTIMIZED));
-}
-
-/* ---- The first build ---- */
-
-static bool has_plugin(const struct optimizer *optimizer, const char *name)
-{
-    const struct hl_wrapper *wrapper = hl_wrapper_named(&optimizer->wrappers, name);
-    return wrapper && optimizer->plugins[wrapper - optimizer->wrappers.items];
-}
-
-/* Of the calls that compiled something. */
-struct tally {
-    const char *compiler, *other_compiler; /* one with a plugin, and one without */
-    size_t kept, optimised;                /* of those whose output is still there */
-};
-
-static struct tally tally_of(const struct optimizer *optimizer, const struct hl_journal *journal)
-{
-    struct tally tally = {0};
-    HL_EACH(call, *journal) {
-        if (!call->compiles)
-            continue;
-        *(has_plugin(optimizer, call->wrapper) ? &tally.compiler : &tally.other_compiler) =
-            call->wrapper;
-        tally.kept += call->output != NULL;
-        tally.optimised += call->output && call->is_optimised;
-    }
-    return tally;
-}
-
-static bool explain_no_compilation(struct optimizer *optimizer, const char *other_compiler)
-{
-    struct hl_error *error = &optimizer->error;
-    const struct hl_wrapper *other =
-        other_compiler ? hl_wrapper_named(&optimizer->wrappers, other_compiler) : NULL;
-    if (other)
-        return hl_fail(error,
-                       "the build compiles with %s, for which Hotline has no plugin; "
-                       "'hotline flags --cc %s' says why",
-                       other->compiler, other->name);
-    const char *made = hl_find_new_code(optimizer->workspace);
-    if (made)
-        return hl_fail(error,
-                       "the build ignores CC and CXX, and made %s with a compiler of its own "
-                       "choice; have it call GCC as $CC or as plain gcc, or if it was configured "
-                       "earlier, configure it afresh as part of --build",
-                       shown_path(optimizer, made));
-    return hl_fail(error, "the build compiled nothing; if it is up to date, " START_CLEAN);
-}
-
-static void note_gaps(struct optimizer *optimizer, const struct hl_journal *journal,
-                      struct tally tally)
-{
-    struct hl_workspace *workspace = optimizer->workspace;
-    struct hl_names old = {0};
-    HL_EACH(input, journal->linked)
-        if (hl_is_within(*input, workspace->tree) && !hl_is_from_build(workspace, *input))
-            hl_names_add(&old, hl_text_of(*input));
-    if (old.count)
-        hl_note("%zu linked file%s such as %s will gain nothing, as the build did not make "
-                "%s; " START_CLEAN,
-                old.count, plural(old.count), shown_path(optimizer, old.items[0]),
-                old.count > 1 ? "them" : "it");
-    if (tally.other_compiler)
-        hl_note("what %s compiles will gain nothing, as it has no plugin", tally.other_compiler);
-    hl_names_free(&old);
-}
-
-static bool examine_build(struct optimizer *optimizer)
-{
-    struct hl_workspace *workspace = optimizer->workspace;
-    struct hl_journal journal = hl_read_journal(workspace);
-    struct tally tally = tally_of(optimizer, &journal);
-    bool ok = tally.compiler || explain_no_compilation(optimizer, tally.other_compiler);
-    if (ok && tally.kept && !tally.optimised)
-        ok = hl_fail(&optimizer->error,
-                     "the build does not optimise, and a profile does nothing without -O; add -O2, "
-                     "or -DCMAKE_BUILD_TYPE=Release for CMake, or --buildtype=release for Meson");
-    if (ok)
-        note_gaps(optimizer, &journal, tally);
-    hl_journal_free(&journal);
-    const char *calls = hl_workspace_text(workspace, "%zu", hl_count_journal(workspace));
-    return ok && hl_store_word(workspace, COMPILER_FACT, tally.compiler, &optimizer->error) &&
-           hl_store_word(workspace, CALLS_FACT, calls, &optimizer->error);
+           (has_linked ? hl_note_products(workspace, &optimizer->error)
+                       : build_again(optimizer, BUILD_OPTIMIZED));
 }
 
 /* Probes do not change the code, so one build is both recorded and timed.  If it fails after it has
@@ -288,12 +198,12 @@ bool build_baseline(struct optimizer *optimizer)
         !try_build(optimizer, BUILD_WITH_PROBES, &job))
         return false;
     if (job.status && hl_count_journal(workspace) &&
-        !(hl_store_word(workspace, COUNTING_FACT, "the build fails with probes", error) &&
+        !(hl_store_word(workspace, COUNTING_FACT, FAILS_WITH_PROBES, error) &&
           try_build(optimizer, BUILD_PLAIN, &job)))
         return false;
     if (job.status)
         return hl_job_fail(workspace, &job, words[BUILD_PLAIN].subject, error);
-    if (!examine_build(optimizer))
+    if (!examine_first_build(optimizer))
         return false;
     hl_note("%s in %.0f s", words[BUILD_WITH_PROBES].done, job.times.wall);
     return true;

@@ -33,6 +33,15 @@ static const char *measured_command(const struct optimizer *optimizer)
     return optimizer->measure == optimizer->train ? "the training" : "the measured command";
 }
 
+bool check_programs_unchanged(struct optimizer *optimizer, const char *subject)
+{
+    const char *changed = hl_find_changed_program(optimizer->workspace);
+    return !changed ||
+           (hl_store_word(optimizer->workspace, STEPS_FACT, NULL, &optimizer->error) &&
+            hl_fail(&optimizer->error, "%s replaces or removes %s; leave the building to --build",
+                    subject, shown_path(optimizer, changed)));
+}
+
 bool keep_baseline(struct optimizer *optimizer)
 {
     struct hl_workspace *workspace = optimizer->workspace;
@@ -43,10 +52,11 @@ bool keep_baseline(struct optimizer *optimizer)
     hl_paths programs = hl_built_programs(workspace);
     bool ok = hl_keep_programs_used_by(workspace, &job, &programs) ||
               hl_job_fail(workspace, &job, measured_command(optimizer), error);
+    ok = ok && check_programs_unchanged(optimizer, measured_command(optimizer));
     if (ok && !programs.count)
         ok = hl_fail(error,
                      "%s ran no program that the build had linked through CC or CXX; check that it "
-                     "names one by its path",
+                     "names one by its path, or a copy that the training runs too",
                      measured_command(optimizer));
     HL_SORT(programs, largest_first);
     ok = ok && hl_keep_programs(workspace, BASELINE, programs, error) &&
@@ -62,9 +72,7 @@ bool keep_build(struct optimizer *optimizer, const char *folder)
     bool ok = true;
     HL_EACH(program, programs)
         if (ok && !hl_is_from_build(workspace, *program))
-            ok = hl_fail(&optimizer->error,
-                         "the build did not make %s again; start --build with a command that "
-                         "cleans, such as 'make clean'",
+            ok = hl_fail(&optimizer->error, "the build did not make %s again; " START_CLEAN,
                          shown_path(optimizer, *program));
     ok = ok && hl_keep_programs(workspace, folder, programs, &optimizer->error);
     hl_paths_free(&programs);
@@ -95,7 +103,7 @@ static bool find_culprit(struct optimizer *optimizer, struct hl_job *job, const 
 {
     struct hl_workspace *workspace = optimizer->workspace;
     hl_job_fail(workspace, job, subject, &optimizer->error);
-    if (hl_interruption())
+    if (hl_interruption() || hl_job_has_not_started(job))
         return false;
     hl_note("%s", optimizer->error.message);
     if (!build_plainly(optimizer))
@@ -138,14 +146,16 @@ static bool run_race(struct optimizer *optimizer, struct hl_race *race)
            hl_job_fail(workspace, &race->job, measured_command(optimizer), &optimizer->error);
 }
 
-/* Returns the file's path as an argument, or nothing if there is no such file. */
+/* Returns the path as an argument, or nothing if there is nothing in that file or folder. */
 static const char *input_for_report(struct hl_workspace *workspace, const char *path)
 {
     hl_paths files = {0};
-    bool is_there = access(path, F_OK) == 0 &&
-                    hl_list_files(&files, path, "", &(struct hl_error){0}) && files.count;
+    off_t size = 0;
+    hl_list_files(&files, path, "", &(struct hl_error){0});
+    HL_EACH(file, files)
+        size += size_of(*file);
     hl_paths_free(&files);
-    return is_there ? hl_workspace_quote(workspace, path) : "";
+    return size ? hl_workspace_quote(workspace, path) : "";
 }
 
 static void write_report(struct optimizer *optimizer, const struct hl_race *race, size_t result)

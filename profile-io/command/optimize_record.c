@@ -277,7 +277,8 @@ static size_t count_samples(void *data)
 
 struct hl_user_time load_user_time(struct optimizer *optimizer)
 {
-    struct hl_user_time time = {0};
+    struct hl_user_time time = {.is_of_other_work =
+                                    strcmp(optimizer->train, optimizer->measure) != 0};
     char *rest = (char *)hl_load_word(optimizer->workspace, USER_TIME_FACT);
     if (rest) {
         time.own = strtod(rest, &rest);
@@ -337,7 +338,8 @@ bool sample_training(struct optimizer *optimizer)
                      *training->error.message ? training->error.message : "it was told to end");
     if (training->finding == RAN_OTHERS && training->programs.count)
         training->finding = IS_REFUSED; /* One of them did run, where sampling could not follow. */
-    ok = ok && take_finding(optimizer, training);
+    ok = ok && check_programs_unchanged(optimizer, "the training") &&
+         hl_note_products(workspace, &optimizer->error) && take_finding(optimizer, training);
     hl_paths_free(&training->programs);
     munmap(training, sizeof *training);
     return ok;

@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SHOWN_LINES = 15, SHOWN_BYTES = 4000, CANNOT_RUN = 127 };
+enum { SHOWN_LINES = 15, SHOWN_BYTES = 4000, NOT_EXECUTABLE = 126, CANNOT_RUN = 127 };
 
 static const struct timespec between_updates = {0, 250000000};
 
@@ -29,10 +29,11 @@ double hl_seconds(void)
     return (double)hl_time_by(CLOCK_MONOTONIC) / 1e9;
 }
 
-void hl_hold_signals(void)
+void hl_prepare_for_jobs(void)
 {
     sigemptyset(&held);
     signal(SIGCHLD, SIG_DFL);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     for (const int *number = (const int[]){SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCHLD, 0};
          *number; number++) {
         struct sigaction action;
@@ -108,6 +109,29 @@ static double seconds_in(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec / 1e6;
 }
 
+static void add_usage(struct hl_times *times, const struct rusage *usage)
+{
+    times->user += seconds_in(usage->ru_utime);
+    times->system += seconds_in(usage->ru_stime);
+}
+
+/* A server that the job has only told to end is ours now, and its time is the job's.  Giving it a
+   moment also frees its port for the next run. */
+static void await_orphans(pid_t group, struct hl_times *times)
+{
+    const double patience = 1;
+    struct rusage usage;
+    pid_t orphan;
+    for (double start = hl_seconds();
+         (orphan = wait4(-group, NULL, WNOHANG, &usage)) >= 0 && hl_seconds() - start < patience;)
+        if (orphan)
+            add_usage(times, &usage);
+        else
+            usleep(1000);
+    while (wait4(-1, NULL, WNOHANG, &usage) > 0)
+        add_usage(times, &usage);
+}
+
 bool hl_job_run(struct hl_workspace *workspace, struct hl_job *job)
 {
     job->status = W_EXITCODE(CANNOT_RUN, 0);
@@ -132,12 +156,20 @@ bool hl_job_run(struct hl_workspace *workspace, struct hl_job *job)
         if (number < 0)
             show_progress(job);
     }
-    job->times = (struct hl_times){hl_seconds() - start, seconds_in(usage.ru_utime),
-                                   seconds_in(usage.ru_stime)};
-    if (interruption && process > 0) /* A shell's background jobs ignore SIGINT. */
-        kill(-process, SIGTERM);
+    job->times = (struct hl_times){.wall = hl_seconds() - start};
+    add_usage(&job->times, &usage);
     bool ok = !job->status && !interruption;
+    if (process > 0) {
+        if (!ok) /* It has not got as far as stopping what it started. */
+            kill(-process, SIGTERM);
+        await_orphans(process, &job->times);
+    }
     return ok && (!job->is_routine || ftruncate(workspace->log, before) == 0);
+}
+
+bool hl_job_has_not_started(const struct hl_job *job)
+{
+    return job->status == W_EXITCODE(CANNOT_RUN, 0) || job->status == W_EXITCODE(NOT_EXECUTABLE, 0);
 }
 
 static void show_log(struct hl_workspace *workspace, size_t from)

@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-/* In seconds.  The CPU time includes that of the children which the job waited for. */
+/* In seconds.  The CPU time is that of all the job's processes that have ended. */
 struct hl_times {
     double wall, user, system;
 };
@@ -32,14 +32,18 @@ struct hl_job {
     off_t log_start;
 };
 
-/* From now on, a signal that would end us waits for hl_job_run, which passes it on to the job. */
-void hl_hold_signals(void);
+/* Call this first.  From then on, a signal that would end us waits for hl_job_run, which passes it
+   on to the job. */
+void hl_prepare_for_jobs(void);
 
 /* The signal that asked us to end, or 0.  Once one has come, every job fails without running. */
 int hl_interruption(void);
 
 /* Returns whether the job succeeded. */
 bool hl_job_run(struct hl_workspace *workspace, struct hl_job *job);
+
+/* Whether the shell could not find the command, or run it. */
+bool hl_job_has_not_started(const struct hl_job *job);
 
 /* Prints the end of what a failed job wrote, and fails with "SUBJECT exited with status N". */
 bool hl_job_fail(struct hl_workspace *workspace, const struct hl_job *job, const char *subject,

@@ -3,15 +3,16 @@
 #include <gelf.h>
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define SOURCE_SUFFIXES ".c .cc .cp .cpp .cxx .c++ .C .CPP .i .ii "
 #define ASSEMBLY_SUFFIXES ".s .S .sx "
 
-/* Whether `word` is in a list of words that each end in a space. */
-static bool is_among(const char *word, const char *list)
+bool hl_is_among(const char *word, const char *list)
 {
     size_t length = strlen(word);
     for (; *list; list = strchr(list, ' ') + 1)
@@ -23,7 +24,7 @@ static bool is_among(const char *word, const char *list)
 bool hl_has_suffix(const char *name, const char *suffixes)
 {
     const char *suffix = strrchr(basename(name), '.');
-    return suffix && is_among(suffix, suffixes);
+    return suffix && hl_is_among(suffix, suffixes);
 }
 
 unsigned hl_elf_type(const char *path)
@@ -46,7 +47,7 @@ unsigned hl_elf_type(const char *path)
 struct command_line {
     struct hl_compiler_call call;
     const char *directory, *output;
-    HL_ARRAY(const char *) sources, objects;
+    HL_ARRAY(const char *) sources, objects, include_folders;
     bool stops_at_objects, stops_earlier;
 };
 
@@ -54,11 +55,15 @@ static void take_option(struct command_line *line, const char *option)
 {
     if (!strncmp(option, "-o", 2))
         line->output = option + 2;
+    else if (!strncmp(option, "--output=", strlen("--output=")))
+        line->output = strchr(option, '=') + 1;
+    else if (!strncmp(option, "-I", 2) && option[2])
+        *HL_PUSH(line->include_folders) = option + 2;
     else if (!strncmp(option, "-O", 2))
-        line->call.is_optimised = !is_among(option, "-O0 -Og ");
+        line->call.is_optimised = !hl_is_among(option, "-O0 -Og ");
     line->stops_at_objects |= !strcmp(option, "-c");
-    line->stops_earlier |= is_among(option, "-E -S -M -MM -fsyntax-only -### --version ");
-    line->call.has_own_layout |= is_among(option, "-fuse-ld=gold -fuse-ld=mold ") ||
+    line->stops_earlier |= hl_is_among(option, "-E -S -M -MM -fsyntax-only -### --version ");
+    line->call.has_own_layout |= hl_is_among(option, "-fuse-ld=gold -fuse-ld=mold ") ||
                                  !strncmp(option, "-T", 2) || strstr(option, ",-T") ||
                                  strstr(option, ",--script");
 }
@@ -67,39 +72,44 @@ static void take_arguments(struct command_line *line, char *const *arguments, si
 {
     for (size_t i = 0; i < count; i++) {
         const char *argument = arguments[i];
-        if (!strcmp(argument, "-o") && i + 1 < count)
+        line->call.has_our_flags |=
+            strstr(argument, "/hotline.so") || !fnmatch("@*/hotline*/*.flags", argument, 0);
+        if (hl_is_among(argument, "-o --output ") && i + 1 < count)
             line->output = arguments[++i];
-        else if (is_among(argument, "-MT -MQ -MF -Xlinker -include -dumpbase "))
+        else if (!strcmp(argument, "-I") && i + 1 < count)
+            *HL_PUSH(line->include_folders) = arguments[++i];
+        else if (hl_is_among(argument, "-MT -MQ -MF -Xlinker -include -dumpbase "))
             i++;
         else if (*argument == '-')
             take_option(line, argument);
-        else if (hl_has_suffix(argument, HL_SOURCE_SUFFIXES ASSEMBLY_SUFFIXES))
+        else if (hl_has_suffix(argument, SOURCE_SUFFIXES ASSEMBLY_SUFFIXES))
             *HL_PUSH(line->sources) = argument;
         else if (hl_has_suffix(argument, ".o .a "))
             *HL_PUSH(line->objects) = argument;
     }
     HL_EACH(source, line->sources)
-        line->call.compiles |= hl_has_suffix(*source, HL_SOURCE_SUFFIXES);
+        line->call.compiles |= hl_has_suffix(*source, SOURCE_SUFFIXES);
 }
 
-/* NULL if there is no such file. */
+/* NULL if there is no such file.  Unless it `follows_link`, that goes for a symbolic link too. */
 static const char *resolve(struct hl_workspace *workspace, const struct command_line *line,
-                           const char *name)
+                           const char *name, bool follows_link)
 {
     char *path = *name == '/' ? hl_format("%s", name) : hl_format("%s/%s", line->directory, name);
-    char *real = realpath(path, NULL);
+    struct stat status;
+    bool is_there = lstat(path, &status) == 0 && (follows_link || !S_ISLNK(status.st_mode));
+    char *real = is_there ? realpath(path, NULL) : NULL;
     const char *kept = real ? hl_workspace_text(workspace, "%s", real) : NULL;
     free(real);
     free(path);
     return kept;
 }
 
-/* Whatever the arguments seem to say, only code and precompiled headers count as outputs.  Those
-   are what is removed before the next build. */
+/* Whatever the arguments seem to say, only code and precompiled headers count as outputs. */
 static void add_call(struct hl_workspace *workspace, struct hl_journal *journal,
                      const struct command_line *line, const char *output)
 {
-    const char *path = resolve(workspace, line, output);
+    const char *path = resolve(workspace, line, output, false);
     unsigned type = path ? hl_elf_type(path) : ET_NONE;
     struct hl_compiler_call *call = HL_PUSH(*journal);
     *call = line->call;
@@ -123,11 +133,14 @@ static void add_command(struct hl_workspace *workspace, struct hl_journal *journ
     }
     const char *path;
     HL_EACH(source, line->sources)
-        if ((path = resolve(workspace, line, *source)))
+        if ((path = resolve(workspace, line, *source, true)))
             *HL_PUSH(journal->sources) = path;
     HL_EACH(object, line->objects)
-        if ((path = resolve(workspace, line, *object)))
+        if ((path = resolve(workspace, line, *object, true)))
             *HL_PUSH(journal->linked) = path;
+    HL_EACH(folder, line->include_folders)
+        if ((path = resolve(workspace, line, *folder, true)))
+            *HL_PUSH(journal->include_folders) = path;
 }
 
 /* ---- The journal ---- */
@@ -149,6 +162,7 @@ static void read_calls(struct hl_workspace *workspace, struct hl_journal *journa
             add_command(workspace, journal, &line);
         free(line.sources.items);
         free(line.objects.items);
+        free(line.include_folders.items);
     }
 }
 
@@ -186,4 +200,5 @@ void hl_journal_free(struct hl_journal *journal)
     free(journal->items);
     free(journal->sources.items);
     free(journal->linked.items);
+    free(journal->include_folders.items);
 }

@@ -12,6 +12,7 @@ struct hl_compiler_call {
     const char *wrapper;
     const char *output; /* NULL if it is gone, as those of configure's tests are */
     bool compiles, is_optimised;
+    bool has_our_flags;  /* of the user's own, besides those that the wrapper adds */
     bool makes_program;  /* an executable or a shared library */
     bool has_own_layout; /* it links with a script, or with a linker that takes none of ours */
 };
@@ -19,7 +20,7 @@ struct hl_compiler_call {
 struct hl_journal {
     struct hl_compiler_call *items; /* one for each output */
     size_t count;
-    HL_ARRAY(const char *) sources;
+    HL_ARRAY(const char *) sources, include_folders;
     HL_ARRAY(const char *) linked; /* the objects and archives that links were given */
 };
 
@@ -32,8 +33,8 @@ size_t hl_count_journal(struct hl_workspace *workspace);
 /* The type in an ELF file's header; ET_NONE for anything else. */
 unsigned hl_elf_type(const char *path);
 
-/* Whether the name ends in one of the suffixes, which are given as ".c .cc ". */
+/* Whether a word, or a name's suffix, is in a list such as ".c .cc ". */
+bool hl_is_among(const char *word, const char *list);
 bool hl_has_suffix(const char *name, const char *suffixes);
-#define HL_SOURCE_SUFFIXES ".c .cc .cp .cpp .cxx .c++ .C .CPP .i .ii "
 
 #endif

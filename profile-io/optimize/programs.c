@@ -3,11 +3,13 @@
 #include "support/output.h"
 
 #include <fcntl.h>
+#include <linux/limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 /* Each watch ends at its first event, so the queue cannot overflow.  A program that cannot be
@@ -47,22 +49,38 @@ const char *hl_kept_program(struct hl_workspace *workspace, const char *build, h
     return path;
 }
 
-/* A file that is replaced keeps its time, so that make sees no change.  It is removed before the
-   copy takes its name, or ext4 would start to write the copy out while it is being timed. */
-static bool copy_program(const char *from, const char *to, struct hl_error *error)
+/* The time is among these so that make sees no change, and the capabilities are an attribute.  A
+   copy that cannot have the file's owner must not have its set-ID bits. */
+static bool take_on_properties(int copy, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    if (fchown(copy, status.st_uid, status.st_gid) != 0)
+        status.st_mode &= ACCESSPERMS;
+    char *names = HL_NEW(char, XATTR_LIST_MAX), *value = HL_NEW(char, XATTR_SIZE_MAX);
+    ssize_t length = listxattr(path, names, XATTR_LIST_MAX), size;
+    for (const char *name = names; name - names < length; name += strlen(name) + 1)
+        if ((size = getxattr(path, name, value, XATTR_SIZE_MAX)) >= 0)
+            fsetxattr(copy, name, value, size, 0);
+    free(value);
+    free(names);
+    return fchmod(copy, status.st_mode) == 0 &&
+           futimens(copy, (struct timespec[]){status.st_atim, status.st_mtim}) == 0;
+}
+
+/* A file that it `replaces` is removed before the copy takes its name, or ext4 would start to write
+   the copy out while it is being timed. */
+static bool copy_program(const char *from, const char *to, bool replaces, struct hl_error *error)
 {
     enum { MOST_AT_ONCE = 1 << 30 };
     char *temporary = hl_temporary_name(to);
     int source = open(from, O_RDONLY | O_CLOEXEC), copy = -1;
-    struct stat status, replaced;
-    bool ok = source >= 0 && fstat(source, &status) == 0 &&
-              (copy = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRWXU)) >= 0;
+    bool ok = source >= 0 && (copy = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                          replaces ? S_IRWXU : ACCESSPERMS)) >= 0;
     for (ssize_t sent = 1; ok && sent;)
         ok = (sent = sendfile(copy, source, NULL, MOST_AT_ONCE)) >= 0;
-    ok = ok && fchmod(copy, status.st_mode) == 0;
-    if (ok && stat(to, &replaced) == 0)
-        ok = futimens(copy, (struct timespec[]){replaced.st_atim, replaced.st_mtim}) == 0 &&
-             unlink(to) == 0;
+    ok = ok && (!replaces || (take_on_properties(copy, to) && unlink(to) == 0));
     if (!ok || rename(temporary, to) != 0) {
         ok = hl_fail_errno(error, "cannot copy %s to %s", from, to);
         unlink(temporary);
@@ -78,7 +96,8 @@ bool hl_keep_programs(struct hl_workspace *workspace, const char *build, hl_path
 {
     bool ok = hl_workspace_new_folder(workspace, build, error);
     for (size_t i = 0; ok && i < programs.count; i++)
-        ok = copy_program(programs.items[i], hl_kept_program(workspace, build, programs, i), error);
+        ok = copy_program(programs.items[i], hl_kept_program(workspace, build, programs, i), false,
+                          error);
     return ok;
 }
 
@@ -87,6 +106,7 @@ bool hl_place_programs(struct hl_workspace *workspace, const char *build, hl_pat
 {
     bool ok = true;
     for (size_t i = 0; ok && i < programs.count; i++)
-        ok = copy_program(hl_kept_program(workspace, build, programs, i), programs.items[i], error);
+        ok = copy_program(hl_kept_program(workspace, build, programs, i), programs.items[i], true,
+                          error);
     return ok;
 }

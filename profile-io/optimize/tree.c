@@ -1,116 +1,75 @@
 /* A build is made to start again by taking away its products.  The tree may be a home directory, in
    which others write at the same time, so being new does not make a file a product.  These are:
 
-   - the compiler's outputs, which the journal names, and the copies that were seen to run.  They
-   are removed;
+   - the outputs that the journal names, if they were written during the build, and the copies of
+     them that were seen to run.  They are removed;
    - libtool's NAME.lo, which is what its makefiles ask for in place of NAME.o.  Likewise;
+   - the archives that the build wrote and linked.  They may hold other members, so they are only
+     made to look old;
    - a directory that appeared during the build and holds an output.  That makes "mkdir build && cd
-     build && cmake .." work again.  What is left of it is moved to the workspace. */
+     build && cmake .." work again.  What is left of it is moved to the workspace.
+
+   Each file is noted with its time, and is the user's once that has changed.  So is a directory
+   once anything in it has. */
 #include "optimize/tree.h"
 
 #include "optimize/job.h"
+#include "optimize/walk.h"
 
-#include <elf.h>
-#include <errno.h>
-#include <fts.h>
-#include <limits.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* The facts. */
+/* The facts.  Those of products have each path, and then its time. */
 #define TREE "tree"               /* in which the last build ran; written as that began */
 #define OLD_FOLDERS "old-folders" /* those that were there before it, until it has ended */
 #define NEW_FOLDERS "new-folders"
-#define COPIES "copies"
+#define PROGRAMS "linked"
+#define OBJECTS "compiled"
+#define COPIES "copies" /* only their paths, which hold for every build */
 
 #define SET_ASIDE "earlier-builds"
-#define EDITED_SUFFIXES                                                                            \
-    HL_SOURCE_SUFFIXES ".h .hh .hpp .hxx .inc .inl .tcc .def .S .mk .cmake .am .ac "
-
-/* New directories are looked for only this deep, which bounds the cost in a huge tree. */
-enum { FOLDER_DEPTH = 3, ANY_DEPTH = SHRT_MAX };
-
-/* Calls `visit` for each entry until that returns true, and then returns the entry's path. */
-static const char *walk(struct hl_workspace *workspace, int depth,
-                        bool (*visit)(const FTSENT *entry, void *data), void *data)
-{
-    FTS *tree = fts_open((char *[]){(char *)workspace->tree, NULL},
-                         FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
-    const char *found = NULL;
-    for (FTSENT *entry; tree && !found && (entry = fts_read(tree));) {
-        bool is_passed_over =
-            !strcmp(entry->fts_path, workspace->path) || !strcmp(entry->fts_name, ".git");
-        if (is_passed_over || entry->fts_level >= depth)
-            fts_set(tree, entry, FTS_SKIP);
-        if (!is_passed_over && visit(entry, data))
-            found = hl_workspace_text(workspace, "%s", entry->fts_path);
-    }
-    if (tree)
-        fts_close(tree);
-    return found;
-}
 
 /* ---- Times ---- */
 
-static struct timespec time_of(const char *path)
+/* In nanoseconds; 0 unless it is a regular file. */
+static int64_t time_in(const struct stat *status)
 {
-    struct stat status = {0};
-    stat(path, &status);
-    return status.st_mtim;
+    return S_ISREG(status->st_mode) ? status->st_mtim.tv_sec * 1000000000L + status->st_mtim.tv_nsec
+                                    : 0;
 }
 
-static int compare_times(struct timespec a, struct timespec b)
+static int64_t time_of(const char *path)
 {
-    return a.tv_sec != b.tv_sec ? HL_COMPARE(a.tv_sec, b.tv_sec) : HL_COMPARE(a.tv_nsec, b.tv_nsec);
+    struct stat status;
+    return lstat(path, &status) == 0 ? time_in(&status) : 0;
 }
 
-static struct timespec start_of_build(struct hl_workspace *workspace)
+static int64_t time_of_fact(struct hl_workspace *workspace, const char *name)
 {
-    return time_of(hl_workspace_file(workspace, "work/" TREE));
+    return time_of(hl_workspace_text(workspace, "%s/work/%s", workspace->path, name));
 }
 
 bool hl_is_from_build(struct hl_workspace *workspace, const char *path)
 {
-    return compare_times(time_of(path), start_of_build(workspace)) >= 0;
+    return time_of(path) >= time_of_fact(workspace, TREE);
 }
 
-static bool is_new_code(const FTSENT *entry, void *start)
+static bool is_newer(const FTSENT *entry, void *time)
 {
-    return entry->fts_info == FTS_F &&
-           compare_times(entry->fts_statp->st_mtim, *(struct timespec *)start) >= 0 &&
-           hl_elf_type(entry->fts_path);
+    return entry->fts_info == FTS_F && time_in(entry->fts_statp) > *(int64_t *)time;
+}
+
+static bool is_newer_code(const FTSENT *entry, void *time)
+{
+    return is_newer(entry, time) && hl_elf_type(entry->fts_path);
 }
 
 const char *hl_find_new_code(struct hl_workspace *workspace)
 {
-    struct timespec start = start_of_build(workspace);
-    return walk(workspace, ANY_DEPTH, is_new_code, &start);
-}
-
-static bool is_edited(const FTSENT *entry, void *since)
-{
-    static const char *const build_files[] = {"Makefile", "makefile", "GNUmakefile",
-                                              "CMakeLists.txt", "meson.build"};
-    bool is_source = hl_has_suffix(entry->fts_name, EDITED_SUFFIXES);
-    for (size_t i = 0; i < HL_LENGTH(build_files); i++)
-        is_source |= !strcmp(entry->fts_name, build_files[i]);
-    return is_source && entry->fts_info == FTS_F &&
-           compare_times(entry->fts_statp->st_mtim, *(struct timespec *)since) > 0;
-}
-
-/* The sources may lie outside the tree, if that is a build directory. */
-const char *hl_find_edited_source(struct hl_workspace *workspace)
-{
-    struct timespec since = time_of(hl_workspace_file(workspace, "log"));
-    const char *edited = walk(workspace, ANY_DEPTH, is_edited, &since);
-    struct hl_journal journal = hl_read_journal(workspace);
-    HL_EACH(source, journal.sources)
-        if (!edited && compare_times(time_of(*source), since) > 0)
-            edited = *source;
-    hl_journal_free(&journal);
-    return edited;
+    int64_t start = time_of_fact(workspace, TREE) - 1;
+    return hl_walk(workspace, workspace->tree, HL_ANY_DEPTH, is_newer_code, &start);
 }
 
 /* ---- New directories ---- */
@@ -126,22 +85,27 @@ static bool list_folder(const FTSENT *entry, void *data)
 static hl_paths list_folders(struct hl_workspace *workspace)
 {
     hl_paths folders = {0};
-    walk(workspace, FOLDER_DEPTH, list_folder, &folders);
+    hl_walk(workspace, workspace->tree, HL_NEAR_DEPTH, list_folder, &folders);
     return folders;
 }
 
-static bool holds_output(const struct hl_journal *journal, const char *folder)
+/* A checkout that the build has made is a place to work in. */
+static bool is_for_outputs(struct hl_workspace *workspace, const struct hl_journal *journal,
+                           const char *folder)
 {
     HL_EACH(call, *journal)
         if (call->output && hl_is_within(call->output, folder))
-            return true;
+            return access(hl_workspace_text(workspace, "%s/.git", folder), F_OK) != 0;
     return false;
 }
 
 /* A directory is listed before those in it, and takes them along. */
-static hl_paths find_new_folders(struct hl_workspace *workspace, hl_paths old)
+static bool note_new_folders(struct hl_workspace *workspace, const struct hl_journal *journal,
+                             struct hl_error *error)
 {
-    struct hl_journal journal = hl_read_journal(workspace);
+    hl_paths old = hl_load_fact(workspace, OLD_FOLDERS);
+    if (!old.count)
+        return true;
     struct hl_names known = {0};
     HL_EACH(folder, old)
         hl_names_add(&known, hl_text_of(*folder));
@@ -149,28 +113,23 @@ static hl_paths find_new_folders(struct hl_workspace *workspace, hl_paths old)
     HL_EACH(folder, all)
         if (!hl_names_find(&known, hl_text_of(*folder)) &&
             !(new.count &&hl_is_within(*folder, new.items[new.count - 1])) &&
-            holds_output(&journal, *folder))
-            hl_paths_include(&new, *folder);
-    hl_paths_free(&all);
-    hl_names_free(&known);
-    hl_journal_free(&journal);
-    return new;
-}
-
-bool hl_end_build(struct hl_workspace *workspace, struct hl_error *error)
-{
-    hl_paths old = hl_load_fact(workspace, OLD_FOLDERS);
-    hl_paths new = old.count ? find_new_folders(workspace, old) : (hl_paths){0};
-    bool ok = !old.count || (hl_store_fact(workspace, NEW_FOLDERS, new, error) &&
-                             hl_store_word(workspace, OLD_FOLDERS, NULL, error));
+            is_for_outputs(workspace, journal, *folder))
+            *HL_PUSH(new) = hl_format("%s", *folder);
+    bool ok = hl_store_fact(workspace, NEW_FOLDERS, new, error) &&
+              hl_store_word(workspace, OLD_FOLDERS, NULL, error);
     hl_paths_free(&new);
+    hl_paths_free(&all);
     hl_paths_free(&old);
+    hl_names_free(&known);
     return ok;
 }
 
 /* The workspace may be on another file system, so this is left to mv. */
 static bool set_aside(struct hl_workspace *workspace, const char *folder, struct hl_error *error)
 {
+    int64_t noted = time_of_fact(workspace, OBJECTS);
+    if (access(folder, F_OK) != 0 || hl_walk(workspace, folder, HL_ANY_DEPTH, is_newer, &noted))
+        return true;
     const char *place;
     unsigned number = 0;
     mkdir(hl_workspace_file(workspace, SET_ASIDE), ACCESSPERMS);
@@ -182,38 +141,61 @@ static bool set_aside(struct hl_workspace *workspace, const char *folder, struct
                          .command = hl_workspace_text(workspace, "mv %s %s",
                                                       hl_workspace_quote(workspace, folder),
                                                       hl_workspace_quote(workspace, place))};
-    return access(folder, F_OK) != 0 || hl_job_run(workspace, &job) ||
-           hl_job_fail(workspace, &job, "mv", error);
+    return hl_job_run(workspace, &job) || hl_job_fail(workspace, &job, "mv", error);
 }
 
-/* ---- Outputs ---- */
+/* ---- Noting files ---- */
 
-static bool remove_file(const char *path, struct hl_error *error)
+static void add_product(struct hl_workspace *workspace, struct hl_names *products, const char *path)
 {
-    return unlink(path) == 0 || errno == ENOENT ||
-           hl_fail_errno(error, "%s: cannot remove it, to have it built again", path);
+    if (hl_is_from_build(workspace, path))
+        hl_names_add(products, hl_text_of(path));
 }
 
-static bool remove_libtool_object(const char *object, struct hl_error *error)
+static const char *libtool_object_for(struct hl_workspace *workspace, const char *object)
 {
     const char *name = basename(object);
     int folder = (int)(name - object), hidden = (int)strlen(".libs/");
     if (folder > hidden && !strncmp(name - hidden - 1, "/.libs/", hidden + 1))
         folder -= hidden;
-    char *path = hl_format("%.*s%.*slo", folder, object, (int)strlen(name) - 1, name);
-    bool ok = remove_file(path, error);
-    free(path);
+    return hl_workspace_text(workspace, "%.*s%.*slo", folder, object, (int)strlen(name) - 1, name);
+}
+
+/* Releases the table. */
+static bool store_products(struct hl_workspace *workspace, const char *fact,
+                           struct hl_names *products, struct hl_error *error)
+{
+    hl_paths words = {0};
+    HL_EACH(path, *products) {
+        *HL_PUSH(words) = hl_format("%s", *path);
+        *HL_PUSH(words) = hl_format("%jd", (intmax_t)time_of(*path));
+    }
+    bool ok = hl_store_fact(workspace, fact, words, error);
+    hl_paths_free(&words);
+    hl_names_free(products);
     return ok;
 }
 
-static bool remove_objects(struct hl_workspace *workspace, struct hl_error *error)
+bool hl_note_products(struct hl_workspace *workspace, struct hl_error *error)
 {
     struct hl_journal journal = hl_read_journal(workspace);
-    bool ok = true;
-    HL_EACH(call, journal)
-        if (ok && call->output)
-            ok = remove_file(call->output, error) && (!hl_has_suffix(call->output, ".o ") ||
-                                                      remove_libtool_object(call->output, error));
+    struct hl_names programs = {0}, objects = {0};
+    HL_EACH(call, journal) {
+        if (call->output)
+            add_product(workspace, call->makes_program ? &programs : &objects, call->output);
+        if (call->output && hl_has_suffix(call->output, ".o "))
+            add_product(workspace, &objects, libtool_object_for(workspace, call->output));
+    }
+    HL_EACH(input, journal.linked)
+        if (hl_has_suffix(*input, ".a "))
+            add_product(workspace, &objects, *input);
+    hl_paths copies = hl_load_fact(workspace, COPIES);
+    HL_EACH(copy, copies)
+        add_product(workspace, &programs, *copy);
+    hl_paths_free(&copies);
+    bool ok = store_products(workspace, PROGRAMS, &programs, error);
+    ok = store_products(workspace, OBJECTS, &objects, error) && ok &&
+         note_new_folders(workspace, &journal, error);
     hl_journal_free(&journal);
     return ok;
 }
@@ -227,39 +209,63 @@ bool hl_add_copy(struct hl_workspace *workspace, const char *path, struct hl_err
     return ok;
 }
 
-hl_paths hl_built_programs(struct hl_workspace *workspace)
+/* Those of a fact that are as they were noted, or else those that are not. */
+static hl_paths load_products(struct hl_workspace *workspace, const char *fact, bool unchanged)
 {
-    hl_paths programs = {0}, copies = hl_load_fact(workspace, COPIES);
-    struct hl_journal journal = hl_read_journal(workspace);
-    HL_EACH(call, journal)
-        if (call->makes_program)
-            hl_paths_include(&programs, call->output);
-    HL_EACH(copy, copies)
-        if (hl_elf_type(*copy) && hl_is_from_build(workspace, *copy))
-            hl_paths_include(&programs, *copy);
-    hl_paths_free(&copies);
-    hl_journal_free(&journal);
-    return programs;
+    hl_paths words = hl_load_fact(workspace, fact), products = {0};
+    for (size_t i = 0; i + 1 < words.count; i += 2)
+        if ((time_of(words.items[i]) == strtoll(words.items[i + 1], NULL, 10)) == unchanged)
+            *HL_PUSH(products) = hl_format("%s", words.items[i]);
+    hl_paths_free(&words);
+    return products;
 }
 
-/* A program that is installed outside the tree may be in use. */
-bool hl_begin_relink(struct hl_workspace *workspace, struct hl_error *error)
+hl_paths hl_built_programs(struct hl_workspace *workspace)
 {
-    hl_paths programs = hl_built_programs(workspace), copies = hl_load_fact(workspace, COPIES);
+    return load_products(workspace, PROGRAMS, true);
+}
+
+const char *hl_find_changed_program(struct hl_workspace *workspace)
+{
+    hl_paths changed = load_products(workspace, PROGRAMS, false);
+    const char *first = changed.count ? hl_workspace_text(workspace, "%s", changed.items[0]) : NULL;
+    hl_paths_free(&changed);
+    return first;
+}
+
+/* ---- Taking them away ---- */
+
+/* A program that is installed outside the tree may be in use. */
+static bool take_files_away(struct hl_workspace *workspace, const char *fact,
+                            struct hl_error *error)
+{
+    static const struct timespec long_ago[] = {{0, UTIME_OMIT}, {1, 0}};
+    hl_paths products = load_products(workspace, fact, true);
+    hl_paths copies = hl_load_fact(workspace, COPIES);
     bool ok = true;
-    HL_EACH(program, programs)
-        if (hl_is_within(*program, workspace->tree) || !hl_paths_have(copies, *program))
-            ok = ok && remove_file(*program, error);
+    HL_EACH(path, products) {
+        if (!ok || (!hl_is_within(*path, workspace->tree) && hl_paths_have(copies, *path)))
+            continue;
+        if (hl_has_suffix(*path, ".a ") ? utimensat(AT_FDCWD, *path, long_ago, 0) : unlink(*path))
+            ok = hl_fail_errno(error, "%s: cannot have it built again", *path);
+    }
     hl_paths_free(&copies);
-    hl_paths_free(&programs);
+    hl_paths_free(&products);
     return ok;
 }
 
-/* The last build may have been killed before its end was noted. */
+bool hl_begin_relink(struct hl_workspace *workspace, struct hl_error *error)
+{
+    return take_files_away(workspace, PROGRAMS, error) &&
+           hl_store_word(workspace, PROGRAMS, NULL, error);
+}
+
+/* The last build may have been killed before its products were noted. */
 static bool take_products_away(struct hl_workspace *workspace, struct hl_error *error)
 {
-    bool ok = hl_end_build(workspace, error) && hl_begin_relink(workspace, error) &&
-              remove_objects(workspace, error);
+    bool ok = (!hl_load_word(workspace, OLD_FOLDERS) || hl_note_products(workspace, error)) &&
+              take_files_away(workspace, PROGRAMS, error) &&
+              take_files_away(workspace, OBJECTS, error);
     hl_paths folders = hl_load_fact(workspace, NEW_FOLDERS);
     HL_EACH(folder, folders)
         ok = ok && set_aside(workspace, *folder, error);
@@ -272,14 +278,15 @@ bool hl_begin_build(struct hl_workspace *workspace, struct hl_error *error)
 {
     const char *last_tree = hl_load_word(workspace, TREE);
     bool is_same_tree = last_tree && !strcmp(last_tree, workspace->tree);
-    if (is_same_tree ? !take_products_away(workspace, error)
-                     : !hl_store_word(workspace, COPIES, NULL, error))
-        return false;
+    bool ok = is_same_tree ? take_products_away(workspace, error)
+                           : hl_store_word(workspace, COPIES, NULL, error);
+    for (const char *const *fact = (const char *const[]){NEW_FOLDERS, PROGRAMS, OBJECTS, NULL};
+         *fact; fact++)
+        ok = ok && hl_store_word(workspace, *fact, NULL, error);
     hl_paths folders = list_folders(workspace);
-    bool ok = hl_store_word(workspace, NEW_FOLDERS, NULL, error) &&
-              hl_workspace_new_folder(workspace, HL_JOURNAL, error) &&
-              hl_store_fact(workspace, OLD_FOLDERS, folders, error) &&
-              hl_store_word(workspace, TREE, workspace->tree, error);
+    ok = ok && hl_workspace_new_folder(workspace, HL_JOURNAL, error) &&
+         hl_store_fact(workspace, OLD_FOLDERS, folders, error) &&
+         hl_store_word(workspace, TREE, workspace->tree, error);
     hl_paths_free(&folders);
     return ok;
 }

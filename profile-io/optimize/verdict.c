@@ -38,9 +38,11 @@ static char *blame(struct hl_times times, const struct hl_user_time *user_time)
     if (user * (*user_time->file ? user_time->own : 1) >= 0.5)
         return NULL;
     const char *place = in_file > in_kernel ? user_time->file : "the kernel";
+    const char *whole = in_file > in_kernel && user_time->is_of_other_work ? "training's time"
+                        : waiting < some_waiting                           ? "time"
+                                                                           : "CPU time";
     const char *suffix = strstr(place, ".so");
-    return hl_format("no gain: %.0f%% of the %s is in %.*s", 100 * fmax(in_file, in_kernel),
-                     waiting < some_waiting ? "time" : "CPU time",
+    return hl_format("no gain: %.0f%% of the %s is in %.*s", 100 * fmax(in_file, in_kernel), whole,
                      (int)(suffix ? (size_t)(suffix - place) : strlen(place)), place);
 }
 

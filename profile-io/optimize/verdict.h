@@ -7,9 +7,10 @@
 
 /* Where sampling found the time in user code.  The shares are of 1. */
 struct hl_user_time {
-    double own;       /* in the programs that the build made */
-    double elsewhere; /* in the busiest other file */
-    char file[64];    /* its name; empty if nothing could be sampled */
+    double own;            /* in the programs that the build made */
+    double elsewhere;      /* in the busiest other file */
+    char file[64];         /* its name; empty if nothing could be sampled */
+    bool is_of_other_work; /* the training, which was sampled, is not what was timed */
 };
 
 enum hl_outcome { HL_SLOWER, HL_NO_GAIN, HL_FASTER };

@@ -68,14 +68,16 @@ static bool is_empty(const char *path)
     return entries <= DOT_AND_DOT_DOT;
 }
 
-static void make_folders(const char *path)
+static bool make_folders(const char *path)
 {
-    for (const char *end = path; *end;) {
+    bool ok = true;
+    for (const char *end = path; ok && *end;) {
         end = strchrnul(end + 1, '/');
         char *folder = hl_copy_text(path, end - path);
-        mkdir(folder, ACCESSPERMS);
+        ok = access(folder, F_OK) == 0 || mkdir(folder, ACCESSPERMS) == 0;
         free(folder);
     }
+    return ok;
 }
 
 bool hl_workspace_open(struct hl_workspace *workspace, const char *name, struct hl_error *error)
@@ -83,8 +85,7 @@ bool hl_workspace_open(struct hl_workspace *workspace, const char *name, struct 
     workspace->name = name;
     if (!(workspace->tree = keep(workspace, getcwd(NULL, 0))))
         return hl_fail_errno(error, "cannot tell the current directory");
-    make_folders(name);
-    if (!(workspace->path = keep(workspace, realpath(name, NULL))))
+    if (!make_folders(name) || !(workspace->path = keep(workspace, realpath(name, NULL))))
         return hl_fail_errno(error, "%s: cannot make the directory", name);
     if (hl_is_within(workspace->tree, workspace->path) ||
         (access(hl_workspace_file(workspace, LOCK), F_OK) != 0 && !is_empty(name)))

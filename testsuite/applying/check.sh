@@ -63,7 +63,7 @@ expect_failure 'one below it fails' 1 "only $fits\.[0-9]+% of profile fits" \
     hotline check --min $((fits + 1)) profile app library.so
 
 expect_failure 'another program' 1 'is it of another program' \
-    hotline check <(printf 'f:1:1\n 1: 1\n !CFGChecksum: 7\n') app
+    hotline check <(printf '%s:1:1\n 1: %s\n !CFGChecksum: 7\n' f 1000 main 1) app
 expect_failure 'a profile of lines' 1 'counts lines' hotline check <(printf 'main:1:1\n 1: 1\n') app
 strip app
 expect_failure 'a stripped binary' 1 '^app: .*(no probes|stripped)' hotline check profile app

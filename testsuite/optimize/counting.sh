@@ -33,6 +33,10 @@ expect_no_gain() {
 expect_no_gain 'a program that lives in a library' './app 100 library' 'in libc'
 expect_no_gain 'one that sleeps' './app 1; sleep 0.2' 'spent waiting'
 
+new_project server && write_makefile
+optimize --build make --train './app 50' --measure 'mkfifo done; { ./app 50; echo >done; sleep 0.01; } & cat done; rm done' >verdict
+expect_no_match "the time of a process that is not waited for counts" waiting "$(<verdict)"
+
 new_project slower && write_makefile
 optimize --build make --train './app 50' --measure './app 1; cmp -s app out/baseline/app || sleep 0.2' >verdict
 expect_match 'a slower program is called that' '^[0-9]+% slower' "$(<verdict)"

@@ -46,6 +46,20 @@ expect_no_match 'leaves a plain build' hotline "$(readelf -SW app main.o core.o)
 refuse 'so does a workload that fails with it' 'the measured command fails only with the profile' \
     --build make --train './app 50' --measure './app 1 && ! cmp -s app out/optimized/app'
 
+refuse 'training that builds' 'the training replaces or removes app' --build make --train 'rm app; make; ./app 9'
+refuse 'an edit during the run' 'core.c has changed since the baseline' --build make \
+    --train './app 50; sed -i s/50000/500/ core.c'
+refuse 'a build that is not done again' 'compiled nothing when it was run again' --train './app 50' \
+    --build '[ -f all.a ] || { make main.o core.o && ar rc all.a main.o core.o; }; gcc all.a -o app'
+CC="gcc $(hotline flags probes)" refuse "a build with Hotline's flags" "has Hotline's flags already" \
+    --build make --train './app 50'
+refuse 'a misspelt test' 'the test exited with status 127' --build make --train './app 50' --test ./tpyo
+expect_optimized 'once that is mended' --build make --train './app 50' --test true
+expect_no_match 'nothing is built or recorded again' 'built (the|it with the)|recorded' "$(<messages)"
+refuse 'training that fails before it stops its server' 'the training exited' --build make \
+    --train 'sleep 60 & echo $! >server; false'
+check_not 'leaves none behind' kill -0 "$(<server)"
+
 new_project usage
 mkdir out && echo mine >out/profile
 expect_failure "a directory of the user's" 1 'out: it has other files' optimize --build make --train true

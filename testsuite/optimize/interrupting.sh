@@ -66,7 +66,19 @@ expect_match 'it goes on' 'going on from the last run' "$(<messages)"
 start 'test 1'
 kill "$running"
 wait "$running" || :
-sleep 0.05
 echo '/* An edit. */' >>core.c
 expect_optimized 'after an edit' "${arguments[@]}"
 expect_match 'it starts again' 'starting again, because core.c has changed' "$(<messages)"
+
+new_project rebuilt && write_makefile
+optimize --build make --train './app 50' --measure ./typo || :
+gcc main.c core.c -o app
+expect_optimized 'after a build by hand' --build make --train './app 50'
+expect_match 'it starts again too' 'starting again, because app has changed' "$(<messages)"
+
+new_project beside && mkdir here && cd here && touch ../config.h
+build='gcc -O2 ../main.c ../core.c -o app'
+optimize --build "$build" --train './app 50' --measure ./typo || :
+echo '#define EDITED' >../config.h
+expect_optimized 'after an edit outside the tree' --build "$build" --train './app 50'
+expect_match 'and then' 'starting again, because .*config.h has changed' "$(<messages)"

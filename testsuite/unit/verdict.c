@@ -55,7 +55,8 @@ static void expect(const char *expected, struct hl_estimate saved, struct hl_tim
 static void verdicts(void **state)
 {
     const struct hl_times busy = {1, 1, 0};
-    const struct hl_user_time own = {0.95, 0.05, "libc.so.6"}, other = {0.1, 0.9, "libc.so.6"};
+    const struct hl_user_time own = {0.95, 0.05, "libc.so.6", false},
+                              other = {0.1, 0.9, "libc.so.6", false};
     const struct hl_estimate none = {-0.3, 0.1, 0.7};
     (void)state;
     expect("7% faster, 5 to 9", (struct hl_estimate){5.4, 7.2, 8.6}, busy, own);
@@ -69,6 +70,8 @@ static void verdicts(void **state)
     expect("no gain: 90% of the time is in libc", none, busy, other);
     expect("no gain: 90% of the time is in libc", none, (struct hl_times){1, 4, 0}, other);
     expect("no gain: 90% of the CPU time is in libc", none, (struct hl_times){3, 1, 0}, other);
+    expect("no gain: 90% of the training's time is in libc", none, busy,
+           (struct hl_user_time){0.1, 0.9, "libc.so.6", true});
     expect("no gain: 70% of the time is in the kernel", none, (struct hl_times){1, 0.3, 0.7}, own);
     expect("no gain: 90% of the time is spent waiting", none, (struct hl_times){1, 0.05, 0.05},
            (struct hl_user_time){0});
