@@ -91,7 +91,8 @@ private:
     void transfer(hl_probe_cfg &it)
     {
         (*this)(it.guid, it.checksum, it.identity, it.profile_name, it.file, it.line,
-                it.block_count, it.probes, it.edges, it.lines);
+                it.block_count, it.probes, it.edges, it.lines, it.path, it.last_line,
+                it.probe_lines);
     }
     void transfer(hl_probe &it)
     {
@@ -101,6 +102,7 @@ private:
     }
     void transfer(hl_flow_edge &it) { (*this)(it.source, it.target, it.probability); }
     void transfer(hl_block_line &it) { (*this)(it.block, it.line); }
+    void transfer(hl_probe_line &it) { (*this)(it.probe, it.line); }
     void transfer(StreamedFunction &it)
     {
         (*this)(it.index, it.summary, it.calls, it.planned_counts, it.folding);

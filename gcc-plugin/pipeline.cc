@@ -96,7 +96,7 @@ void place_early_passes()
 
     // Ahead of all inlining.  But behind the outlining of OpenMP regions, early debug information
     // and the early warnings, so that none of those sees a probe.
-    after("nothrow", on_gimple("hotline_outline", {number_probes, match_function,
+    after("nothrow", on_gimple("hotline_outline", {number_probes, note_source_lines, match_function,
                                                    insert_pseudo_probes, instrument_function}));
     before("opt_local_passes",
            on_unit("*hotline_numbered", {finish_numbering, keep_new_warnings_harmless}));

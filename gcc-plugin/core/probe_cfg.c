@@ -35,6 +35,7 @@ static void free_arrays(struct hl_probe_cfg *cfg)
     free(cfg->probes.items);
     free(cfg->edges.items);
     free(cfg->lines.items);
+    free(cfg->probe_lines.items);
 }
 
 void hl_probe_cfgs_free(struct hl_probe_cfgs *cfgs)

@@ -43,6 +43,11 @@ struct hl_block_line {
     int32_t line;
 };
 
+struct hl_probe_line {
+    uint32_t probe;
+    int32_t line;
+};
+
 /* It has no probes if the function is a thunk, or was compiled without the plugin. */
 struct hl_probe_cfg {
     uint64_t guid, checksum;
@@ -54,6 +59,11 @@ struct hl_probe_cfg {
     HL_ARRAY(struct hl_probe) probes; /* items[0] is probe 1 */
     HL_ARRAY(struct hl_flow_edge) edges;
     HL_ARRAY(struct hl_block_line) lines; /* only if a line-based profile needs them */
+
+    /* Only with `probes`; see model/probe_lines.h. */
+    const char *path;
+    uint32_t last_line;
+    HL_ARRAY(struct hl_probe_line) probe_lines;
 };
 
 /* The probe CFGs of a compilation, whose addresses never change.  All zeros is the empty table. */

@@ -19,29 +19,13 @@ namespace hotline
 namespace
 {
 
+// A call may have hundreds of targets that are too rare to promote.  Only the first get a remark.
+const int max_targets_remarked = 8;
+
 struct Target {
     cgraph_node *node;
     double share; // of the call's count
 };
-
-std::vector<cgraph_edge *> speculative_calls(cgraph_edge *call)
-{
-    std::vector<cgraph_edge *> direct;
-    if (call->speculative)
-        for (cgraph_edge *each = call->first_speculative_call_target(); each;
-             each = each->next_speculative_call_target())
-            direct.push_back(each);
-    return direct;
-}
-
-// The indirect call's count, with those of the speculative calls that GCC has made from it.
-profile_count whole_count(cgraph_edge *call)
-{
-    profile_count count = call->count;
-    for (cgraph_edge *direct : speculative_calls(call))
-        count += direct->count;
-    return count;
-}
 
 // A stale profile or remark may name any function at all.
 Verdict can_promote_p(cgraph_edge *call, cgraph_node *target)
@@ -117,6 +101,24 @@ Verdict want_promote_p(cgraph_edge *call, cgraph_node *target, const hl_indirect
 
 } // namespace
 
+std::vector<cgraph_edge *> speculative_calls(cgraph_edge *call)
+{
+    std::vector<cgraph_edge *> direct;
+    if (call->speculative)
+        for (cgraph_edge *each = call->first_speculative_call_target(); each;
+             each = each->next_speculative_call_target())
+            direct.push_back(each);
+    return direct;
+}
+
+profile_count whole_count(cgraph_edge *call)
+{
+    profile_count count = call->count;
+    for (cgraph_edge *direct : speculative_calls(call))
+        count += direct->count;
+    return count;
+}
+
 Promoter::Promoter()
 {
     cgraph_node *node;
@@ -169,18 +171,25 @@ bool Promoter::promote_hot(cgraph_edge *call, const RootCounts &counts,
 
     hl_indirect_call indirect = hl_indirect_call_of(site_count, count / site_count);
     std::vector<Target> targets;
+    call_summary_of(call).refused_targets.clear(); // those of the call that this was copied from
     HL_EACH(target, seen) {
         hl_share direct = hl_target_share(&indirect, target->count);
-        if (!hl_want_promote_p(&indirect, direct, HUGE_VAL, &compilation.params))
+        bool is_frequent = hl_want_promote_p(&indirect, direct, HUGE_VAL, &compilation.params);
+        if (!is_frequent && target - seen.items >= max_targets_remarked)
             break;
         auto known = by_profile_name.find(target->name);
         cgraph_node *node =
             known == by_profile_name.end() ? nullptr : cgraph_node::get(known->second);
         Verdict verdict = can_promote_p(call, node);
         if (verdict)
-            verdict = want_promote_p(call, node, indirect, direct, budget);
+            verdict = is_frequent ? want_promote_p(call, node, indirect, direct, budget)
+                                  : Verdict::no("it is not among the most frequent targets");
         if (!verdict) {
             announce_unpromoted(call, target->name, verdict.reason);
+            if (option(HL_OPTION_REMARKS) && direct.count > 0)
+                call_summary_of(call).refused_targets.push_back(
+                    {node ? identity_of(node->decl) : target->name, direct.count / count,
+                     verdict.reason});
         } else if (!has_target(targets, node)) {
             hl_promote(&indirect, direct);
             announce_promoted(call, target->name, direct, indirect.remaining);

@@ -8,6 +8,10 @@
 namespace hotline
 {
 
+// The direct calls that have been made from an indirect one, and its count together with theirs.
+std::vector<cgraph_edge *> speculative_calls(cgraph_edge *call);
+profile_count whole_count(cgraph_edge *call);
+
 class Promoter
 {
 public:

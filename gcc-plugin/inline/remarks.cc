@@ -1,10 +1,12 @@
 // `remarks=`: collects every inlining decision, of GCC's inliners and of the plugin's, and writes
 // them when the compilation ends.  It only observes, so the code is the same with and without it.
 #include "inline/decisions.h"
+#include "inline/promotion.h"
 #include "inline/replay_queries.h"
 
 extern "C" {
 #include "formats/remarks_text.h"
+#include "model/indirect_remarks.h"
 }
 
 namespace hotline
@@ -18,7 +20,8 @@ struct RemarksState {
 namespace
 {
 
-void add_remark(cgraph_edge *call, hl_site site, hl_remark remark)
+void add_remark(cgraph_edge *call, hl_site site, const std::string &callee, profile_count count,
+                hl_remark remark)
 {
     std::vector<hl_call_site> frames;
     for (hl_site at = site; at.context; at = hl_inlined_at(at.context)) {
@@ -27,7 +30,7 @@ void add_remark(cgraph_edge *call, hl_site site, hl_remark remark)
                           probe ? probe->column : 0, probe ? probe->discriminator : 0});
     }
     const hl_probe_cfg *function = site.context->function;
-    std::string callee = callee_name(call), caller = clone_name_of(root_of(call->caller)->decl),
+    std::string caller = clone_name_of(root_of(call->caller)->decl),
                 position =
                     adopt(hl_format("%s:%d:%u", function->file ? function->file : "<built-in>",
                                     int(function->line) + frames[0].line, frames[0].column));
@@ -37,9 +40,9 @@ void add_remark(cgraph_edge *call, hl_site site, hl_remark remark)
     remark.context.items = frames.data();
     remark.context.count = frames.size();
     remark.inlined = !call->inline_failed;
-    remark.has_count = call->count.ipa().initialized_p() && profile_info;
-    remark.count = std::llround(ipa_count(call->count) /
-                                (has_counts() ? compilation.thresholds.count_scale : 1));
+    remark.has_count = count.ipa().initialized_p() && profile_info;
+    remark.count =
+        std::llround(ipa_count(count) / (has_counts() ? compilation.thresholds.count_scale : 1));
     hl_remarks_add(&compilation.remarks->made, &remark);
 }
 
@@ -60,7 +63,7 @@ void on_edge_removal(cgraph_edge *call, void *)
         remark.has_cost = true;
         remark.cost = cost->second;
     }
-    add_remark(call, site, remark);
+    add_remark(call, site, callee_name(call), call->count, remark);
 }
 
 const char *refusal_of(cgraph_edge *call)
@@ -71,10 +74,32 @@ const char *refusal_of(cgraph_edge *call)
     return verdict ? gcc_reason_for(call) : verdict.reason;
 }
 
+// A target that GCC has guessed since then has a direct call, and so a remark of its own.
+void record_refused_targets(cgraph_edge *call)
+{
+    std::set<std::string> guessed;
+    for (cgraph_edge *direct : speculative_calls(call))
+        guessed.insert(callee_name(direct));
+    for (const RefusedTarget &target : call_summary_of(call).refused_targets) {
+        if (guessed.count(target.name))
+            continue;
+        std::string reason = HL_INDIRECT_REASON + std::string(target.reason);
+        hl_remark remark = {};
+        remark.inliner = HL_INLINER_PROFILE;
+        remark.reason = reason.c_str();
+        const int64_t whole = 1 << 20;
+        add_remark(call, site_of(call), target.name,
+                   whole_count(call).apply_scale(std::llround(target.share * whole), whole),
+                   remark);
+    }
+}
+
 // Records either the calls that were inlined, or those that were not.  The latter are written
 // first: where duplicates of one call have fared differently, replay follows the last remark.
 void record_tree(cgraph_node *node, bool inlined)
 {
+    for (cgraph_edge *call = node->indirect_calls; call && !inlined; call = call->next_callee)
+        record_refused_targets(call);
     std::vector<cgraph_edge *> calls;
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if (call->callee->definition || !fndecl_built_in_p(call->callee->decl))
@@ -90,7 +115,7 @@ void record_tree(cgraph_node *node, bool inlined)
             remark.reason = inlined ? nullptr : refusal_of(call);
             remark.has_cost = summary.has_cost;
             remark.cost = summary.cost;
-            add_remark(call, site_of(call), remark);
+            add_remark(call, site_of(call), callee_name(call), call->count, remark);
         }
         if (!call->inline_failed)
             record_tree(call->callee, inlined);

@@ -2,6 +2,10 @@
 
 #include "inline/decisions.h"
 
+extern "C" {
+#include "model/indirect_remarks.h"
+}
+
 namespace hotline
 {
 
@@ -94,7 +98,8 @@ std::vector<bool> &matched_remarks()
     return compilation.replay_matches->matched;
 }
 
-// A remark about a function of another unit is left for that unit to report.
+// A remark about a function of another unit is left for that unit to report.  One that leaves an
+// indirect call as it is has no direct call to match.
 void report_replay()
 {
     if (!compilation.replay)
@@ -104,7 +109,8 @@ void report_replay()
     unsigned ours = 0, unmatched = 0;
     for (size_t i = 0; i < compilation.replayed_remarks.count; i++) {
         const hl_remark &remark = compilation.replayed_remarks.items[i];
-        if (!state.matched[i] && !state.defined.find(remark.caller))
+        if (!state.matched[i] &&
+            (!state.defined.find(remark.caller) || hl_remark_is_indirect(&remark)))
             continue;
         ours++;
         unmatched += !state.matched[i];

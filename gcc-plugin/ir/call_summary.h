@@ -9,6 +9,13 @@
 namespace hotline
 {
 
+// A function that a hot indirect call goes to, and why the call was not promoted to it.
+struct RefusedTarget {
+    std::string name;
+    double share; // of the call's count
+    const char *reason;
+};
+
 struct CallSummary {
     cgraph_edge *call = nullptr;
     hl_site site = {};       // relative to the function whose body holds the call
@@ -23,6 +30,7 @@ struct CallSummary {
     const char *refusal = nullptr; // the plugin's reason, if it had one
     bool has_cost = false;
     int cost = 0;
+    std::vector<RefusedTarget> refused_targets;
 };
 
 // Makes the summary if there is none.

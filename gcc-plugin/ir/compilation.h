@@ -80,6 +80,7 @@ struct Compilation {
 
     // probes/
     Private<struct NumberingState> numbering;
+    Private<struct SourceLinesState> source_lines;
     Private<struct InstrumentationState> instrumentation;
     Private<struct FoldingState> folding;
     Private<struct MergedBlockState> merged_blocks;

@@ -129,9 +129,7 @@ void add_lines(const NumberedFunction &function)
     for (uint32_t number = 1; number < function.blocks.size(); number++) {
         std::set<int32_t> lines;
         each_statement(function.blocks[number], [&](gimple *statement) {
-            if (gimple_has_location(statement) && !is_gimple_debug(statement) &&
-                !gimple_clobber_p(statement) && gimple_code(statement) != GIMPLE_LABEL &&
-                gimple_code(statement) != GIMPLE_PREDICT)
+            if (gimple_has_location(statement) && is_executed(statement))
                 lines.insert(line_of(statement));
         });
         for (int32_t line : lines)
@@ -164,6 +162,12 @@ void dump(const hl_probe_cfg *cfg)
 }
 
 } // namespace
+
+bool is_executed(const gimple *statement)
+{
+    return !is_gimple_debug(statement) && !gimple_clobber_p(statement) &&
+           gimple_code(statement) != GIMPLE_LABEL && gimple_code(statement) != GIMPLE_PREDICT;
+}
 
 const NumberedFunction *numbered_function()
 {

@@ -18,6 +18,7 @@
 #include "probes/folding.h"
 #include "probes/machine_blocks.h"
 #include "probes/merged_blocks.h"
+#include "probes/source_lines.h"
 
 extern "C" {
 #include "support/cursor.h"
@@ -357,7 +358,7 @@ void write_probes()
         ProbePlacer().run();
 }
 
-// Each function's name, checksum and shapes are in a COMDAT group, so that a link keeps one copy.
+// Each function's name, checksum, shapes and lines are in a COMDAT group, so a link keeps one copy.
 void write_probe_descriptions()
 {
     for (auto [guid, function] : compilation.probe_section->described) {
@@ -370,6 +371,9 @@ void write_probe_descriptions()
         write_in_group(compilation.pseudo_probes.for_llvm ? HL_LLVM_SHAPE_SECTION
                                                           : HL_SHAPE_SECTION,
                        guid, capture([&](FILE *stream) { put_shapes(stream, cfg); }));
+        if (cfg->path && !compilation.pseudo_probes.for_llvm)
+            write_in_group(HL_LINE_SECTION, guid,
+                           capture([&](FILE *stream) { put_source_lines(stream, cfg); }));
     }
 }
 

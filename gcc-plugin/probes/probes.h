@@ -19,10 +19,16 @@ struct NumberedFunction {
 // Valid only in the pass that numbers the probes.  Null if the current function has got none.
 const NumberedFunction *numbered_function();
 
+// False for labels, hints and the like, which have a location but give no code.
+bool is_executed(const gimple *statement);
+
 // numbering.cc
 void number_probes();
 void insert_pseudo_probes();
 void finish_numbering();
+
+// source_lines.cc
+void note_source_lines();
 
 // folding.cc
 void watch_folding();
