@@ -3,6 +3,7 @@
 #include "evaluate.h"
 
 #include "hot.h"
+#include "relink.h"
 
 #include "cli/cli.h"
 
@@ -17,9 +18,14 @@ struct orders {
 
 static struct orders orders_of(const struct program *program, const struct layout *layout)
 {
-    return (struct orders){
-        program_lay_out(program, &(unit_list){0}), layout_extents(program, layout),
-        layout->traced_order.count ? program_lay_out(program, &layout->traced_order) : NULL};
+    const unit_list *traced = &layout->traced_order;
+    if (program->addresses.count)
+        return (struct orders){linked_extents(program),
+                               relinked_extents(program, layout, &layout->code),
+                               traced->count ? relinked_extents(program, layout, traced) : NULL};
+    return (struct orders){program_lay_out(program, &(unit_list){0}),
+                           layout_extents(program, layout),
+                           traced->count ? program_lay_out(program, traced) : NULL};
 }
 
 static void orders_free(struct orders *orders)
@@ -36,18 +42,23 @@ static struct hl_pages touched(const struct hl_traces *traces, const struct hl_e
 }
 
 void report_pages(const struct program *program, const struct layout *layout,
-                  const struct hl_traces *traces, uint64_t page_size)
+                  const struct hl_traces *traced, uint64_t page_size)
 {
+    struct hl_traces runs = with_start_files(program, traced), *traces = &runs;
     struct orders orders = orders_of(program, layout);
     struct hl_pages after = touched(traces, orders.ldgen, page_size);
     hl_note("predicted pages touched (%ju bytes each): %.1f before, %.1f after",
             (uintmax_t)page_size, touched(traces, orders.original, page_size).end, after.end);
+    if (program->objects.count)
+        hl_note(
+            "  the start files and the PLT add a few to both; the linked binary would show them");
     if (orders.traced) {
         struct hl_pages alone = touched(traces, orders.traced, page_size);
         hl_note("  packing the hot code costs %.1f pages by the end of a run, and %.1f on average "
                 "during it; --hot 0 leaves it in the traces' order",
                 after.end - alone.end, after.area - alone.area);
     }
+    hl_traces_free(&runs);
     orders_free(&orders);
 }
 
@@ -57,8 +68,9 @@ static void print_trace_row(const char *order, uint64_t page_size, struct hl_pag
 }
 
 void print_trace_table(const struct program *program, const struct layout *layout,
-                       const struct hl_traces *traces, uint64_t page_size)
+                       const struct hl_traces *traced, uint64_t page_size)
 {
+    struct hl_traces runs = with_start_files(program, traced), *traces = &runs;
     const uint64_t sizes[] = {HL_HARDWARE_PAGE_SIZE, page_size};
     struct orders orders = orders_of(program, layout);
     printf("%-9s %10s %10s %10s\n", "order", "page-size", "end", "area");
@@ -70,6 +82,7 @@ void print_trace_table(const struct program *program, const struct layout *layou
         print_trace_row("bound", sizes[i],
                         hl_pages_bound(traces->items, traces->count, orders.original, sizes[i]));
     }
+    hl_traces_free(&runs);
     orders_free(&orders);
 }
 

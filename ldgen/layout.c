@@ -86,7 +86,7 @@ static struct span choose_huge_span(const struct program *program, const struct 
 struct layout lay_out(const struct program *program, const struct layout_plan *plan)
 {
     const struct partition_settings *settings = plan->settings;
-    struct layout layout = {.names_huge_span = plan->huge_pages};
+    struct layout layout = {.format = plan->format, .names_huge_span = plan->huge_pages};
     order_start_up(program, plan, &layout);
     layout.hot = (struct span){layout.code.count, layout.code.count + plan->hot.count};
     append(&layout.code, plan->hot.items, plan->hot.count);

@@ -7,12 +7,15 @@
 
 enum { HUGE_PAGE_SIZE = 2 << 20 };
 
+enum format { FORMAT_SCRIPT, FORMAT_ORDERING_FILE, FORMAT_GOLD, FORMAT_SYMBOLS, FORMAT_COUNT };
+
 /* The units code.items[first] up to code.items[end]. */
 struct span {
     size_t first, end;
 };
 
 struct layout {
+    enum format format;
     unit_list code, data;
     unit_list text_starts; /* the start markers, which precede `code`; see text_start.h */
     uint64_t alignment;    /* of the start of the code; 0 if it is not worth the padding */
@@ -32,6 +35,7 @@ struct layout_plan {
     unit_list hot, warm;            /* ordered by the profile; no warm unit is traced */
     bool has_hot_code;              /* some module has */
     bool huge_pages, compress;
+    enum format format;
     const struct partition_settings *settings;
 };
 

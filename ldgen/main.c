@@ -119,6 +119,7 @@ static bool order(struct job *job)
                                    .huge_pages =
                                        options->huge_pages || options->links.items[i].huge_pages,
                                    .compress = options->compress,
+                                   .format = options->format,
                                    .settings = &options->settings};
         job->layouts[i] = lay_out(&module->program, &plan);
         ordered += job->layouts[i].code.count;

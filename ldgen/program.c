@@ -23,6 +23,7 @@ void program_free(struct program *program)
     free(program->units.items);
     free(program->definitions.items);
     free(program->addresses.items);
+    free(program->unmovable.items);
     free(program->contents.items);
     free(program->references.items);
     free(program->externals.items);
@@ -127,11 +128,6 @@ struct hl_extent *program_lay_out(const struct program *program, const unit_list
 {
     const struct unit *units = program->units.items;
     struct hl_extent *extents = HL_NEW(struct hl_extent, program->units.count);
-    if (program->addresses.count && !order->count) {
-        for (size_t i = 0; i < program->units.count; i++)
-            extents[i] = (struct hl_extent){program->addresses.items[i], units[i].size};
-        return extents;
-    }
     uint64_t address = 0;
     HL_EACH(unit, *order)
         place(&units[*unit], &extents[*unit], &address);

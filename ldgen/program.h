@@ -28,12 +28,13 @@ struct unit {
         uint32_t object;           /* if the section is known */
         uint32_t first_definition; /* otherwise; the definitions of its aliases follow */
     };
-    bool data : 1;          /* read-only data, and not code */
-    bool catch_all : 1;     /* a section such as ".text", whose name many objects use */
-    bool local : 1;         /* other units may have the same symbol */
-    bool from_plugin : 1;   /* its section is known to be named by the plugin */
-    bool has_cold_part : 1; /* the function has a cold part, which is another unit */
-    bool is_marker : 1;     /* see text_start.h */
+    bool data : 1;             /* read-only data, and not code */
+    bool catch_all : 1;        /* a section such as ".text", whose name many objects use */
+    bool local : 1;            /* other units may have the same symbol */
+    bool from_plugin : 1;      /* its section is known to be named by the plugin */
+    bool has_cold_part : 1;    /* the function has a cold part, which is another unit */
+    bool is_marker : 1;        /* see text_start.h */
+    bool from_start_files : 1; /* in a linked binary; see binary/start_files.h */
 };
 
 /* A function's identity, with any clone suffix.  Aliases share a unit. */
@@ -70,8 +71,9 @@ struct program {
     HL_ARRAY(struct object) objects;
     HL_ARRAY(struct unit) units; /* in link order */
     HL_ARRAY(struct definition) definitions;
-    HL_ARRAY(uint64_t) addresses;    /* by unit, if the program is linked already */
-    HL_ARRAY(const char *) contents; /* by unit, if wanted; NULL for data */
+    HL_ARRAY(uint64_t) addresses;         /* by unit, if the program is linked already */
+    HL_ARRAY(struct hl_extent) unmovable; /* then also the start files' code outside .text */
+    HL_ARRAY(const char *) contents;      /* by unit, if wanted; NULL for data */
 
     HL_ARRAY(struct reference) references;
     struct hl_names external_names;
@@ -104,8 +106,7 @@ uint32_t program_add_unit(struct program *program, struct unit unit, const char 
 uint32_t program_add_external(struct program *program, const char *name);
 
 /* Returns, by unit, where the code lies if `order` comes first and the rest follows in GNU ld's
-   default order.  For a linked binary and an empty order, these are the real addresses.  The caller
-   frees the result. */
+   default order.  relink.h does this for a linked binary.  The caller frees the result. */
 struct hl_extent *program_lay_out(const struct program *program, const unit_list *order);
 
 uint64_t program_size(const struct program *program, const unit_list *units);

@@ -3,6 +3,7 @@
    so we note the facts that help guess_sections.c to guess them. */
 #include "readers.h"
 
+#include "binary/start_files.h"
 #include "binary/statics.h"
 #include "binary/symbols.h"
 #include "model/identity.h"
@@ -11,8 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* GCC's usual alignment for functions.  A larger one in an address is taken to be chance. */
-enum { USUAL_ALIGNMENT = 16 };
+/* GCC's usual alignment for functions, and that of one with a loop that the plugin has aligned. */
+enum { USUAL_ALIGNMENT = 16, LOOP_ALIGNMENT = 64 };
 
 struct reader {
     struct program *program;
@@ -44,15 +45,26 @@ static bool is_movable(const struct reader *reader, const struct hl_symbol *symb
     return false;
 }
 
+/* More than the usual alignment in an address is taken to be chance, unless the function has more
+   padding before it than that would need. */
+static uint32_t alignment_of(const struct program *program, uint64_t address)
+{
+    size_t count = program->units.count;
+    bool is_padded = count && address >= program->addresses.items[count - 1] +
+                                             program->units.items[count - 1].size + USUAL_ALIGNMENT;
+    uint64_t alignments = address | (is_padded ? LOOP_ALIGNMENT : USUAL_ALIGNMENT);
+    return alignments & -alignments;
+}
+
 static void add_unit(struct reader *reader, const struct hl_symbol *symbol)
 {
     struct program *program = reader->program;
-    uint64_t alignments = symbol->address | USUAL_ALIGNMENT;
     struct unit unit = {.symbol = program_copy_text(program, name_of(symbol)),
                         .size = symbol->size,
-                        .alignment = alignments & -alignments,
+                        .alignment = alignment_of(program, symbol->address),
                         .first_definition = program->definitions.count,
                         .local = symbol->binding == STB_LOCAL,
+                        .from_start_files = hl_is_from_start_files(symbol->name),
                         .from_plugin =
                             hl_statics_path_at(&reader->statics, symbol->name, symbol->address)};
     struct hl_text code = hl_binary_code(reader->binary, symbol->address);
@@ -75,10 +87,15 @@ static void add_units(struct reader *reader)
         if (hl_text_take_until(&(struct hl_text){symbol->name, strlen(symbol->name)}, ".cold",
                                &function))
             hl_names_add(&reader->split, function);
-    HL_EACH(symbol, reader->symbols)
-        if ((symbol == reader->symbols.items || symbol->address != symbol[-1].address) &&
-            is_movable(reader, symbol))
+    HL_EACH(symbol, reader->symbols) {
+        if (symbol != reader->symbols.items && symbol->address == symbol[-1].address)
+            continue;
+        if (is_movable(reader, symbol))
             add_unit(reader, symbol);
+        else if (hl_is_from_start_files(symbol->name) && symbol->size <= MAX_UNIT_SIZE)
+            *HL_PUSH(reader->program->unmovable) =
+                (struct hl_extent){symbol->address, symbol->size};
+    }
 }
 
 bool read_binary(struct program *program, const char *path, struct hl_error *error)

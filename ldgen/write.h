@@ -6,8 +6,6 @@
 
 #include "support/output.h"
 
-enum format { FORMAT_SCRIPT, FORMAT_ORDERING_FILE, FORMAT_GOLD, FORMAT_SYMBOLS, FORMAT_COUNT };
-
 /* Opens `output` and writes to it, for the caller to commit or discard.  Returns false and sets
    `error` if the file cannot be written or the format cannot hold some name.  An existing file is
    then left as it was, and there is no output to release. */

@@ -10,6 +10,7 @@
 
 #include "analysis/matching.h"
 #include "analysis/pages.h"
+#include "binary/start_files.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -23,6 +24,8 @@ struct placement {
     uint64_t start, first, end;       /* of the code; the last two count from `start` */
     struct hl_extent *extents;        /* by symbol, from `start` */
     HL_ARRAY(struct hl_trace) traces; /* the traces, with symbols in place of names */
+    HL_ARRAY(uint32_t) start_files;   /* their symbols */
+    size_t *last_trace;               /* by symbol: the last that has it, from 1 */
     size_t found;
 };
 
@@ -43,70 +46,117 @@ static void find_code(struct placement *placement, const struct hl_binary *binar
 
 typedef HL_ARRAY(uint32_t) symbol_list;
 
-/* Returns, by identity number, the symbols that a call to the function may run.  These include its
-   clones but not its cold part.  Also sets the extents. */
+/* Returns, by identity number, the function's symbols: its own, and those of its clones and cold
+   parts.  Also sets the extents. */
 static symbol_list *place_functions(struct placement *placement)
 {
     const struct hl_symbols *symbols = placement->symbols;
-    symbol_list *bodies = HL_NEW(symbol_list, symbols->identities.count);
+    symbol_list *families = HL_NEW(symbol_list, symbols->identities.count);
     placement->extents = HL_NEW(struct hl_extent, symbols->count);
-    uint32_t body = 0; /* the first of its aliases */
     for (uint32_t i = 0; i < symbols->count; i++) {
         const struct hl_symbol *symbol = &symbols->items[i];
         uint64_t offset = symbol->address - placement->start;
         if (offset >= placement->end || symbol->size > placement->end - offset)
             continue;
         placement->extents[i] = (struct hl_extent){offset, symbol->size};
-        if (symbols->items[body].address != symbol->address)
-            body = i;
-        if (!strstr(symbol->name, ".cold"))
-            *HL_PUSH(bodies[hl_name_number(symbol->identity)]) = body;
+        *HL_PUSH(families[hl_name_number(symbol->identity)]) = i;
+        if (hl_is_from_start_files(symbol->name))
+            *HL_PUSH(placement->start_files) = i;
     }
-    return bodies;
+    return families;
 }
 
-/* Returns, for each traced name, a shallow copy of its list in `bodies`, or an empty list. */
-static symbol_list *match_names(struct placement *placement, const struct hl_names *traced,
-                                const symbol_list *bodies)
+static const char *suffix_of(const char *name)
+{
+    struct hl_text function = hl_bare_name(hl_text_of(name));
+    return function.start + function.length;
+}
+
+/* What a traced name stands for. */
+struct traced_name {
+    symbol_list family; /* a shallow copy; empty if the binary lacks the function */
+    const char *suffix;
+    bool has_symbol; /* one of the family has that very suffix */
+};
+
+static struct traced_name *match_names(struct placement *placement, const struct hl_names *traced,
+                                       const symbol_list *families)
 {
     const struct hl_names *identities = &placement->symbols->identities;
     struct hl_matcher *matcher = hl_matcher_new();
     for (size_t i = 0; i < identities->count; i++)
-        if (bodies[i].count)
+        if (families[i].count)
             hl_matcher_add(matcher, hl_text_of(identities->items[i]), i);
-    symbol_list *matches = HL_NEW(symbol_list, traced->count);
-    for (size_t i = 0, number; i < traced->count; i++)
-        if (hl_matcher_find(matcher, hl_text_of(traced->items[i]), &number) > HL_MATCH_AMBIGUOUS) {
-            matches[i] = bodies[number];
-            placement->found++;
-        }
+    struct traced_name *names = HL_NEW(struct traced_name, traced->count);
+    for (size_t i = 0, number; i < traced->count; i++) {
+        names[i].suffix = suffix_of(traced->items[i]);
+        if (hl_matcher_find(matcher, hl_text_of(traced->items[i]), &number) <= HL_MATCH_AMBIGUOUS)
+            continue;
+        placement->found++;
+        names[i].family = families[number];
+        HL_EACH(symbol, names[i].family)
+            names[i].has_symbol |=
+                !strcmp(names[i].suffix, suffix_of(placement->symbols->items[*symbol].name));
+    }
     hl_matcher_free(matcher);
-    return matches;
+    return names;
 }
 
-/* Rewrites the traces from names to symbols.  A trace with no function of this binary is from
-   another program, and is left out. */
+/* These are ldgen's rules.  A trace of a binary names each clone and cold part that ran.  One of
+   source functions cannot tell the clones apart, so its names stand for all of them. */
+static bool stands_for(const struct traced_name *name, const struct hl_symbol *symbol,
+                       bool names_symbols)
+{
+    const char *suffix = suffix_of(symbol->name);
+    return names_symbols && name->has_symbol
+               ? !strcmp(name->suffix, suffix)
+               : !strstr(name->suffix, ".cold") == !strstr(suffix, ".cold");
+}
+
+/* Adds the first of the symbol's aliases, unless the trace has it already. */
+static void add_symbol(struct placement *placement, struct hl_trace *placed, uint32_t symbol)
+{
+    const struct hl_symbol *symbols = placement->symbols->items;
+    while (symbol && symbols[symbol - 1].address == symbols[symbol].address)
+        symbol--;
+    if (placement->last_trace[symbol] != placement->traces.count + 1)
+        *HL_PUSH(placed->functions) = symbol;
+    placement->last_trace[symbol] = placement->traces.count + 1;
+}
+
+/* Rewrites a trace from names to symbols.  One with no function of this binary is from another
+   program, and is left out. */
+static void place_trace(struct placement *placement, const struct hl_trace *trace,
+                        const struct traced_name *names)
+{
+    struct hl_trace placed = {.weight = trace->weight};
+    bool names_symbols = false;
+    HL_EACH(name, trace->functions)
+        names_symbols |= *names[*name].suffix != '\0';
+    HL_EACH(name, trace->functions)
+        HL_EACH(symbol, names[*name].family)
+            if (stands_for(&names[*name], &placement->symbols->items[*symbol], names_symbols))
+                add_symbol(placement, &placed, *symbol);
+    if (!placed.functions.count)
+        return;
+    HL_EACH(symbol, placement->start_files)
+        add_symbol(placement, &placed, *symbol);
+    *HL_PUSH(placement->traces) = placed;
+}
+
 static void place_traces(struct placement *placement, const struct hl_traces *traces)
 {
-    symbol_list *bodies = place_functions(placement);
-    symbol_list *matches = match_names(placement, &traces->names, bodies);
-    const struct hl_trace **last_in = HL_NEW(const struct hl_trace *, placement->symbols->count);
-    HL_EACH(trace, *traces) {
-        struct hl_trace placed = {.weight = trace->weight};
-        HL_EACH(name, trace->functions)
-            HL_EACH(symbol, matches[*name]) {
-                if (last_in[*symbol] != trace)
-                    *HL_PUSH(placed.functions) = *symbol;
-                last_in[*symbol] = trace;
-            }
-        if (placed.functions.count)
-            *HL_PUSH(placement->traces) = placed;
-    }
+    symbol_list *families = place_functions(placement);
+    struct traced_name *names = match_names(placement, &traces->names, families);
+    placement->last_trace = HL_NEW(size_t, placement->symbols->count);
+    HL_EACH(trace, *traces)
+        place_trace(placement, trace, names);
     for (size_t i = 0; i < placement->symbols->identities.count; i++)
-        free(bodies[i].items);
-    free(last_in);
-    free(matches);
-    free(bodies);
+        free(families[i].items);
+    free(placement->last_trace);
+    free(placement->start_files.items);
+    free(names);
+    free(families);
 }
 
 static void write_means(FILE *stream, const struct placement *placement)
