@@ -42,18 +42,18 @@ static struct hl_pages touched(const struct hl_traces *traces, const struct hl_e
 }
 
 void report_pages(const struct program *program, const struct layout *layout,
-                  const struct hl_traces *traced, uint64_t page_size)
+                  const struct hl_traces *traces, uint64_t page_size)
 {
-    struct hl_traces runs = with_start_files(program, traced), *traces = &runs;
+    struct hl_traces runs = with_start_files(program, traces);
     struct orders orders = orders_of(program, layout);
-    struct hl_pages after = touched(traces, orders.ldgen, page_size);
+    struct hl_pages after = touched(&runs, orders.ldgen, page_size);
     hl_note("predicted pages touched (%ju bytes each): %.1f before, %.1f after",
-            (uintmax_t)page_size, touched(traces, orders.original, page_size).end, after.end);
+            (uintmax_t)page_size, touched(&runs, orders.original, page_size).end, after.end);
     if (program->objects.count)
         hl_note(
             "  the start files and the PLT add a few to both; the linked binary would show them");
     if (orders.traced) {
-        struct hl_pages alone = touched(traces, orders.traced, page_size);
+        struct hl_pages alone = touched(&runs, orders.traced, page_size);
         hl_note("  packing the hot code costs %.1f pages by the end of a run, and %.1f on average "
                 "during it; --hot 0 leaves it in the traces' order",
                 after.end - alone.end, after.area - alone.area);
@@ -68,19 +68,19 @@ static void print_trace_row(const char *order, uint64_t page_size, struct hl_pag
 }
 
 void print_trace_table(const struct program *program, const struct layout *layout,
-                       const struct hl_traces *traced, uint64_t page_size)
+                       const struct hl_traces *traces, uint64_t page_size)
 {
-    struct hl_traces runs = with_start_files(program, traced), *traces = &runs;
+    struct hl_traces runs = with_start_files(program, traces);
     const uint64_t sizes[] = {HL_HARDWARE_PAGE_SIZE, page_size};
     struct orders orders = orders_of(program, layout);
     printf("%-9s %10s %10s %10s\n", "order", "page-size", "end", "area");
     for (size_t i = page_size == HL_HARDWARE_PAGE_SIZE; i < HL_LENGTH(sizes); i++) {
-        print_trace_row("original", sizes[i], touched(traces, orders.original, sizes[i]));
+        print_trace_row("original", sizes[i], touched(&runs, orders.original, sizes[i]));
         if (orders.traced)
-            print_trace_row("unpacked", sizes[i], touched(traces, orders.traced, sizes[i]));
-        print_trace_row("ldgen", sizes[i], touched(traces, orders.ldgen, sizes[i]));
+            print_trace_row("unpacked", sizes[i], touched(&runs, orders.traced, sizes[i]));
+        print_trace_row("ldgen", sizes[i], touched(&runs, orders.ldgen, sizes[i]));
         print_trace_row("bound", sizes[i],
-                        hl_pages_bound(traces->items, traces->count, orders.original, sizes[i]));
+                        hl_pages_bound(runs.items, runs.count, orders.original, sizes[i]));
     }
     hl_traces_free(&runs);
     orders_free(&orders);

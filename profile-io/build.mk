@@ -33,7 +33,7 @@ $(BUILD)/bin/hotline: $(call objects,$(COMMAND_SOURCES) gcc-plugin/core/params.c
 
 # The report's page is embedded by the assembler, which the dependency files do not record.
 $(foreach variant,.o .sanitized.o .fuzzed.o,$(BUILD)/obj/profile-io/report/report.c$(variant)): \
-	$(wildcard profile-io/report/page.*)
+	$(wildcard profile-io/report/page/*)
 
 # The agent runs inside users' programs, so it takes none of this build's flags.  It is a flat image,
 # which is embedded likewise.  There is none for other processors.

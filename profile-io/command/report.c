@@ -1,26 +1,35 @@
-/* hotline report: sorts its inputs by kind, adds them up as merge does, and writes the page. */
+/* hotline report: sorts its inputs by kind, adds them up as merge does, and writes the page or
+   the stacks. */
 #include "report/report.h"
 
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "command/commands.h"
 #include "command/merge.h"
+#include "report/stacks.h"
 #include "support/output.h"
 
 #include <getopt.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 static const char help[] =
-    "Usage: hotline report -o FILE.html INPUT...\n"
+    "Usage: hotline report [OPTION...] -o FILE INPUT...\n"
     "Write one web page, which needs no other file, about a program's optimisation.  Inputs are\n"
     "recognised by their content, and each kind fills in more of the page:\n\n"
     "  a profile               where the time goes, as a flame graph\n"
-    "  a profile and binaries  how much of the profile matches each binary\n"
-    "  remarks                 the hot calls that were not inlined, and why\n"
+    "  a profile and binaries  the source of hot functions, and how much of the profile matches\n"
+    "  remarks                 the hot calls that were not inlined, and what would change that\n"
     "  traces and binaries     the pages of code touched, such as before and after ordering\n\n"
-    "  -o, --output FILE       where the page goes";
+    "  -o, --output FILE       where the page goes\n"
+    "  --no-source             keep the program's source text out of the page\n"
+    "  --source-root DIR       look for the source there; may be repeated\n"
+    "  --to FORMAT             html (default), or the profile's stacks as pprof or folded";
 
 struct request {
+    const char *destination;
+    bool (*write_stacks)(FILE *stream, const struct hl_profile *profile); /* NULL for the page */
     struct merge sums;
     struct hl_report_inputs inputs;
 };
@@ -32,8 +41,10 @@ static bool add_binary(struct hl_report_inputs *inputs, const char *path, struct
         return false;
     if (!hl_binary_with_section(binary, ".symtab"))
         hl_note("%s is stripped, so only the functions that it exports can be found", path);
-    struct hl_code_map *map = &HL_PUSH(inputs->binaries)->map;
-    return hl_code_map_init(map, binary, error) && hl_code_map_read_probes(map, error);
+    struct hl_report_binary *added = HL_PUSH(inputs->binaries);
+    return hl_code_map_init(&added->map, binary, error) &&
+           hl_code_map_read_probes(&added->map, error) &&
+           hl_probe_lines_read(&added->lines, binary, error);
 }
 
 static bool add_input(struct request *request, const char *path, struct hl_error *error)
@@ -68,50 +79,126 @@ static int check_matches(const struct hl_report_inputs *inputs)
     return foreign_profile || foreign_traces ? HL_EXIT_FAILURE : HL_EXIT_OK;
 }
 
-static int report(char **paths, size_t count, const char *destination)
+static bool can_show(const struct request *request)
 {
-    static struct request request; /* never freed, as in merge */
-    struct hl_report_inputs *inputs = &request.inputs;
+    const struct hl_report_inputs *inputs = &request->inputs;
+    return inputs->profile || inputs->remarks->count ||
+           (inputs->traces->count && inputs->binaries.count);
+}
+
+static void describe_sources(const struct hl_report_inputs *inputs)
+{
+    if (inputs->sources_found)
+        hl_note("the page holds the source of %zu hot function%s; --no-source leaves it out",
+                inputs->sources_found, inputs->sources_found == 1 ? "" : "s");
+    if (inputs->sources_found < inputs->sources_wanted)
+        hl_note("the source of %zu of %zu hot functions was not found, or has changed; see "
+                "--source-root",
+                inputs->sources_wanted - inputs->sources_found, inputs->sources_wanted);
+}
+
+static int write_page(struct request *request)
+{
+    struct hl_error error;
+    struct hl_output output;
+    if (!can_show(request))
+        return hl_usage_error("nothing to show; give a profile, remarks, or traces and a binary");
+    if (!hl_output_open(&output, request->destination, &error))
+        return hl_report(&error);
+    hl_report_write(output.stream, &request->inputs);
+    if (!hl_output_commit(&output, &error))
+        return hl_report(&error);
+    describe_sources(&request->inputs);
+    return check_matches(&request->inputs);
+}
+
+static int write_stacks(const struct request *request)
+{
+    const struct hl_profile *profile = request->inputs.profile;
+    struct hl_function_totals functions = hl_sum_by_function(profile);
+    free(functions.items);
+    if (!functions.count) {
+        hl_note("all the profile's counts are zero, so it has no stacks");
+        return HL_EXIT_FAILURE;
+    }
+    struct hl_error error;
+    struct hl_output output;
+    if (!hl_output_open(&output, request->destination, &error))
+        return hl_report(&error);
+    bool estimated = request->write_stacks(output.stream, profile);
+    if (!hl_output_commit(&output, &error))
+        return hl_report(&error);
+    if (estimated)
+        hl_note("the profile has no call stacks, so these are estimated from its call counts");
+    return HL_EXIT_OK;
+}
+
+static int report(struct request *request, char **paths, size_t count)
+{
     struct hl_error error;
     for (size_t i = 0; i < count; i++) {
         hl_progress("reading", i, count);
-        if (!add_input(&request, paths[i], &error))
+        if (!add_input(request, paths[i], &error))
             return hl_report(&error);
     }
-    hl_remarks_unite(&request.sums.remarks);
-    hl_traces_sort(&request.sums.traces);
-    inputs->profile = request.sums.profile;
-    inputs->remarks = &request.sums.remarks;
-    inputs->traces = &request.sums.traces;
-    if (!inputs->profile && !inputs->remarks->count &&
-        !(inputs->traces->count && inputs->binaries.count))
-        return hl_usage_error("nothing to show; give a profile, remarks, or traces and a binary");
+    hl_remarks_unite(&request->sums.remarks);
+    hl_traces_sort(&request->sums.traces);
+    request->inputs.profile = request->sums.profile;
+    request->inputs.remarks = &request->sums.remarks;
+    request->inputs.traces = &request->sums.traces;
+    if (request->write_stacks && !request->inputs.profile)
+        return hl_usage_error("stacks come from a profile; give one");
+    hl_progress_writing(request->destination);
+    return request->write_stacks ? write_stacks(request) : write_page(request);
+}
 
-    hl_progress_writing(destination);
-    struct hl_output output;
-    if (!hl_output_open(&output, destination, &error))
-        return hl_report(&error);
-    hl_report_write(output.stream, inputs);
-    return hl_output_commit(&output, &error) ? check_matches(inputs) : hl_report(&error);
+static bool choose_format(struct request *request, const char *name)
+{
+    request->write_stacks = !strcmp(name, "pprof")    ? hl_write_pprof
+                            : !strcmp(name, "folded") ? hl_write_folded
+                                                      : NULL;
+    return request->write_stacks || !strcmp(name, "html");
 }
 
 int report_command(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"output", required_argument, NULL, 'o'}, {"help", no_argument, NULL, 'h'}, {0}};
-    const char *destination = NULL;
+    enum { TO = 256, SOURCE_ROOT, NO_SOURCE };
+    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                            {"to", required_argument, NULL, TO},
+                                            {"source-root", required_argument, NULL, SOURCE_ROOT},
+                                            {"no-source", no_argument, NULL, NO_SOURCE},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    static struct request request; /* never freed, as in merge */
+    struct stat status;
     for (int letter; (letter = getopt_long(argc, argv, "ho:", options, NULL)) != -1;) {
-        if (letter == 'h') {
+        switch (letter) {
+        case 'o':
+            request.destination = optarg;
+            break;
+        case TO:
+            if (!choose_format(&request, optarg))
+                return hl_usage_error("--to takes html, pprof or folded, not '%s'", optarg);
+            break;
+        case SOURCE_ROOT:
+            if (stat(optarg, &status) != 0 || !S_ISDIR(status.st_mode))
+                return hl_usage_error("--source-root: '%s' is not a directory", optarg);
+            *HL_PUSH(request.inputs.source_roots) = optarg;
+            break;
+        case NO_SOURCE:
+            request.inputs.without_source = true;
+            break;
+        case 'h':
             puts(help);
             return HL_EXIT_OK;
-        }
-        if (letter != 'o')
+        default:
             return hl_usage_hint();
-        destination = optarg;
+        }
     }
-    if (!destination)
-        return hl_usage_error("no output file; give -o FILE.html");
+    if (!request.destination)
+        return hl_usage_error("no output file; give -o FILE%s",
+                              request.write_stacks ? "" : ".html");
     if (optind == argc)
         return hl_usage_error("no input files");
-    return report(argv + optind, argc - optind, destination);
+    return report(&request, argv + optind, argc - optind);
 }

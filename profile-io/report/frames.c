@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t own_count(const struct hl_node *node)
+uint64_t hl_own_count(const struct hl_node *node)
 {
     uint64_t own = node->total;
     HL_EACH(callee, node->callees)
@@ -35,7 +35,7 @@ struct hl_function_totals hl_sum_by_function(const struct hl_profile *profile)
     for (const struct hl_node *node = root; (node = hl_node_next(node, root));) {
         struct hl_function_total *function = &all[hl_name_number(node->name)];
         function->name = node->name;
-        function->own = hl_saturating_add(function->own, own_count(node));
+        function->own = hl_saturating_add(function->own, hl_own_count(node));
         function->entries = hl_saturating_add(function->entries, hl_node_entries(node));
     }
     struct hl_function_totals ran = {0};
@@ -47,61 +47,98 @@ struct hl_function_totals hl_sum_by_function(const struct hl_profile *profile)
     return ran;
 }
 
-struct hl_flame_frame *hl_flame_add_callee(struct hl_flame_frame *caller, const char *name)
+struct hl_flame_frame *hl_flame_frame_for(struct hl_flame *flame, struct hl_flame_frame *caller,
+                                          const struct hl_node *node)
 {
-    struct hl_flame_frame *frame = *HL_PUSH(caller->callees) = HL_NEW(struct hl_flame_frame, 1);
-    frame->name = name;
-    return frame;
-}
-
-void hl_flame_free(struct hl_flame_frame *frame)
-{
-    HL_EACH(callee, frame->callees)
-        hl_flame_free(*callee);
-    free(frame->callees.items);
-    free(frame);
-}
-
-/* Finds a frame by its caller, its name and whether it was inlined. */
-struct frame_index {
-    struct hl_numbering *numbers;
-    HL_ARRAY(struct hl_flame_frame *) frames;
-};
-
-static struct hl_flame_frame *frame_for(struct frame_index *index, struct hl_flame_frame *caller,
-                                        const struct hl_node *node)
-{
-    bool inlined =
-        caller->name && (node->role == HL_NODE_INLINEE || node->attributes & HL_WAS_INLINED);
+    bool inlined = caller->name && hl_node_was_inlined(node);
     struct hl_key key = {{(uintptr_t)caller, hl_name_number(node->name), inlined}};
-    size_t number = hl_number(&index->numbers, key);
-    if (number == index->frames.count) {
-        *HL_PUSH(index->frames) = hl_flame_add_callee(caller, node->name);
-        index->frames.items[number]->inlined = inlined;
+    size_t number = hl_number(&flame->numbers, key);
+    if (number == flame->frames.count) {
+        struct hl_flame_frame *frame = HL_NEW(struct hl_flame_frame, 1);
+        *frame = (struct hl_flame_frame){.name = node->name, .inlined = inlined};
+        *HL_PUSH(flame->frames) = *HL_PUSH(caller->callees) = frame;
     }
-    return index->frames.items[number];
+    return flame->frames.items[number];
 }
 
 /* Adds `node` and everything below it to `frame`.  Returns the amount added to the frame's
    total. */
-static uint64_t add_context(struct frame_index *index, struct hl_flame_frame *frame,
+static uint64_t add_context(struct hl_flame *flame, struct hl_flame_frame *frame,
                             const struct hl_node *node)
 {
-    uint64_t gain = node->name ? own_count(node) : 0;
+    uint64_t gain = node->name ? hl_own_count(node) : 0;
     frame->own = hl_saturating_add(frame->own, gain);
     HL_EACH(callee, node->callees)
-        gain =
-            hl_saturating_add(gain, add_context(index, frame_for(index, frame, *callee), *callee));
+        gain = hl_saturating_add(
+            gain, add_context(flame, hl_flame_frame_for(flame, frame, *callee), *callee));
     frame->total = hl_saturating_add(frame->total, gain);
     return gain;
 }
 
-struct hl_flame_frame *hl_flame_of_contexts(const struct hl_profile *profile)
+/* Inline stacks do not count: exact profiles have them too, and they end at the first real call. */
+static bool has_call_stacks(const struct hl_profile *profile)
 {
-    struct hl_flame_frame *root = HL_NEW(struct hl_flame_frame, 1);
-    struct frame_index index = {0};
-    add_context(&index, root, &profile->root);
-    hl_numbering_free(index.numbers);
-    free(index.frames.items);
-    return root;
+    const struct hl_node *root = &profile->root;
+    for (const struct hl_node *node = root; (node = hl_node_next(node, root));)
+        if (node->parent != root && !hl_node_was_inlined(node))
+            return true;
+    return false;
+}
+
+static int widest_first(const void *left, const void *right)
+{
+    const struct hl_flame_frame *a = *(struct hl_flame_frame *const *)left;
+    const struct hl_flame_frame *b = *(struct hl_flame_frame *const *)right;
+    if (a->total != b->total)
+        return HL_COMPARE(b->total, a->total);
+    return a->name != b->name ? strcmp(a->name, b->name) : HL_COMPARE(a->inlined, b->inlined);
+}
+
+/* `widest` is by name number. */
+static void find_widest(const struct hl_flame_frame **widest, struct hl_flame_frame *caller)
+{
+    HL_SORT(caller->callees, widest_first);
+    HL_EACH(frame, caller->callees) {
+        const struct hl_flame_frame **known = &widest[hl_name_number((*frame)->name)];
+        if (!*known || (*known)->total < (*frame)->total)
+            *known = *frame;
+        find_widest(widest, *frame);
+    }
+}
+
+static bool mark_needed(const struct hl_flame_frame *const *widest, struct hl_flame_frame *frame)
+{
+    frame->is_needed = frame->name && widest[hl_name_number(frame->name)] == frame &&
+                       (frame->total || frame->estimated);
+    HL_EACH(callee, frame->callees)
+        frame->is_needed |= mark_needed(widest, *callee);
+    return frame->is_needed;
+}
+
+struct hl_flame *hl_flame_new(const struct hl_profile *profile, uint64_t parts)
+{
+    struct hl_flame *flame = HL_NEW(struct hl_flame, 1);
+    flame->estimated = !has_call_stacks(profile);
+    if (flame->estimated)
+        hl_flame_estimate(flame, profile, parts);
+    else
+        add_context(flame, &flame->root, &profile->root);
+    const struct hl_flame_frame **widest =
+        HL_NEW(const struct hl_flame_frame *, profile->names.count);
+    find_widest(widest, &flame->root);
+    mark_needed(widest, &flame->root);
+    free(widest);
+    return flame;
+}
+
+void hl_flame_free(struct hl_flame *flame)
+{
+    HL_EACH(frame, flame->frames) {
+        free((*frame)->callees.items);
+        free(*frame);
+    }
+    free(flame->root.callees.items);
+    free(flame->frames.items);
+    hl_numbering_free(flame->numbers);
+    free(flame);
 }

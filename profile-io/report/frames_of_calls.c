@@ -1,9 +1,10 @@
-/* Estimates a flame graph from a flat profile.
+/* Estimates a flame graph from a profile that has no call stacks.
 
-   A flat profile has no contexts, but it has call counts.  As gprof does, we assume that every call
-   of a function costs the same, and divide the function's total among its callers in proportion to
-   their calls.  For example, if f has 100 counts, and a calls it 30 times and b 10 times, f gets a
-   frame of 75 under a and one of 25 under b.
+   Such a profile has call counts.  As gprof does, we assume that every call of a function costs the
+   same, and divide the function's total among its callers in proportion to their calls.  For
+   example, if f has 100 counts, and a calls it 30 times and b 10 times, f gets a frame of 75 under
+   a and one of 25 under b.  An inline instance has a record of its own, so it needs no estimate: it
+   is taken for a function that only its host calls.
 
    Recursion would make the tree infinite, so a depth-first search first drops the calls that close
    a cycle.  The remaining graph is acyclic, and each count appears in the tree exactly once.  The
@@ -12,6 +13,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A call that would make the tree deeper than this is dropped.  A function that is left without
    callers starts a tree of its own. */
@@ -23,20 +25,43 @@ struct call {
 };
 
 struct function {
-    const struct hl_function_total *totals; /* NULL if it never ran */
+    const struct hl_node *record;
     HL_ARRAY(struct call) calls;
     bool called;
     enum { UNSEEN, OPEN, DONE } state;
     unsigned height;
-    double calls_in; /* the sum of the calls to it that were kept */
-    double total;    /* negative until known */
+    double calls_in;                    /* the sum of the calls to it that were kept */
+    double total;                       /* negative until known */
+    const struct function *main_caller; /* which makes the most of those */
+    double most_calls;
 };
+
+struct call_graph {
+    const struct hl_profile *profile;
+    HL_ARRAY(struct function *) functions; /* in an order that the profile's own has no part in */
+    struct function **by_name;             /* those that are no inline instances */
+};
+
+/* For records under one parent. */
+static int compare_records(const struct hl_node *a, const struct hl_node *b)
+{
+    if (a->total != b->total)
+        return HL_COMPARE(b->total, a->total);
+    return a->name != b->name ? strcmp(a->name, b->name) : hl_location_compare(a->site, b->site);
+}
+
+static int hottest_first(const void *left, const void *right)
+{
+    return compare_records((*(struct function *const *)left)->record,
+                           (*(struct function *const *)right)->record);
+}
 
 static int by_callee(const void *left, const void *right)
 {
     const struct call *a = left, *b = right;
-    return a->callee != b->callee ? HL_COMPARE(a->callee->totals, b->callee->totals)
-                                  : HL_COMPARE(a->count, b->count);
+    int order = compare_records(a->callee->record, b->callee->record);
+    return order ? order
+                 : HL_COMPARE(!a->callee->record->parent->name, !b->callee->record->parent->name);
 }
 
 static int by_count(const void *left, const void *right)
@@ -45,18 +70,36 @@ static int by_count(const void *left, const void *right)
     return a->count != b->count ? HL_COMPARE(b->count, a->count) : by_callee(a, b);
 }
 
-/* Gives the record's function one call for each of its callees, the most frequent first. */
-static void read_calls(struct function *all, const struct hl_node *record)
+static struct function *add_function(struct call_graph *graph, const struct hl_node *record)
 {
-    struct function *caller = &all[hl_name_number(record->name)];
+    struct function *function = *HL_PUSH(graph->functions) = HL_NEW(struct function, 1);
+    *function = (struct function){record, .total = -1};
+    return function;
+}
+
+static void add_call(struct function *caller, struct function *callee, double count)
+{
+    *HL_PUSH(caller->calls) = (struct call){callee, count};
+    callee->called = true;
+}
+
+/* Gives the function one call for each of its callees, the most frequent first. */
+static void read_calls(struct call_graph *graph, struct function *caller)
+{
+    const struct hl_node *record = caller->record;
     HL_EACH(count, record->counts)
         HL_EACH(target, count->targets) {
-            struct function *callee = &all[hl_name_number(target->name)];
-            if (caller->totals && callee->totals && target->count && callee != caller) {
-                *HL_PUSH(caller->calls) = (struct call){callee, (double)target->count};
-                callee->called = true;
-            }
+            struct function *callee = graph->by_name[hl_name_number(target->name)];
+            if (callee && callee != caller && target->count &&
+                !hl_profile_find_callee(graph->profile, record, count->location, target->name))
+                add_call(caller, callee, (double)target->count);
         }
+    size_t first_instance = graph->functions.count;
+    HL_EACH(instance, record->callees)
+        add_call(caller, add_function(graph, *instance), 1);
+    hl_sort(graph->functions.items + first_instance, record->callees.count,
+            sizeof(struct function *), hottest_first);
+
     HL_SORT(caller->calls, by_callee);
     size_t kept = 0;
     HL_EACH(call, caller->calls)
@@ -66,6 +109,17 @@ static void read_calls(struct function *all, const struct hl_node *record)
             caller->calls.items[kept++] = *call;
     caller->calls.count = kept;
     HL_SORT(caller->calls, by_count);
+}
+
+static struct call_graph call_graph_of(const struct hl_profile *profile)
+{
+    struct call_graph graph = {profile, .by_name = HL_NEW(struct function *, profile->names.count)};
+    HL_EACH(record, profile->root.callees)
+        graph.by_name[hl_name_number((*record)->name)] = add_function(&graph, *record);
+    HL_SORT(graph.functions, hottest_first);
+    for (size_t i = 0; i < graph.functions.count; i++) /* which grows */
+        read_calls(&graph, graph.functions.items[i]);
+    return graph;
 }
 
 static void break_cycles(struct function *caller, unsigned depth)
@@ -81,6 +135,8 @@ static void break_cycles(struct function *caller, unsigned depth)
         if (caller->height <= callee->height)
             caller->height = callee->height + 1;
         callee->calls_in += call->count;
+        if (call->count > callee->most_calls)
+            callee->most_calls = call->count, callee->main_caller = caller;
         caller->calls.items[kept++] = *call;
     }
     caller->calls.count = kept;
@@ -95,57 +151,58 @@ static double share_of(const struct call *call)
 static double total_of(struct function *function)
 {
     if (function->total < 0) {
-        function->total = (double)function->totals->own;
+        function->total = (double)hl_own_count(function->record);
         HL_EACH(call, function->calls)
             function->total += share_of(call) * total_of(call->callee);
     }
     return function->total;
 }
 
-static uint64_t as_count(double count)
+/* Rounds down, so that the shares of a count never add up to more than it; but not for the sake of
+   an error in the last bits. */
+static void add_count(uint64_t *sum, double count)
 {
-    return count < 0x1p64 ? (uint64_t)round(count) : UINT64_MAX;
+    count = floor(count + 1e-6);
+    *sum = hl_saturating_add(*sum, count < 0x1p64 ? (uint64_t)count : UINT64_MAX);
 }
 
-static void add_frames(struct hl_flame_frame *caller, struct function *function, double share,
-                       uint64_t min_total)
+/* A chain of main callers is followed however small it gets, so each function has a frame. */
+static void add_frames(struct hl_flame *flame, struct hl_flame_frame *caller,
+                       struct function *function, double share, bool is_main, double min_total)
 {
-    uint64_t total = as_count(share * total_of(function));
-    if (total < min_total)
+    if (!total_of(function) || (!is_main && share * total_of(function) < min_total))
         return;
-    struct hl_flame_frame *frame = hl_flame_add_callee(caller, function->totals->name);
-    frame->own = as_count(share * (double)function->totals->own);
-    frame->total = total;
+    struct hl_flame_frame *frame = hl_flame_frame_for(flame, caller, function->record);
+    frame->estimated |= share < 1;
+    add_count(&frame->own, share * (double)hl_own_count(function->record));
+    add_count(&frame->total, share * total_of(function));
     HL_EACH(call, function->calls)
-        add_frames(frame, call->callee, share * share_of(call), min_total);
+        add_frames(flame, frame, call->callee, share * share_of(call),
+                   is_main && call->callee->main_caller == function, min_total);
 }
 
-struct hl_flame_frame *hl_flame_of_calls(const struct hl_profile *profile,
-                                         struct hl_function_totals functions, uint64_t min_total)
+void hl_flame_estimate(struct hl_flame *flame, const struct hl_profile *profile, uint64_t parts)
 {
-    struct function *all = HL_NEW(struct function, profile->names.count);
-    HL_EACH(each, functions)
-        all[hl_name_number(each->name)] = (struct function){each, .total = -1};
-    HL_EACH(record, profile->root.callees)
-        read_calls(all, *record);
+    struct call_graph graph = call_graph_of(profile);
+    struct hl_flame_frame *root = &flame->root;
+    HL_EACH(function, graph.functions)
+        root->total = hl_saturating_add(root->total, hl_own_count((*function)->record));
 
     /* A cycle is best broken at the call that returns to its entry, so the search starts from the
        functions that have no callers. */
     for (int called = false; called <= true; called++)
-        HL_EACH(each, functions) {
-            struct function *function = &all[hl_name_number(each->name)];
-            if (function->state == UNSEEN && function->called == called)
-                break_cycles(function, 0);
-        }
+        HL_EACH(function, graph.functions)
+            if ((*function)->state == UNSEEN && (*function)->called == called)
+                break_cycles(*function, 0);
+    HL_EACH(function, graph.functions)
+        if ((*function)->calls_in == 0)
+            add_frames(flame, root, *function, 1, true,
+                       fmax((double)root->total / (double)parts, 1));
 
-    struct hl_flame_frame *root = HL_NEW(struct hl_flame_frame, 1);
-    HL_EACH(each, functions) {
-        root->total = hl_saturating_add(root->total, each->own);
-        if (all[hl_name_number(each->name)].calls_in == 0)
-            add_frames(root, &all[hl_name_number(each->name)], 1, min_total);
+    HL_EACH(function, graph.functions) {
+        free((*function)->calls.items);
+        free(*function);
     }
-    for (size_t i = 0; i < profile->names.count; i++)
-        free(all[i].calls.items);
-    free(all);
-    return root;
+    free(graph.functions.items);
+    free(graph.by_name);
 }

@@ -2,23 +2,49 @@
 #include "report/sections.h"
 
 #include "model/demangle.h"
+#include "model/reshape.h"
+#include "report/short_name.h"
 #include "support/json.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* Defines `name` as the text of a file in this folder. */
-#define EMBED(name, file)                                                                          \
+/* Defines `name` as the text of some files in page/. */
+#define FILE_OF_PAGE(file) ".incbin \"profile-io/report/page/" file "\"\n"
+#define EMBED(name, files)                                                                         \
     extern const char name[] __attribute__((visibility("hidden")));                                \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"profile-io/report/" file "\"\n"            \
-            ".byte 0\n.popsection")
+    __asm__(".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection")
 
-EMBED(page_markup, "page.html");
-EMBED(page_style, "page.css");
-EMBED(page_script, "page.js");
+EMBED(page_markup, FILE_OF_PAGE("page.html"));
+EMBED(page_style, FILE_OF_PAGE("page.css"));
+
+/* The scripts share one scope.  When it is loaded, each may use only those before it. */
+/* clang-format off */
+EMBED(page_script,
+      FILE_OF_PAGE("data.js")
+      FILE_OF_PAGE("view.js")
+      FILE_OF_PAGE("widgets.js")
+      FILE_OF_PAGE("flame.js")
+      FILE_OF_PAGE("time.js")
+      FILE_OF_PAGE("source.js")
+      FILE_OF_PAGE("function.js")
+      FILE_OF_PAGE("inlining.js")
+      FILE_OF_PAGE("match.js")
+      FILE_OF_PAGE("pages.js")
+      FILE_OF_PAGE("main.js"));
+/* clang-format on */
 
 uint32_t hl_report_name(struct hl_report_writer *writer, const char *identity)
 {
     return hl_name_number(hl_names_add(&writer->names, hl_text_of(identity)));
+}
+
+const struct hl_node *hl_report_record(const struct hl_report_writer *writer, const char *identity)
+{
+    const struct hl_profile *flat = writer->flat;
+    return flat ? hl_profile_find_node(flat, &flat->root, (struct hl_location){0},
+                                       hl_text_of(identity))
+                : NULL;
 }
 
 static void write_profile(struct hl_report_writer *writer)
@@ -30,6 +56,10 @@ static void write_profile(struct hl_report_writer *writer)
     hl_report_functions(writer);
     fputs(",\n\"flame\":", writer->stream);
     hl_report_flame(writer);
+    fputs(",\n\"callers\":", writer->stream);
+    hl_report_callers(writer);
+    fputs(",\n\"sources\":", writer->stream);
+    hl_report_sources(writer);
     fputs("},\n", writer->stream);
 }
 
@@ -58,6 +88,20 @@ static void write_names(const struct hl_report_writer *writer)
     }
 }
 
+/* 0 stands for the name itself. */
+static void write_short_names(const struct hl_report_writer *writer)
+{
+    for (size_t i = 0; i < writer->names.count; i++) {
+        char *name = hl_short_name(writer->names.items[i]);
+        fputs(hl_report_separator(i), writer->stream);
+        if (strcmp(name, writer->names.items[i]) != 0)
+            hl_json_put_string(writer->stream, name);
+        else
+            putc('0', writer->stream);
+        free(name);
+    }
+}
+
 static void write_data(struct hl_report_writer *writer)
 {
     struct hl_report_inputs *inputs = writer->inputs;
@@ -67,7 +111,7 @@ static void write_data(struct hl_report_writer *writer)
         write_profile(writer);
     if (inputs->remarks->count) {
         fputs("\"remarks\":", stream);
-        hl_report_refusals(writer);
+        hl_report_calls(writer);
         fputs(",\n", stream);
     }
     fputs("\"binaries\":[", stream);
@@ -77,18 +121,23 @@ static void write_data(struct hl_report_writer *writer)
     }
     fputs("],\n\"names\":[", stream);
     write_names(writer);
+    fputs("],\n\"shortNames\":[", stream);
+    write_short_names(writer);
     fputs("]}", stream);
 }
 
 void hl_report_write(FILE *stream, struct hl_report_inputs *inputs)
 {
     struct hl_report_writer writer = {.stream = stream, .inputs = inputs};
-    if (inputs->profile)
+    if (inputs->profile) {
         writer.functions = hl_sum_by_function(inputs->profile);
+        writer.flat = hl_profile_by_function(inputs->profile);
+    }
     fprintf(stream, "%s<style>\n%s</style>\n<script type=\"application/json\" id=\"data\">\n",
             page_markup, page_style);
     write_data(&writer);
-    fprintf(stream, "\n</script>\n<script>\n%s</script>\n", page_script);
+    fprintf(stream, "\n</script>\n<script>\n\"use strict\";\n%s</script>\n", page_script);
+    hl_profile_free(writer.flat);
     free(writer.functions.items);
     hl_names_free(&writer.names);
 }
