@@ -23,5 +23,5 @@ int main(void)
 /* { dg-final { scan-file out/*.remarks {;first' inlined into 'main' .*count=6000} } } */
 /* { dg-final { scan-file out/*.remarks {;second' inlined into 'main' .*count=2500} } } */
 /* { dg-final { scan-file out/*.remarks {;third' inlined into 'main' .*count=1000} } } */
-/* { dg-final { scan-file-not out/*.remarks {fourth} } } */
+/* { dg-final { scan-file out/*.remarks {;fourth' will not be inlined .*: indirect call: .*most frequent} } } */
 /* { dg-final { scan-function-not main {call.*<(first|second|third)>} } } */

@@ -5,15 +5,10 @@ require_tool jq
 # shellcheck source=testsuite/lib/reporting.sh
 . "$TESTSUITE/lib/reporting.sh"
 
-# ask QUERY INPUT...: puts the query to the page's data; $n is the list of names.
-ask() {
-    hotline report -o - "${@:2}" | sed '1,/id="data"/d; /^<\/script>/,$d' |
-        jq -r ".names as \$n | [$1] | join(\", \")"
-}
 frames='.profile.flame.frames[] | "\(.[0]) \($n[.[1]]) \(.[2])/\(.[3])\(["", " inlined"][.[4]])"'
 states='.profile.functions as $f | .binaries[0].match | "checksums=\(.checksums)",
     (.states | split("") | to_entries[] | "\($n[$f[.key][0]])=\(.value)")'
-calls='.remarks | .source, (.reasons as $r | .calls[] | "\(.[0]) \($n[.[1]]) \($r[.[2]][0])")'
+calls='.remarks | .countedBy, (.reasons as $r | .calls[] | select(.[6]) | "\(.[0]) \($n[.[1]]) \($r[.[6]].text)")'
 
 area='void shape::area<int>()'
 expect_equal "inlined copies join by name" \
@@ -31,10 +26,16 @@ expect_equal "a flat profile is shared out by its calls, recursion included" \
     "1 main 10/470, 2 left 20/320 inlined, 3 leaf 300/300, 2 right 40/140, 3 leaf 100/100" \
     "$(ask "$frames" flat.prof build.remarks)"
 
+printf '%s\n' 'main:40:1' ' 1: 10' ' 2: helper:30' '  1: 30 leaf:1' 'leaf:60:1' ' 1: 60' >inline-stacks.prof
+expect_equal "so is one whose only stacks are inline stacks" "1 main 10/100, 2 helper 30/90 inlined, 3 leaf 60/60" \
+    "$(ask "$frames" inline-stacks.prof)"
+
 expect_equal "refusals, hottest first" "remarks, 90 big too large, 7 far no body, 3 near no body" \
     "$(ask "$calls" build.remarks)"
 expect_equal "reasons are summed" "too large 1 90, no body 2 10" \
-    "$(ask '.remarks.reasons[] | join(" ")' build.remarks)"
+    "$(ask '.remarks.reasons[] | "\(.text) \(.sites) \(.calls)"' build.remarks)"
+sed -n 's/count=90/count=5/; s/@ main:1:1/@ other:1:1/p' build.remarks >copy.remarks
+expect_match "so are the copies of one call" "^remarks, 95 big too large, 7" "$(ask "$calls" build.remarks copy.remarks)"
 echo "leaf will not be inlined into left at callsite left:1" >bare.remarks
 expect_equal "a profile counts what remarks do not" "profile, 3 leaf no reason given" \
     "$(ask "$calls" bare.remarks flat.prof)"
