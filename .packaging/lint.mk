@@ -1,6 +1,7 @@
-# make lint: formatting, the layers, the plugin's state, clang-tidy, shellcheck, and a build with -Werror.
+# make lint: formatting, the layers, the plugin's state, clang-tidy, shellcheck, ESLint, and a
+# build with -Werror.
 
-.PHONY: lint lint-format lint-layers lint-state lint-tidy lint-shell lint-warnings
+.PHONY: lint lint-format lint-layers lint-state lint-tidy lint-shell lint-script lint-warnings
 
 # These test programs are laid out for what they test: by macros, or with twins side by side.
 LAID_OUT := $(addprefix testsuite/,applying/inputs/hot-loops.c convert/inputs/twins.% \
@@ -10,7 +11,7 @@ LINTED_SOURCES = $(filter-out $(LAID_OUT),$(shell find $(LINTED_FOLDERS) -name '
 SCRIPTS = $(shell find testsuite docs .packaging -name '*.sh' -o -name '*.bash'; \
 	grep -rlE '^\#!/bin/(ba)?sh' --exclude='*.sh' .ci .packaging testsuite docs)
 
-lint: lint-format lint-layers lint-state lint-shell lint-warnings lint-tidy
+lint: lint-format lint-layers lint-state lint-shell lint-script lint-warnings lint-tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(LINTED_SOURCES)
@@ -28,6 +29,16 @@ lint-state: $(PLUGIN_OBJECTS)
 
 lint-shell:
 	@shellcheck $(SCRIPTS)
+
+# Debian's own Node.js knows where its packages are, and any other has to be told.  The page's
+# scripts share one scope, so their names are checked by putting them together.  In the tests,
+# `all` is what browser.js gives to the code that it runs in the page.
+ESLINT := NODE_PATH=/usr/share/nodejs eslint --no-eslintrc --config .packaging/eslintrc.json --format unix
+PAGE_SCRIPTS := $(wildcard profile-io/report/page/*.js)
+lint-script:
+	@$(ESLINT) --rule '{no-undef: off, no-unused-vars: off}' $(PAGE_SCRIPTS)
+	@cat $(PAGE_SCRIPTS) | $(ESLINT) --stdin --stdin-filename the-page.js
+	@$(ESLINT) --env node --global all $(shell find testsuite -name '*.js')
 
 lint-warnings:
 	@$(MAKE) -s BUILD=$(BUILD)/strict WERROR=-Werror all tools unit-programs SANITIZE=
