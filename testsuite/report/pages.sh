@@ -36,7 +36,7 @@ predicted() {
 }
 PREDICTED=$(predicted) browse pages
 
-"$GCC" -D_GNU_SOURCE -shared -fPIC "$TESTSUITE/bench/count-pages.c" -o count-pages.so
+"$GCC" -D_GNU_SOURCE -shared -fPIC "$SRCDIR/inputs/count-pages.c" -o count-pages.so
 touched() {
     LD_PRELOAD=./count-pages.so "./$1" 2>&1 | cut -d ' ' -f 1
 }
