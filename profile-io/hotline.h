@@ -59,7 +59,8 @@ hotline_profile *hotline_load(const char *path, hotline_error *error);
 bool hotline_save(const hotline_profile *profile, const char *path, const char *format,
                   hotline_error *error);
 
-/* Adds `weight` times another profile.  After a failure, `into` is fit only to be freed. */
+/* Adds `weight` times another profile.  This fails for two versions of a function, which `hotline
+   merge` can match.  After a failure, `into` is fit only to be freed. */
 bool hotline_merge(hotline_profile *into, const hotline_profile *from, uint64_t weight,
                    hotline_error *error);
 

@@ -1,6 +1,7 @@
 #include "binary/binary.h"
 
 #include "binary/section.h"
+#include "model/effort.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -9,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 char *hl_build_id_text(const void *bytes, size_t size)
@@ -19,12 +22,25 @@ char *hl_build_id_text(const void *bytes, size_t size)
     return text;
 }
 
+uint64_t hl_build_time(const struct stat *status)
+{
+    enum { NANOSECONDS = 1000 }; /* in a microsecond */
+    const char *limit = getenv("SOURCE_DATE_EPOCH");
+    uint64_t seconds = MAX(status->st_mtim.tv_sec, 0), latest;
+    if (limit && hl_text_to_decimal(hl_text_of(limit), &latest) && seconds >= latest)
+        return latest * HL_MICROSECONDS;
+    return seconds * HL_MICROSECONDS + status->st_mtim.tv_nsec / NANOSECONDS;
+}
+
 /* The mapping is private and writable because libelf decompresses sections in place. */
 static bool map_file(struct hl_binary *binary, struct hl_error *error)
 {
     int descriptor = open(binary->path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return hl_fail_errno(error, "%s", binary->path);
+    struct stat status;
+    if (fstat(descriptor, &status) == 0)
+        binary->built = hl_build_time(&status);
     elf_version(EV_CURRENT);
     binary->elf = elf_begin(descriptor, ELF_C_READ_MMAP_PRIVATE, NULL);
     bool is_elf = elf_kind(binary->elf) == ELF_K_ELF && elf_cntl(binary->elf, ELF_C_FDREAD) == 0;

@@ -16,6 +16,7 @@ struct hl_segment {
 struct hl_binary {
     char *path;
     char *build_id; /* in lower-case hex; "" if there is none */
+    uint64_t built; /* as hl_build_time has it */
     Elf *elf;
     struct hl_binary *debug; /* the separate debug file, or NULL */
     HL_ARRAY(struct hl_segment) segments;
@@ -50,6 +51,11 @@ bool hl_binary_address_of(const struct hl_binary *binary, uint64_t file_offset, 
 
 /* The bytes from `address` to the end of its segment; none if no code is there. */
 struct hl_text hl_binary_code(const struct hl_binary *binary, uint64_t address);
+
+/* A file's time of modification in microseconds since 1970, but no later than $SOURCE_DATE_EPOCH if
+   that is set.  It is what tells an older build from a newer one. */
+struct stat;
+uint64_t hl_build_time(const struct stat *status);
 
 /* `size` bytes as a build id is spelled.  The caller frees the result. */
 char *hl_build_id_text(const void *bytes, size_t size);

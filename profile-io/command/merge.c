@@ -20,7 +20,14 @@ static const char help[] =
     "  -o, --output FILE     where the result goes\n"
     "  --weighted N,FILE     an input that counts N times\n"
     "  --inputs LIST         more inputs, one a line, each FILE or N,FILE\n\n"
-    "For profiles:\n"
+    "Profiles may be of different versions of the source.  Older counts are matched to the\n"
+    "newest version of each function.\n"
+    "  --binary FILE         match them to this build instead; may be repeated\n"
+    "  --equal-hosts         each input is a host, and all hosts weigh the same\n"
+    "  --half-life TIME      a recording weighs half as much for each TIME that it is older\n"
+    "                        than the newest, such as 12h or 7d\n"
+    "  --stable              keep what matters, rounded, in a form that makes small diffs\n"
+    "  --previous FILE       for --stable: keep the numbers of FILE where they still hold\n"
     "  --to FORMAT           " HL_PROFILE_FORMAT_NAMES " (default: text)\n"
     "  --compress            for extbinary: smaller, but every compilation unpacks all of it\n"
     "  --cc CC               for afdo: the GCC to read it, or its major version (default: gcc)\n"
@@ -49,6 +56,11 @@ enum {
     NEST,
     MAX_CALLERS,
     TRIM_COLD,
+    BINARY,
+    EQUAL_HOSTS,
+    HALF_LIFE,
+    STABLE,
+    PREVIOUS,
 };
 
 static const struct option options[] = {
@@ -64,6 +76,11 @@ static const struct option options[] = {
     {"nest", no_argument, NULL, NEST},
     {"max-callers", required_argument, NULL, MAX_CALLERS},
     {"trim-cold", optional_argument, NULL, TRIM_COLD},
+    {"binary", required_argument, NULL, BINARY},
+    {"equal-hosts", no_argument, NULL, EQUAL_HOSTS},
+    {"half-life", required_argument, NULL, HALF_LIFE},
+    {"stable", no_argument, NULL, STABLE},
+    {"previous", required_argument, NULL, PREVIOUS},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
@@ -122,6 +139,24 @@ static int read_number(const char *name, uint64_t least, uint64_t *number)
                           optarg);
 }
 
+static int read_half_life(struct hl_text text, uint64_t *seconds)
+{
+    static const struct {
+        const char *name;
+        uint64_t seconds;
+    } units[] = {{"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}, {"w", 604800}};
+    uint64_t number;
+    if (hl_text_take_decimal(&text, &number) && number && number <= UINT32_MAX)
+        for (size_t i = 0; i < HL_LENGTH(units); i++)
+            if (hl_text_is(text, units[i].name)) {
+                *seconds = number * units[i].seconds;
+                return HL_EXIT_OK;
+            }
+    return hl_usage_error("--half-life takes a whole number above 0 with one of the units s, m, h, "
+                          "d and w, such as 7d, not '%s'",
+                          optarg);
+}
+
 static int read_option(struct request *request, int option, const char *name)
 {
     struct merge *merge = &request->merge;
@@ -157,7 +192,7 @@ static int read_option(struct request *request, int option, const char *name)
         merge->style.compiler = optarg;
         return HL_EXIT_OK;
     case MD5:
-        merge->hash_names = true;
+        merge->sum.hash_names = true;
         return HL_EXIT_OK;
     case FLATTEN:
     case NEST:
@@ -170,6 +205,20 @@ static int read_option(struct request *request, int option, const char *name)
     case TRIM_COLD:
         merge->trim = true;
         return optarg ? read_number(name, 1, &merge->cold) : HL_EXIT_OK;
+    case BINARY:
+        *HL_PUSH(merge->binaries) = optarg;
+        return HL_EXIT_OK;
+    case EQUAL_HOSTS:
+        merge->sum.asked.equal_hosts = true;
+        return HL_EXIT_OK;
+    case HALF_LIFE:
+        return read_half_life(text, &merge->sum.asked.half_life);
+    case STABLE:
+        merge->stable = true;
+        return HL_EXIT_OK;
+    case PREVIOUS:
+        merge->previous = optarg;
+        return HL_EXIT_OK;
     default:
         return hl_usage_hint();
     }
@@ -265,6 +314,8 @@ int merge_command(int argc, char **argv)
         return hl_usage_error("--compress needs --to extbinary");
     if (style.compiler && style.format != HL_PROFILE_AFDO)
         return hl_usage_error("--cc needs --to afdo");
+    if (request.merge.previous && !request.merge.stable)
+        return hl_usage_error("--previous needs --stable");
     HL_EACH(input, request.inputs)
         if (hl_is_same_file(request.merge.output, input->path))
             return merge_into_input(&request);

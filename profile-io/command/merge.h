@@ -2,6 +2,7 @@
 #ifndef HOTLINE_COMMAND_MERGE_H
 #define HOTLINE_COMMAND_MERGE_H
 
+#include "analysis/sum.h"
 #include "bolt/fdata.h"
 #include "bolt/yaml_profile.h"
 #include "command/operand.h"
@@ -13,13 +14,16 @@ struct merge {
 
     struct hl_profile_style style;
     enum { LAYOUT_KEEP, LAYOUT_FLAT, LAYOUT_NESTED } layout;
-    bool hash_names, trim;
+    bool trim, stable;
+    const char *previous; /* the stable profile to stay close to, or NULL */
+    HL_ARRAY(const char *) binaries;
     uint64_t cold; /* 0 to take it from the profile */
     uint64_t max_callers;
     uint64_t max_traces;
 
     /* The sum so far. */
-    struct hl_profile *profile;
+    struct hl_sum sum;
+    struct hl_profile *profile; /* its result */
     struct hl_traces traces;
     struct hl_remarks remarks;
     struct hl_fdata fdata;

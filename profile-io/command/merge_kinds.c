@@ -1,37 +1,26 @@
-/* The sums behind hotline merge.  A profile is read straight into the sum, so memory goes to the
-   result alone, however many inputs there are. */
+/* The sums behind hotline merge.  Each input is added as soon as it is read, so memory does not
+   grow with their number. */
 #include "command/merge.h"
 
+#include "analysis/stable.h"
 #include "cli/cli.h"
 #include "command/bolt_operands.h"
+#include "command/merge_sum.h"
 #include "formats/profile_file.h"
-#include "formats/profile_reader.h"
 #include "formats/remarks_text.h"
 #include "formats/traces_text.h"
 #include "model/reshape.h"
+#include "model/summary.h"
 #include "support/output.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <unistd.h>
 
 static bool add_profile(struct merge *merge, const struct operand *operand, uint64_t weight,
                         struct hl_error *error)
 {
-    if (!merge->profile)
-        merge->profile = hl_profile_new();
-    struct hl_profile_reader reader = {&operand->input, hl_builder_start(merge->profile, weight),
-                                       .error = error};
-    reader.builder.hash_names = merge->hash_names;
-    bool saturated = merge->profile->saturated;
-    uint64_t unknown = merge->profile->unknown_entries;
-    if (!hl_profile_read(&reader))
-        return false;
-    if (merge->profile->unknown_entries > unknown)
-        hl_note("%s: left out %" PRIu64 " entries of kinds that only a later Hotline knows",
-                operand->input.name, merge->profile->unknown_entries - unknown);
-    if (merge->profile->saturated && !saturated)
-        hl_note("from %s on, some sums overflow, and stay at %" PRIu64, operand->input.name,
-                UINT64_MAX);
-    return true;
+    return add_file_to_sum(&merge->sum, &operand->input, weight, error);
 }
 
 static bool replace_profile(struct merge *merge, struct hl_profile *profile)
@@ -50,8 +39,39 @@ static bool trim(struct merge *merge, uint64_t cold, struct hl_error *error)
     return true;
 }
 
+/* There is no previous profile the first time. */
+static bool stabilise(struct merge *merge, struct hl_error *error)
+{
+    struct hl_profile *previous = NULL;
+    if (merge->previous && access(merge->previous, F_OK) != 0 && errno == ENOENT)
+        hl_note("there is no %s yet, so every number is new", merge->previous);
+    else if (merge->previous && !(previous = hl_profile_load(merge->previous, NULL, error)))
+        return false;
+    double dropped;
+    bool ok =
+        replace_profile(merge, hl_profile_stabilise(merge->profile, previous, &dropped, error));
+    if (ok)
+        hl_note("dropped %.2f%% of the counts as too rare to matter, and rounded the rest",
+                100 * dropped);
+    hl_profile_free(previous);
+    return ok;
+}
+
+static bool finish_sum(struct merge *merge, struct hl_error *error)
+{
+    struct hl_profile *program = merge->binaries.count ? hl_profile_new() : NULL;
+    bool ok = true;
+    HL_EACH(binary, merge->binaries)
+        ok = ok && describe_binary(program, &merge->sum, *binary, error);
+    ok = ok && replace_profile(merge, result_of_sum(&merge->sum, program, error));
+    hl_profile_free(program);
+    return ok;
+}
+
 static bool save_profile(struct merge *merge, struct hl_error *error)
 {
+    if (!finish_sum(merge, error))
+        return false;
     uint64_t cold = merge->cold;
     if (merge->trim && cold == 0)
         cold = hl_profile_summarize(merge->profile).hot_count;
@@ -64,6 +84,7 @@ static bool save_profile(struct merge *merge, struct hl_error *error)
     if (ok && merge->layout == LAYOUT_NESTED)
         ok = replace_profile(merge, hl_profile_nest(merge->profile, error));
     return ok && (!merge->trim || trim(merge, cold, error)) &&
+           (!merge->stable || stabilise(merge, error)) &&
            hl_profile_save_as(merge->profile, merge->output, merge->style, error);
 }
 

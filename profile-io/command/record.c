@@ -1,6 +1,7 @@
 /* hotline record: runs a command and writes its profile. */
 #include "cli/cli.h"
 #include "command/commands.h"
+#include "command/merge_sum.h"
 #include "command/record_sampled.h"
 #include "command/record_shares.h"
 #include "command/record_watch.h"
@@ -131,7 +132,7 @@ static bool check_old_profile(void *data, const char *old, struct hl_error *erro
     struct hl_input input;
     if (!hl_input_open(&input, old, error))
         return false;
-    struct hl_profile *profile = hl_profile_parse(&input, NULL, error);
+    struct hl_profile *profile = hl_profile_parse_sum(&input, error);
     bool ok = profile;
     if (ok && !recorder->has_format && hl_file_kind_of(&input) == HL_FILE_PROFILE_BINARY)
         hl_note("%s will become extbinary, as Hotline only reads LLVM's plain binary format", old);
@@ -149,11 +150,15 @@ static bool save_sum(void *data, const char *old, const char *path, struct hl_er
     struct hl_profile_style style = hl_profile_style_of(&input);
     if (recorder->has_format && recorder->format != style.format)
         style = (struct hl_profile_style){.format = recorder->format};
-    struct hl_profile *sum = hl_profile_parse(&input, NULL, error);
+    struct hl_sum sum = {0};
+    bool ok = add_file_to_sum(&sum, &input, 1, error);
     hl_input_close(&input);
-    bool ok = sum && hl_profile_append(sum, recorder->profile, error) &&
-              hl_profile_save_as(sum, path, style, error);
-    hl_profile_free(sum);
+    hl_sum_go_on(&sum);
+    ok = ok && hl_sum_add(&sum, recorder->profile, 1, "the added profile", error);
+    struct hl_profile *result = ok ? result_of_sum(&sum, NULL, error) : NULL;
+    ok = result && hl_profile_save_as(result, path, style, error);
+    hl_profile_free(result);
+    hl_sum_free(&sum);
     return ok;
 }
 

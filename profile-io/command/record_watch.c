@@ -40,7 +40,8 @@ static void measure(struct watch *watch)
     sampling->recording.effort = (struct hl_effort){
         .samples = sampling->counts.samples,
         .wall_microseconds = (hl_time_by(CLOCK_MONOTONIC) - sampling->counts.began) / 1000,
-        .cpu_microseconds = (uint64_t)run->program_time / 1000};
+        .cpu_microseconds = (uint64_t)run->program_time / 1000,
+        .ended = time(NULL)};
 }
 
 /* ---- Windows ---- */

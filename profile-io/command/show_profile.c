@@ -104,6 +104,15 @@ static void list_effort(struct listing *listing, const struct hl_effort *effort)
     }
 }
 
+static void list_time(struct listing *listing, const char *name, uint64_t seconds)
+{
+    if (!seconds)
+        return;
+    char *date = hl_format_time(seconds);
+    list_word(listing, name, date);
+    free(date);
+}
+
 static void list_binaries(struct listing *listing, const struct hl_profile *profile)
 {
     static const char *const columns[] = {"samples", "build id and compiler", NULL};
@@ -142,6 +151,8 @@ static void list_overview(struct listing *listing, const struct hl_profile *prof
     if (profile->saturated)
         list_flag(listing, "saturated", true);
     list_effort(listing, &profile->effort);
+    list_time(listing, "built", profile->built / HL_MICROSECONDS);
+    list_time(listing, "recorded", profile->effort.ended);
     if (profile->unknown_entries)
         list_number(listing, "unknown entries", profile->unknown_entries);
     list_records(listing, profile, "hottest functions", "function", functions,

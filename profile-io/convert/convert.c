@@ -325,8 +325,8 @@ static void count_entries(struct converter *converter, const struct hl_activity 
 }
 
 /* Adds an empty record for each probed function without counts.  It tells the plugin that the
-   function is cold, rather than newer than the profile.  The record has no checksum, so profiles of
-   programs that differ only in such functions can still be merged. */
+   function is cold, rather than newer than the profile.  The record has no checksum, so it holds
+   for every version of the function. */
 static void list_unsampled(struct converter *converter)
 {
     struct hl_profile *profile = converter->profile;
@@ -334,6 +334,24 @@ static void list_unsampled(struct converter *converter)
         if (description_of(converter, *function)->shapes.count &&
             !hl_names_find(&profile->names, hl_text_of(*function)))
             add_node(converter, &profile->root, 0, *function)->role = HL_NODE_CONTEXT;
+}
+
+/* A function that was only seen on the stack gets an empty record with its checksum.  The calls in
+   its contexts are numbered by this version of it, and could not be matched to another otherwise.
+ */
+static void list_callers(struct converter *converter)
+{
+    struct hl_profile *profile = converter->profile;
+    const struct hl_node *root = &profile->root;
+    for (const struct hl_node *node = root; (node = hl_node_next(node, root));) {
+        const char *function = hl_names_find(&converter->map.names, hl_text_of(node->name));
+        if (!function || hl_profile_metadata(profile, node->name)->checksum)
+            continue;
+        register_function(converter, function);
+        struct hl_node *base = add_node(converter, &profile->root, 0, function);
+        base->role = HL_NODE_CONTEXT;
+        base->checksum = description_of(converter, function)->checksum;
+    }
 }
 
 static int by_scope_and_offset(const void *left, const void *right)
@@ -403,6 +421,9 @@ static void add_binary(struct hl_profile *profile, const struct hl_binary *binar
     char *text = hl_format("%.*s %s", HL_MAX_ENTRY_TEXT / 2,
                            *binary->build_id ? binary->build_id : "-", compiler);
     hl_profile_add_binary(profile, hl_text_trim(hl_text_of(text)), samples);
+    /* Copying a file can only make it look newer. */
+    uint64_t built = binary->debug ? MIN(binary->built, binary->debug->built) : binary->built;
+    profile->built = MAX(profile->built, built);
     free(text);
     free(compiler);
 }
@@ -456,6 +477,7 @@ static bool convert(struct converter *converter, const struct hl_object *object,
         add_binary(converter->profile, map->binary, object->log.samples);
         if (probes) {
             hl_infer_entries(converter->profile, map, &activity);
+            list_callers(converter);
             list_unsampled(converter);
         } else {
             count_entries(converter, &activity);

@@ -3,7 +3,7 @@
    It starts with a magic number and a 32-bit version.  Other numbers are ULEB128, and strings end
    with a NUL.
 
-     samples, wall microseconds, CPU microseconds, N, N x object
+     samples, wall microseconds, CPU microseconds, seconds from 1970 to its end, N, N x object
 
      object   file name without its folder, build id in hex, samples that touched it,
               F, F x (return address, callers),
@@ -14,7 +14,8 @@
 
    The lists are an object's frames, branches, log of samples, plain samples, events and
    observations, as model/branches.h and model/sample_log.h define them.  Version 1 lacks the last
-   list.  A reader skips the observations of a kind that it does not know. */
+   list, and versions 1 and 2 the time of the end.  A reader skips the observations of a kind that
+   it does not know. */
 #ifndef HOTLINE_FORMATS_ADDRESSES_H
 #define HOTLINE_FORMATS_ADDRESSES_H
 
@@ -25,7 +26,7 @@
 
 #define HL_ADDRESSES_FORMAT_NAME "addresses" /* for --to */
 #define HL_ADDRESSES_MAGIC "\x89HLADDR\n"
-enum { HL_ADDRESSES_VERSION = 2, HL_ADDRESSES_VERSION_SIZE = 4 };
+enum { HL_ADDRESSES_VERSION = 3, HL_ADDRESSES_VERSION_SIZE = 4 };
 
 /* Leaves out the objects in which no sample fell, and refuses a recording that has no other. */
 bool hl_addresses_save(const struct hl_recording *recording, const char *path,

@@ -156,6 +156,8 @@ bool hl_addresses_read(const struct hl_input *input, struct hl_effort *effort,
                               &effort->cpu_microseconds};
     for (size_t i = 0; i < HL_LENGTH(sums); i++)
         *sums[i] = hl_saturating_add(*sums[i], hl_cursor_uleb(&cursor));
+    uint64_t ended = version >= 3 ? hl_cursor_uleb(&cursor) : 0;
+    effort->ended = ended > effort->ended ? ended : effort->ended;
     for (size_t left = read_count(&cursor, OBJECT_SIZE); left && !cursor.failed; left--)
         read_object(&cursor, version, choose, data);
     if (hl_cursor_more(&cursor))

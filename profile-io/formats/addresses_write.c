@@ -89,6 +89,7 @@ void hl_addresses_write(const struct hl_recording *recording, FILE *stream)
     hl_put_uleb(stream, recording->effort.samples);
     hl_put_uleb(stream, recording->effort.wall_microseconds);
     hl_put_uleb(stream, recording->effort.cpu_microseconds);
+    hl_put_uleb(stream, recording->effort.ended);
     hl_put_uleb(stream, count_objects(recording));
     HL_EACH(object, *recording)
         if (has_records(*object))

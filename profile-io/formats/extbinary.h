@@ -8,6 +8,7 @@
      INDEX       u32 names, u32 records, names x (u32 offset in NAMES, u32 offset in SHAPES or 0),
                  records x (u32 key, u32 offsets in CONTEXTS, BODIES and INLINEES or METADATA)
      EXTENSION   samples, origin and the like; see extbinary_extension.h
+     PARTS       N, N x (size, a whole file of this format): the parts of a sum
 
    The index is sorted by key, so that a compilation touches only the pages of its own records. */
 #ifndef HOTLINE_FORMATS_EXTBINARY_H
@@ -34,6 +35,7 @@ enum hl_profile_section_type {
     HL_SECTION_INLINEES,
     HL_SECTION_INDEX,
     HL_SECTION_EXTENSION,
+    HL_SECTION_PARTS,
 };
 
 /* The upper word of a section's flags. */

@@ -351,6 +351,23 @@ static bool read_by_index(struct file *file, struct hl_cursor index)
     return read_indexed_shapes(file, indexed_names, &unread);
 }
 
+static bool read_parts(struct hl_profile_reader *reader, struct hl_cursor cursor)
+{
+    enum { PART_SIZE = 2 };
+    if (!reader->wants_parts || !hl_cursor_more(&cursor))
+        return true;
+    size_t count = hl_cursor_count(&cursor, hl_cursor_uleb(&cursor), PART_SIZE);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        char *name = hl_format("%s, part %zu", reader->input->name, i + 1);
+        struct hl_input input = {name, .size = hl_cursor_uleb(&cursor)};
+        input.data = hl_cursor_bytes(&cursor, input.size);
+        ok = !cursor.failed && hl_reader_part(reader, &input, hl_extbinary_read);
+        free(name);
+    }
+    return ok && !cursor.failed;
+}
+
 static bool read_sections(struct file *file, struct hl_cursor *cursor)
 {
     if (!hl_profile_sections_read(&file->sections, cursor) || !read_kind(file) ||
@@ -361,7 +378,8 @@ static bool read_sections(struct file *file, struct hl_cursor *cursor)
     struct hl_profile_section index = section_of(file, HL_SECTION_INDEX);
     bool ok = filter && filter->guids && index.type ? read_by_index(file, index.content)
                                                     : read_by_scanning(file);
-    return ok && hl_extension_read_functions(&file->extension, &file->decoder);
+    return ok && hl_extension_read_functions(&file->extension, &file->decoder) &&
+           read_parts(file->decoder.reader, section_of(file, HL_SECTION_PARTS).content);
 }
 
 /* The plain format is a summary, names and bodies, one after the other. */

@@ -54,7 +54,7 @@ bool hl_profile_sections_read(struct hl_profile_sections *sections, struct hl_cu
         *section = (struct hl_profile_section){type, flags >> 32, .content = *file};
         section->content.offset = offset;
         section->content.size = offset + size;
-        if (type >= HL_SECTION_PROPERTIES && type <= HL_SECTION_EXTENSION &&
+        if (type >= HL_SECTION_PROPERTIES && type <= HL_SECTION_PARTS &&
             section->flags != HL_OWN_SECTION_VERSION)
             return hl_cursor_fail(
                 file, "written in version %" PRIu32 " of Hotline's sections; this Hotline reads %d",

@@ -27,6 +27,7 @@ enum part {
     INLINEES,
     INDEX,
     EXTENSION,
+    PARTS_OF_SUM,
     PARTS
 };
 
@@ -79,7 +80,8 @@ static void survey(struct writer *writer, const char *const *shaped)
 {
     const struct hl_node *root = &writer->profile->root;
     for (const struct hl_node *node = root; (node = hl_node_next(node, root));) {
-        use_name(writer, node->name);
+        if (node->role != HL_NODE_PATH || node->callees.count)
+            use_name(writer, node->name);
         use_targets(writer, node->counts);
         use_targets(writer, node->vtables);
         writer->attributes |= node->attributes;
@@ -293,6 +295,22 @@ static void write_shapes(struct writer *writer, const char *const *names)
     }
 }
 
+static void write_parts_of_sum(struct writer *writer)
+{
+    FILE *stream = start(writer, PARTS_OF_SUM, HL_SECTION_PARTS, HL_OWN_SECTION_VERSION);
+    hl_put_uleb(stream, writer->profile->parts.count);
+    HL_EACH(part, writer->profile->parts) {
+        char *data;
+        size_t size;
+        FILE *file = open_memstream(&data, &size);
+        hl_extbinary_write(*part, false, file);
+        fclose(file);
+        hl_put_uleb(stream, size);
+        fwrite(data, 1, size, stream);
+        free(data);
+    }
+}
+
 static int by_key(const void *left, const void *right)
 {
     const struct indexed_record *a = left, *b = right;
@@ -334,6 +352,8 @@ void hl_extbinary_write(const struct hl_profile *profile, bool compress, FILE *s
     write_shapes(&writer, shaped);
     if (!compress)
         write_index(&writer);
+    if (profile->parts.count)
+        write_parts_of_sum(&writer);
     hl_profile_sections_write(writer.parts, PARTS, compress, stream);
     free(shaped);
     free(writer.numbers);

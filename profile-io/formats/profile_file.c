@@ -39,12 +39,24 @@ struct hl_profile *hl_profile_parse(const struct hl_input *input,
 {
     struct hl_profile *profile = hl_profile_new();
     struct hl_tally tally = {0};
-    struct hl_profile_reader reader = {input, hl_builder_start(profile, 1), filter, &tally, error};
+    struct hl_profile_reader reader = {input, hl_builder_start(profile, 1), filter, &tally,
+                                       .error = error};
     bool ok = hl_profile_read(&reader);
     if (ok && tally.counts)
         profile->summary = hl_tally_summary(&tally);
     hl_tally_free(&tally);
     if (ok)
+        return profile;
+    hl_profile_free(profile);
+    return NULL;
+}
+
+struct hl_profile *hl_profile_parse_sum(const struct hl_input *input, struct hl_error *error)
+{
+    struct hl_profile *profile = hl_profile_new();
+    struct hl_profile_reader reader = {input, hl_builder_start(profile, 1), .error = error,
+                                       .wants_parts = true};
+    if (hl_profile_read(&reader))
         return profile;
     hl_profile_free(profile);
     return NULL;
@@ -166,26 +178,6 @@ struct hl_profile_style hl_profile_style_of(const struct hl_input *input)
     default:
         return (struct hl_profile_style){.format = HL_PROFILE_TEXT};
     }
-}
-
-/* The builder hashes names only as a file is read.  So `from` is written to a file in memory, and
-   read back. */
-bool hl_profile_append(struct hl_profile *into, const struct hl_profile *from,
-                       struct hl_error *error)
-{
-    if (!into->hashed_names || from->hashed_names)
-        return hl_profile_merge(into, from, 1, error);
-    char *data;
-    struct hl_input input = {.name = "the added profile"};
-    FILE *stream = open_memstream(&data, &input.size);
-    hl_extbinary_write(from, false, stream);
-    fclose(stream);
-    input.data = data;
-    struct hl_profile_reader reader = {&input, hl_builder_start(into, 1), .error = error};
-    reader.builder.hash_names = true;
-    bool ok = hl_profile_read(&reader);
-    free(data);
-    return ok;
 }
 
 bool hl_profile_format_named(const char *name, enum hl_profile_format *format)

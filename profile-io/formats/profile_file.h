@@ -16,6 +16,9 @@ struct hl_profile *hl_profile_load(const char *path, const struct hl_profile_fil
 struct hl_profile *hl_profile_parse(const struct hl_input *input,
                                     const struct hl_profile_filter *filter, struct hl_error *error);
 
+/* For a profile that is to be added to others: reads its parts too, and makes no summary. */
+struct hl_profile *hl_profile_parse_sum(const struct hl_input *input, struct hl_error *error);
+
 /* For a caller that sets up the reader itself, such as to add to a profile with a weight.  Reads
    the input, in whichever format it is, and finishes the builder. */
 struct hl_profile_reader;
@@ -38,10 +41,6 @@ bool hl_profile_save_as(const struct hl_profile *profile, const char *path,
 /* The style that writes a profile as this one is written.  LLVM's plain binary format is only read,
    and gives extbinary. */
 struct hl_profile_style hl_profile_style_of(const struct hl_input *input);
-
-/* hl_profile_merge, but if `into` has hashed names, those of `from` are hashed too. */
-bool hl_profile_append(struct hl_profile *into, const struct hl_profile *from,
-                       struct hl_error *error);
 
 /* For --to.  False if `name` is none of HL_PROFILE_FORMAT_NAMES. */
 bool hl_profile_format_named(const char *name, enum hl_profile_format *format);

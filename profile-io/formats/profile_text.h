@@ -34,4 +34,9 @@ bool hl_profile_text_read(struct hl_profile_reader *reader);
 /* Fails only for a name that would not read back as itself. */
 bool hl_profile_text_write(const struct hl_profile *profile, FILE *stream, struct hl_error *error);
 
+/* The parts of a sum, for the two functions above.  They follow everything else. */
+bool hl_profile_text_read_parts(const struct hl_profile_reader *reader);
+bool hl_profile_text_write_parts(const struct hl_profile *profile, FILE *stream,
+                                 struct hl_error *error);
+
 #endif

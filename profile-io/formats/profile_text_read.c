@@ -415,7 +415,7 @@ bool hl_profile_text_read(struct hl_profile_reader *reader)
     free(parser.open.items);
     free(parser.targets.items);
     free(parser.target_slots.items);
-    return ok;
+    return ok && (!reader->wants_parts || hl_profile_text_read_parts(reader));
 }
 
 /* One line is not enough: a build log may well begin with "Started at 12:30:45". */

@@ -261,7 +261,8 @@ bool hl_profile_text_write(const struct hl_profile *profile, FILE *stream, struc
     if (profile->exact)
         fprintf(stream, HL_TEXT_PROFILE_COMMENT "%d: exact\n", HL_TEXT_PROFILE_VERSION);
     write_entries(&writer, 0, hl_entries_of(HL_OF_PROFILE, profile), NULL);
-    struct hl_nodes records = hl_profile_hottest_records(profile);
+    struct hl_nodes records = profile->is_ordered_by_name ? hl_profile_records(profile)
+                                                          : hl_profile_hottest_records(profile);
     HL_EACH(record, records)
         writer.reads_as_hashed &= hl_text_to_decimal(hl_text_of((*record)->name), &(uint64_t){0});
     HL_EACH(record, records)
@@ -270,7 +271,8 @@ bool hl_profile_text_write(const struct hl_profile *profile, FILE *stream, struc
     write_shapes(&writer);
     free(records.items);
     free(writer.checked);
-    return !writer.unspellable ||
-           hl_fail(error, "the text format cannot hold the name '%s'; extbinary can",
-                   writer.unspellable);
+    if (writer.unspellable)
+        return hl_fail(error, "the text format cannot hold the name '%s'; extbinary can",
+                       writer.unspellable);
+    return hl_profile_text_write_parts(profile, stream, error);
 }

@@ -234,6 +234,7 @@ bool hl_builder_finish(struct hl_builder *builder, bool ok, const char *input_na
         sort_counts(builder->profile, &(*node)->counts);
         sort_counts(builder->profile, &(*node)->vtables);
         sort_counts(builder->profile, &(*node)->machine_blocks);
+        sort_counts(builder->profile, &(*node)->coverage);
         for (size_t kind = 0; kind < HL_HISTOGRAMS; kind++)
             sort_counts(builder->profile, &(*node)->histograms[kind]);
         (*node)->unsorted = false;

@@ -14,6 +14,7 @@ struct hl_builder {
     struct hl_profile *profile;
     uint64_t weight;
     bool hash_names; /* turn the input's names into GUIDs */
+    bool notes_gaps; /* in the records that it copies; see gaps.h */
 
     /* The kind of the input, which its reader sets before the end. */
     bool probe_based, context_sensitive, exact, hashed_names, has_samples;
@@ -62,8 +63,18 @@ void hl_builder_shapes(struct hl_builder *builder, const char *name, struct hl_s
 void hl_builder_copy_counts(struct hl_builder *builder, struct hl_node *node,
                             const struct hl_node *from);
 
-/* Takes on the kind of another profile, and adds its shapes, symbols and origin, and what holds
-   for its functions. */
+/* Takes on the kind of another profile, and adds its symbols and origin. */
+void hl_builder_copy_origin(struct hl_builder *builder, const struct hl_profile *from);
+
+/* Adds the shapes and entries that another profile has for its name `from_name` to `name`. */
+void hl_builder_copy_function(struct hl_builder *builder, const char *name,
+                              const struct hl_profile *from, const char *from_name);
+
+/* Both, for all its functions. */
 void hl_builder_copy_metadata(struct hl_builder *builder, const struct hl_profile *from);
+
+/* Adds all of another profile. */
+bool hl_builder_copy_profile(struct hl_builder *builder, const struct hl_profile *from,
+                             struct hl_error *error);
 
 #endif

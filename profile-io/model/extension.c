@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static void list_number(struct hl_entries *entries, uint64_t number)
 {
@@ -191,6 +192,76 @@ static void add_binary(struct hl_builder *builder, void *owner, const struct hl_
     hl_profile_add_binary(owner, entry->text, entry->numbers[0]);
 }
 
+/* ---- Times ----
+
+   The latest counts. */
+
+static void raise_to(uint64_t *latest, const struct hl_entry *entry)
+{
+    *latest = MAX(*latest, entry->numbers[0]);
+}
+
+static void list_recorded(const void *owner, struct hl_entries *entries)
+{
+    list_number(entries, ((const struct hl_profile *)owner)->effort.ended);
+}
+
+static void add_recorded(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    (void)builder;
+    raise_to(&((struct hl_profile *)owner)->effort.ended, entry);
+}
+
+static void list_built(const void *owner, struct hl_entries *entries)
+{
+    list_number(entries, ((const struct hl_profile *)owner)->built);
+}
+
+static void add_built(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    (void)builder;
+    raise_to(&((struct hl_profile *)owner)->built, entry);
+}
+
+static void list_function_built(const void *owner, struct hl_entries *entries)
+{
+    list_number(entries, ((const struct hl_function_metadata *)owner)->built);
+}
+
+static void add_function_built(struct hl_builder *builder, void *owner,
+                               const struct hl_entry *entry)
+{
+    (void)builder;
+    raise_to(&((struct hl_function_metadata *)owner)->built, entry);
+}
+
+/* ---- How a part of a sum was weighed ---- */
+
+static void list_half_life(const void *owner, struct hl_entries *entries)
+{
+    list_number(entries, ((const struct hl_profile *)owner)->half_life);
+}
+
+static void add_half_life(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    (void)builder;
+    raise_to(&((struct hl_profile *)owner)->half_life, entry);
+}
+
+static void list_hosts(const void *owner, struct hl_entries *entries)
+{
+    const struct hl_profile *profile = owner;
+    if (profile->hosts)
+        *HL_PUSH(*entries) = (struct hl_entry){.numbers = {profile->hosts, profile->host_counts}};
+}
+
+static void add_hosts(struct hl_builder *builder, void *owner, const struct hl_entry *entry)
+{
+    struct hl_profile *profile = owner;
+    hl_profile_increase(builder->profile, &profile->hosts, entry->numbers[0]);
+    hl_profile_increase(builder->profile, &profile->host_counts, entry->numbers[1]);
+}
+
 /* ---- The table ---- */
 
 static const struct hl_entry_kind kinds[] = {
@@ -198,6 +269,12 @@ static const struct hl_entry_kind kinds[] = {
     {"unknown-samples", "", HL_OF_PROFILE, 0, false, list_unknown_samples, add_unknown_samples},
     {"microseconds", " WALL CPU", HL_OF_PROFILE, 2, false, list_duration, add_duration},
     {"binary", " SAMPLES BUILD-ID [COMPILER]", HL_OF_PROFILE, 1, true, list_binaries, add_binary},
+    {"built", " MICROSECONDS", HL_OF_PROFILE, 1, false, list_built, add_built},
+    {"recorded", " SECONDS", HL_OF_PROFILE, 1, false, list_recorded, add_recorded},
+    {"half-life", " SECONDS", HL_OF_PROFILE, 1, false, list_half_life, add_half_life},
+    {"hosts", " HOSTS COUNTS", HL_OF_PROFILE, 2, false, list_hosts, add_hosts},
+    {"function-built", " MICROSECONDS FUNCTION", HL_OF_FUNCTION, 1, false, list_function_built,
+     add_function_built},
     {"function-samples", " SAMPLES FUNCTION", HL_OF_FUNCTION, 1, false, list_function_samples,
      add_function_samples},
     {"samples", " SAMPLES", HL_OF_RECORD, 1, false, list_record_samples, add_record_samples},

@@ -45,6 +45,7 @@ static void free_tree(struct hl_node *root)
         free_counts(&node->counts);
         free_counts(&node->vtables);
         free_counts(&node->machine_blocks);
+        free_counts(&node->coverage);
         for (size_t kind = 0; kind < HL_HISTOGRAMS; kind++)
             free_counts(&node->histograms[kind]);
         free(node->callees.items);
@@ -66,6 +67,9 @@ void hl_profile_free(struct hl_profile *profile)
         entry = next;
     }
     free_tree(&profile->root);
+    HL_EACH(part, profile->parts)
+        hl_profile_free(*part);
+    free(profile->parts.items);
     HL_EACH(metadata, profile->metadata)
         free(metadata->shapes.items);
     free(profile->metadata.items);
@@ -159,7 +163,7 @@ struct hl_count *hl_counts_insert(struct hl_counts *counts, struct hl_location l
     return count;
 }
 
-static const struct hl_count *count_at(const struct hl_counts *counts, struct hl_location location)
+const struct hl_count *hl_counts_find(const struct hl_counts *counts, struct hl_location location)
 {
     size_t index = hl_counts_search(counts, location);
     if (index == counts->count)
@@ -170,7 +174,7 @@ static const struct hl_count *count_at(const struct hl_counts *counts, struct hl
 
 const struct hl_count *hl_node_count_at(const struct hl_node *node, struct hl_location location)
 {
-    return count_at(&node->counts, location);
+    return hl_counts_find(&node->counts, location);
 }
 
 void hl_profile_add_count(struct hl_profile *profile, struct hl_node *node,
@@ -211,7 +215,7 @@ uint64_t hl_node_bin(const struct hl_node *node, enum hl_histogram kind, uint32_
                      uint32_t value)
 {
     const struct hl_count *bin =
-        count_at(&node->histograms[kind], (struct hl_location){probe, value});
+        hl_counts_find(&node->histograms[kind], (struct hl_location){probe, value});
     return bin ? bin->count : 0;
 }
 

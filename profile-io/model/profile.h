@@ -64,6 +64,9 @@ struct hl_node {
     /* Of a build that had a profile itself: the counts of its machine blocks that ran, sorted.  A
        location is a block's number and the checksum of its function's code. */
     struct hl_counts machine_blocks;
+
+    /* Only while gaps are being noted; see gaps.h. */
+    struct hl_counts coverage;
 };
 
 /* Bits of a node's attributes, as in LLVM. */
@@ -78,6 +81,7 @@ struct hl_shapes {
 struct hl_function_metadata {
     struct hl_shapes shapes;
     uint64_t samples;       /* that touched any context; one may touch several */
+    uint64_t built;         /* when the newest program that had it was; 0 for the profile's time */
     uint64_t checksum;      /* the first that an input gave */
     uint32_t checksum_from; /* which input that was, from 1 */
     bool homonyms;          /* that input gave several, so several functions share the name */
@@ -89,6 +93,12 @@ struct hl_summary {
     uint64_t hot_count; /* the smallest count within the hottest 99% of the total */
 };
 
+/* An HL_ARRAY. */
+struct hl_profiles {
+    struct hl_profile **items;
+    size_t count;
+};
+
 struct hl_profile {
     struct hl_names names;
     struct hl_node root;
@@ -97,12 +107,22 @@ struct hl_profile {
     bool exact;                /* counted by instrumentation: a zero means "never ran" */
     bool hashed_names;         /* names are GUIDs, in decimal */
     bool saturated;            /* some sum was too large, and stopped at UINT64_MAX */
+    bool is_ordered_by_name;   /* when written as text; otherwise the hottest record is first */
     struct hl_summary summary; /* set by hl_profile_load: of the whole file, whatever the filter */
 
     /* Where it came from.  A binary is "BUILD-ID COMPILER", with "-" for a missing build id. */
     struct hl_effort effort;
     struct hl_names binaries;
     HL_ARRAY(uint64_t) binary_samples; /* by the binary's number */
+    uint64_t built; /* when the newest binary was, in microseconds since 1970; 0 if unknown */
+
+    /* Of a sum over several versions or with weights: what it was made from, so that more can be
+       added to it exactly.  analysis/sum.c explains them.  They are read only on request. */
+    struct hl_profiles parts;
+
+    /* Of such a part: how it was weighed. */
+    uint64_t half_life;          /* in seconds; 0 without decay */
+    uint64_t hosts, host_counts; /* how many were weighed equally, and their total before that */
 
     uint64_t unknown_entries; /* skipped in reading, as only a later Hotline knows their kinds */
 
@@ -175,6 +195,16 @@ struct hl_function_metadata *hl_profile_metadata(struct hl_profile *profile, con
    and its inlinees' totals.  Heads are left alone. */
 void hl_profile_compute_totals(struct hl_profile *profile);
 
+/* Replaces every count, be it of a probe, a call, an entry or a bin, and every total.  Numbers of
+   samples are no counts.  `function` is not asked about zeros. */
+void hl_profile_change_counts(struct hl_profile *profile,
+                              uint64_t (*function)(uint64_t count, const void *data),
+                              const void *data);
+
+/* Multiplies them and rounds.  What ran keeps a count of at least 1. */
+void hl_profile_scale(struct hl_profile *profile, double factor);
+uint64_t hl_scale_count(uint64_t count, double factor);
+
 /* A depth-first walk of everything below `top`, callers first.  Nodes may be added meanwhile.
 
        for (struct hl_node *node = hl_node_next(top, top); node; node = hl_node_next(node, top)) */
@@ -204,6 +234,9 @@ static inline void hl_profile_increase(struct hl_profile *profile, uint64_t *sum
 
 /* The index of the first count that is not before `location`. */
 size_t hl_counts_search(const struct hl_counts *counts, struct hl_location location);
+
+/* NULL if there is no count there. */
+const struct hl_count *hl_counts_find(const struct hl_counts *counts, struct hl_location location);
 
 /* The count at `location`, which is inserted if it is new. */
 struct hl_count *hl_counts_insert(struct hl_counts *counts, struct hl_location location);

@@ -1,7 +1,6 @@
 /* Adding one profile in memory to another. */
 #include "model/extension.h"
-
-#include <stdlib.h>
+#include "model/gaps.h"
 
 static void copy_targets(struct hl_builder *builder, struct hl_node *node, struct hl_count *count,
                          const struct hl_count *from)
@@ -15,6 +14,8 @@ static void copy_targets(struct hl_builder *builder, struct hl_node *node, struc
 void hl_builder_copy_counts(struct hl_builder *builder, struct hl_node *node,
                             const struct hl_node *from)
 {
+    if (builder->notes_gaps)
+        hl_note_coverage(builder, node, from);
     HL_EACH(count, from->counts)
         copy_targets(builder, node, hl_builder_count(builder, node, count->location, count->count),
                      count);
@@ -23,7 +24,7 @@ void hl_builder_copy_counts(struct hl_builder *builder, struct hl_node *node,
     hl_builder_copy_entries(builder, HL_OF_RECORD, node, from);
 }
 
-void hl_builder_copy_metadata(struct hl_builder *builder, const struct hl_profile *from)
+void hl_builder_copy_origin(struct hl_builder *builder, const struct hl_profile *from)
 {
     struct hl_profile *profile = builder->profile;
     builder->probe_based = from->probe_based;
@@ -36,18 +37,27 @@ void hl_builder_copy_metadata(struct hl_builder *builder, const struct hl_profil
     profile->unique_suffixes |= from->unique_suffixes;
     HL_EACH(symbol, from->symbols)
         hl_names_add(&profile->symbols, hl_text_of(*symbol));
-    for (size_t i = 0; i < from->metadata.count; i++)
-        if (from->metadata.items[i].shapes.count)
-            hl_builder_shapes(builder, hl_builder_name(builder, hl_text_of(from->names.items[i])),
-                              from->metadata.items[i].shapes);
     hl_builder_copy_entries(builder, HL_OF_PROFILE, profile, from);
-    const char **names = hl_names_with_entries(from);
-    for (const char **name = names; *name; name++)
-        hl_builder_copy_entries(
-            builder, HL_OF_FUNCTION,
-            hl_profile_metadata(profile, hl_builder_name(builder, hl_text_of(*name))),
-            &from->metadata.items[hl_name_number(*name)]);
-    free(names);
+}
+
+void hl_builder_copy_function(struct hl_builder *builder, const char *name,
+                              const struct hl_profile *from, const char *from_name)
+{
+    if (hl_name_number(from_name) >= from->metadata.count)
+        return;
+    const struct hl_function_metadata *function = &from->metadata.items[hl_name_number(from_name)];
+    hl_builder_shapes(builder, name, function->shapes);
+    hl_builder_copy_entries(builder, HL_OF_FUNCTION, hl_profile_metadata(builder->profile, name),
+                            function);
+}
+
+void hl_builder_copy_metadata(struct hl_builder *builder, const struct hl_profile *from)
+{
+    hl_builder_copy_origin(builder, from);
+    for (size_t i = 0; i < from->metadata.count; i++)
+        hl_builder_copy_function(builder,
+                                 hl_builder_name(builder, hl_text_of(from->names.items[i])), from,
+                                 from->names.items[i]);
 }
 
 static bool copy_callees(struct hl_builder *builder, struct hl_node *caller,
@@ -68,13 +78,19 @@ static bool copy_callees(struct hl_builder *builder, struct hl_node *caller,
     return true;
 }
 
+bool hl_builder_copy_profile(struct hl_builder *builder, const struct hl_profile *from,
+                             struct hl_error *error)
+{
+    hl_builder_copy_metadata(builder, from);
+    return copy_callees(builder, &builder->profile->root, &from->root, error);
+}
+
 bool hl_profile_merge(struct hl_profile *into, const struct hl_profile *from, uint64_t weight,
                       struct hl_error *error)
 {
     if (from->root.callees.count == 0)
         return true;
     struct hl_builder builder = hl_builder_start(into, weight);
-    hl_builder_copy_metadata(&builder, from);
-    bool ok = copy_callees(&builder, &into->root, &from->root, error);
+    bool ok = hl_builder_copy_profile(&builder, from, error);
     return hl_builder_finish(&builder, ok, "the added profile", error);
 }

@@ -44,8 +44,10 @@ static struct hl_profile *finish(struct copy *copy, bool context_sensitive)
     struct hl_profile *profile = copy->builder.profile;
     size_t used_names = profile->names.count;
     hl_builder_copy_metadata(&copy->builder, copy->from);
-    for (size_t unused = used_names; unused < profile->metadata.count; unused++)
+    for (size_t unused = used_names; unused < profile->metadata.count; unused++) {
         profile->metadata.items[unused].shapes.count = 0;
+        profile->metadata.items[unused].built = 0;
+    }
     hl_profile_limit_samples(profile);
     copy->builder.context_sensitive = context_sensitive;
     profile->summary = copy->from->summary;

@@ -17,6 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 
 struct copy {
     const struct hl_run_function *function;
@@ -252,6 +253,17 @@ static void release_objects(struct builder *builder)
     free(builder->objects);
 }
 
+/* 0 if the modules' files are gone. */
+static uint64_t newest_build_time(const struct hl_run *run)
+{
+    uint64_t newest = 0;
+    struct stat status;
+    HL_EACH(module, run->modules)
+        if (!module->left_out && module->object && stat(module->object->path, &status) == 0)
+            newest = MAX(newest, hl_build_time(&status));
+    return newest;
+}
+
 struct hl_profile *hl_exact_profile(const struct hl_run *run, struct hl_exact_summary *summary)
 {
     *summary = (struct hl_exact_summary){0};
@@ -270,6 +282,7 @@ struct hl_profile *hl_exact_profile(const struct hl_run *run, struct hl_exact_su
     struct builder builder = {run, hl_profile_new(), summary,
                               HL_NEW(struct target_object, run->objects.count)};
     builder.profile->probe_based = builder.profile->exact = true;
+    builder.profile->built = newest_build_time(run);
     for (const struct copy *copy = copies.items; copy && copy < copies.items + copies.count;)
         copy = add_function(&builder, copy, copies.items + copies.count);
     HL_EACH(copy, copies)

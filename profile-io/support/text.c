@@ -1,6 +1,9 @@
 #include "support/text.h"
 
+#include "support/memory.h"
+
 #include <string.h>
+#include <time.h>
 
 static void skip(struct hl_text *text, size_t length)
 {
@@ -92,4 +95,13 @@ bool hl_text_take_until(struct hl_text *text, const char *separator, struct hl_t
 bool hl_text_to_decimal(struct hl_text text, uint64_t *value)
 {
     return hl_text_take_decimal(&text, value) && text.length == 0;
+}
+
+char *hl_format_time(uint64_t seconds)
+{
+    char date[sizeof "-2147483648-01-01T00:00:00Z"] = "?";
+    struct tm fields;
+    if (gmtime_r(&(time_t){(time_t)seconds}, &fields))
+        strftime(date, sizeof date, "%FT%TZ", &fields);
+    return hl_format("%s", date);
 }

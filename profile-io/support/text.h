@@ -31,4 +31,7 @@ bool hl_text_take_until(struct hl_text *text, const char *separator, struct hl_t
 /* True if the whole text is a decimal number. */
 bool hl_text_to_decimal(struct hl_text text, uint64_t *value);
 
+/* Seconds since 1970 as "2027-01-05T08:00:00Z".  The caller frees the result. */
+char *hl_format_time(uint64_t seconds);
+
 #endif

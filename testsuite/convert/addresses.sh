@@ -67,16 +67,22 @@ expect_equal "and the other is converted" "$(profile_of calls | count_lines)" \
     "$(count_lines <one.prof)"
 expect_equal "both can be named" 2 "$(profile_of calls --binary else two.addr | grep -c ': binary')"
 
-# Version 1 ends before the list of observations, which is empty here.
-{ head -c 8 calls.addr && printf '\1' && tail -c +10 calls.addr | head -c -1; } >first.addr
+# Version 2 lacks the time of the end, and version 1 also the list of observations.  Each is one
+# byte here.  The time follows 12 bytes of heading, the samples and two durations.
+without_time() {
+    head -c 15 calls.addr | tail -c +10 && tail -c +17 calls.addr
+}
+{ head -c 8 calls.addr && printf '\2' && without_time; } >second.addr
+expect_same_file "a file of version 2" <(profile_of calls calls.addr) <(profile_of calls second.addr)
+{ head -c 8 calls.addr && printf '\1' && without_time | head -c -1; } >first.addr
 expect_same_file "a file of version 1" <(profile_of calls calls.addr) <(profile_of calls first.addr)
 
 head -c -3 calls.addr >cut.addr
 refuses "a file that is cut short" '^cut.addr: offset [0-9]+: ' calls cut.addr
 cat calls.addr calls.addr >twice.addr
 refuses "files that were concatenated" '^twice.addr: offset [0-9]+: more follows' calls twice.addr
-{ head -c 8 calls.addr && printf '\3' && tail -c +10 calls.addr; } >later.addr
-refuses "a later version" '^later.addr: .*version 3' calls later.addr
+{ head -c 8 calls.addr && printf '\4' && tail -c +10 calls.addr; } >later.addr
+refuses "a later version" '^later.addr: .*version 4' calls later.addr
 for command in show "merge -o out"; do
     # shellcheck disable=SC2086 # several words
     expect_failure "$command says what the file is" 1 'a recording of addresses; hotline convert' \

@@ -55,12 +55,10 @@ expect_failure "text that would read back as MD5 is refused" 1 "cannot hold the 
     hotline merge --trim-cold=2 -o trimmed.prof numbered.prof
 gives "--md5 leaves hashes as they are" 15822663052811949562:2:2 --md5 hashed.prof main.prof
 
-printf 'leaf:1:1\n !CFGChecksum: 78\n' >edited.prof
 printf ':ir\n:temporal_prof_traces\n1\n1\n3\nmain\n\nmain\n1\n1\n1\n' >run.traces
 refuses() {
     expect_failure "$1" "$2" "$3" hotline merge -o out "${@:4}"
 }
-refuses "other checksums" 1 "^edited.prof:2: 'leaf' has checksum 78 here but 77" contexts.prof edited.prof
 refuses "probes with lines" 1 '^a.prof: a line-based .* probe-based' contexts.prof a.prof
 refuses "hashed with plain names" 1 '^a.prof: .*--md5' hashed.prof a.prof
 refuses "profiles with traces" 1 '^run.traces: .*traces.*a.prof.*profile' a.prof run.traces

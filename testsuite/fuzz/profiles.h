@@ -1,10 +1,12 @@
-/* The harness for a profile format: reads the whole and a part, reshapes, and writes every format.
- */
+/* The harness for a profile format: reads the whole and a part, adds, reshapes, and writes
+   every format. */
 #ifndef HOTLINE_FUZZ_PROFILES_H
 #define HOTLINE_FUZZ_PROFILES_H
 
 #include "harness.h"
 
+#include "analysis/stable.h"
+#include "analysis/sum.h"
 #include "formats/afdo.h"
 #include "formats/extbinary.h"
 #include "formats/file_kind.h"
@@ -48,15 +50,38 @@ static void round_trip(const struct hl_profile *profile,
     hl_profile_free(again);
 }
 
+/* Adds the file to itself with a weighing, so that any parts that it has are used. */
+static void try_sum(const struct hl_input *input, struct hl_weighing weighing)
+{
+    struct hl_sum sum = {.asked = weighing};
+    bool ok = true;
+    for (uint64_t weight = 1; ok && weight <= 2; weight++) {
+        struct hl_profile *profile = hl_profile_parse_sum(input, &error);
+        ok = profile && hl_sum_add(&sum, profile, weight, input->name, &error);
+        hl_profile_free(profile);
+    }
+    struct hl_profile *result = ok ? hl_sum_result(&sum, NULL, &error) : NULL;
+    struct hl_input text;
+    if (result) {
+        to_text(result, &text);
+        hl_input_close(&text);
+        hl_profile_free(hl_profile_stabilise(result, result, &(double){0}, &error));
+    }
+    hl_profile_free(result);
+    hl_sum_free(&sum);
+}
+
 static void try_profile(const struct hl_input *input)
 {
-    enum { COLD = 100, NEWEST_GCC = 16 };
+    enum { COLD = 100, NEWEST_GCC = 16, HALF_LIFE = 3600 };
     const uint64_t guid = hl_guid(hl_text_of("main"));
     hl_profile_free(
         hl_profile_parse(input, &(struct hl_profile_filter){is_main, &guid, 1, NULL}, &error));
     struct hl_profile *profile = hl_profile_parse(input, NULL, &error);
     if (!profile)
         return;
+    try_sum(input, (struct hl_weighing){0});
+    try_sum(input, (struct hl_weighing){true, HALF_LIFE});
     round_trip(profile, to_text);
     round_trip(profile, to_extbinary);
     hl_profile_free(hl_profile_flatten(profile, &error));

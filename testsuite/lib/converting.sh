@@ -3,6 +3,9 @@
 
 INPUTS=$TESTSUITE/convert/inputs
 
+# A profile has its binary's time, and these tests compare the profiles of copies.
+export SOURCE_DATE_EPOCH=1000000000
+
 # build_traced OUTPUT COMPILER ARGUMENT...: links with the tracer, and leaves a trace in OUTPUT.txt.
 build_traced() {
     [[ -e tracer.o ]] || "$GCC" -O1 -fPIC -c "$INPUTS/tracer.c"

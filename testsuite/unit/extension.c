@@ -1,4 +1,5 @@
 /* Samples and origin as the plugin and --append meet them: through a filter, and in memory. */
+#include "analysis/sum.h"
 #include "formats/extbinary.h"
 #include "formats/profile_file.h"
 
@@ -86,7 +87,7 @@ static void appending_adds_samples_and_notes_their_lack(void **state)
     (void)state;
     struct hl_profile *sum = parse(texts[1], strlen(texts[1]), NULL);
     struct hl_profile *more = parse(texts[1], strlen(texts[1]), NULL);
-    assert_true(hl_profile_append(sum, more, &error));
+    assert_true(hl_profile_merge(sum, more, 1, &error));
     assert_int_equal(sum->effort.samples, 100);
     assert_int_equal(sum->binary_samples.items[0], 80);
     assert_int_equal(samples_of_records(sum, "leaf"), 4);
@@ -95,7 +96,13 @@ static void appending_adds_samples_and_notes_their_lack(void **state)
 
     const char old[] = "1:1:1\n";
     struct hl_profile *hashed = parse(old, strlen(old), NULL);
-    assert_true(hl_profile_append(hashed, sum, &error));
+    struct hl_sum both = {0};
+    assert_true(hl_sum_add(&both, hashed, 1, "old", &error));
+    hl_sum_go_on(&both);
+    assert_true(hl_sum_add(&both, sum, 1, "new", &error));
+    hl_profile_free(hashed);
+    hashed = hl_sum_result(&both, NULL, &error);
+    hl_sum_free(&both);
     assert_int_equal(hashed->effort.samples, 100);
     assert_true(hashed->effort.has_unknown_samples);
     hl_profile_free(hashed);
