@@ -79,6 +79,8 @@ function(hotline_optimize)
             _hotline_watch("${given_${keyword}}")
         endif()
     endforeach()
+    # Of two source roots, the later counts.
+    list(PREPEND given_OPTIONS "source-root=${CMAKE_SOURCE_DIR}")
     _hotline_flags(flags "${given_OPTIONS}")
 
     set(linked "")

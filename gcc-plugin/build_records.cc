@@ -46,7 +46,8 @@ void list_inputs_as_dependencies()
     }
 }
 
-// The hash of the inputs stays, and tells which profile an object was compiled with.
+// The hash of the inputs stays, and tells which profile an object was compiled with.  That of the
+// plugin goes, since it depends on where the plugin was built.
 void drop_paths_from_recorded_switches()
 {
     const char *plugin_name = compilation.plugin_name;
@@ -54,7 +55,8 @@ void drop_paths_from_recorded_switches()
         if (given.opt_index == OPT_fplugin_)
             return strstr(lbasename(given.arg), plugin_name) != nullptr;
         return given.opt_index == OPT_fplugin_arg_ && startswith(given.arg, plugin_name) &&
-               strchr(given.arg, '/');
+               (strchr(given.arg, '/') ||
+                strstr(given.arg, hl_plugin_options[HL_OPTION_PLUGIN_HASH].name));
     };
     cl_decoded_option *first = save_decoded_options, *end = first + save_decoded_options_count;
     save_decoded_options_count = std::remove_if(first, end, has_path) - first;

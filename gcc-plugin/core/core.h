@@ -15,7 +15,7 @@
        distribution      which targets of an indirect call are worth promoting
        ext_tsp           the order of a function's blocks
        replay*           which remark speaks of a call
-       source_root       where the paths of static functions start
+       source_path       the path in the names of static functions
 
    This header is how the plugin's C++ files include them. */
 #ifndef HOTLINE_PLUGIN_CORE_CORE_H
@@ -37,7 +37,7 @@ extern "C" {
 #include "core/profile_names.h"
 #include "core/replay.h"
 #include "core/replay_paths.h"
-#include "core/source_root.h"
+#include "core/source_path.h"
 #include "core/thresholds.h"
 
 #ifdef __cplusplus

@@ -6,18 +6,21 @@
    rules are tried from the safest down:
 
    1. The identity itself, or its MD5 in a profile that has only hashes.
-   2. A similar path, by the rules of analysis/matching.h: "src/a.c;init" for "a.c;init".  This is
-      refused if the tree still has a file with that other path, whose function it must then be.
-   3. The same without that refusal, if the unit's external functions ran but none of its static
-      ones was found.  The unit was then profiled under the other path, as a copy of the tree.
+   2. The same name under a path that ends with this one, or the reverse, as "src/a.c;init" does for
+      "a.c;init": the source root has moved.  This is refused if another static function of the unit
+      was found by rule 1, since the unit's path is then still the same.
+   3. The same name in a file of the same name, in any folder.  This also needs the unit not to be a
+      stranger: one of its external functions ran, or it has none.
    4. The same name under any path, given evidence that this code used to be there.  Either a
-      function of this unit is in the profile and called it; or no static function of the unit was
-      found, one path has most of their names, and that file is gone.  The unit's other static
-      functions are then looked for under the same path. */
+      function of this unit is in the profile and called it; or the unit is no stranger, none of its
+      static functions was found, and one path has most of their names.  The unit's other static
+      functions are then looked for under the same path.
+
+   Only the unit and the profile are evidence.  Whether some other file exists is not, because a
+   compiler cache or a remote builder could not tell. */
 #include "core/profile_names.h"
 
 #include "analysis/matching.h"
-#include "core/source_root.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -42,9 +45,8 @@ static const char *find_hashed(const struct hl_names *names, struct hl_text name
     return hl_names_find(names, hl_text_of(digits));
 }
 
-/* With a NULL `source_root`, this does not look for a file with the other path. */
-static const char *find_similar(struct finder *finder, const char *identity,
-                                const char *source_root)
+/* `weakest` is the worst match that will do for a name with another path. */
+static const char *find_similar(struct finder *finder, const char *identity, enum hl_match weakest)
 {
     const struct hl_names *names = &finder->loader->profile->names;
     if (!finder->matcher) {
@@ -60,14 +62,11 @@ static const char *find_similar(struct finder *finder, const char *identity,
     const char *name = names->items[number];
     if (match == HL_MATCH_EXACT || !is_static(name))
         return name;
-    bool belongs_to_another_file =
-        !is_static(identity) ||
-        (source_root && hl_source_exists(source_root, hl_identity_path(hl_text_of(name))));
-    return belongs_to_another_file ? NULL : name;
+    return is_static(identity) && match >= weakest ? name : NULL;
 }
 
 /* A name without records is still of use, because the profile has it as the target of calls. */
-static const char *find_name(struct finder *finder, const char *identity, const char *source_root)
+static const char *find_name(struct finder *finder, const char *identity, enum hl_match weakest)
 {
     const struct hl_names *names = &finder->loader->profile->names;
     struct hl_text text = hl_text_of(identity);
@@ -78,28 +77,34 @@ static const char *find_name(struct finder *finder, const char *identity, const 
         name = find_hashed(names, hl_identity_name(text));
     if (name && hl_loader_records(finder->loader, name).count)
         return name;
-    const char *similar = find_similar(finder, identity, source_root);
+    const char *similar = find_similar(finder, identity, weakest);
     return similar ? similar : name;
 }
 
-static void find_by_name(const struct hl_profile_loader *loader,
-                         const struct hl_unit_function *functions, size_t count,
-                         const char *source_root)
+/* Returns whether the unit is a stranger to the profile. */
+static bool find_by_name(const struct hl_profile_loader *loader,
+                         const struct hl_unit_function *functions, size_t count)
 {
     struct finder finder = {loader, NULL};
-    bool unit_ran = false, path_is_known = false;
+    bool has_externals = false, externals_ran = false, path_is_known = false;
     for (size_t i = 0; i < count; i++) {
         struct hl_probe_cfg *cfg = functions[i].cfg;
-        cfg->profile_name = find_name(&finder, cfg->identity, source_root);
-        if (cfg->profile_name && is_static(cfg->identity))
-            path_is_known = true;
-        else if (cfg->profile_name && !functions[i].is_comdat)
-            unit_ran |= hl_loader_total(loader, cfg->profile_name) > 0;
+        cfg->profile_name = find_name(&finder, cfg->identity, HL_MATCH_EXACT);
+        if (is_static(cfg->identity)) {
+            path_is_known |= cfg->profile_name != NULL;
+        } else if (!functions[i].is_comdat) {
+            has_externals = true;
+            externals_ran |= cfg->profile_name && hl_loader_total(loader, cfg->profile_name) > 0;
+        }
     }
-    for (size_t i = 0; unit_ran && !path_is_known && i < count; i++)
+    bool is_stranger = has_externals && !externals_ran;
+    for (size_t i = 0; !path_is_known && i < count; i++)
         if (is_static(functions[i].cfg->identity))
-            functions[i].cfg->profile_name = find_name(&finder, functions[i].cfg->identity, NULL);
+            functions[i].cfg->profile_name =
+                find_name(&finder, functions[i].cfg->identity,
+                          is_stranger ? HL_MATCH_PATH_TAIL : HL_MATCH_FILE_NAME);
     hl_matcher_free(finder.matcher);
+    return is_stranger;
 }
 
 /* ---- Rule 4: functions that have moved ---- */
@@ -148,7 +153,7 @@ static void follow_calls(struct search *search)
     }
 }
 
-static void guess_by_names(struct search *search, const char *source_root)
+static void guess_by_names(struct search *search)
 {
     const struct hl_names *names = &search->loader->profile->names;
     struct hl_names paths = {0};
@@ -163,15 +168,14 @@ static void guess_by_names(struct search *search, const char *source_root)
             best = count > most ? path : NULL; /* a tie tells nothing */
         most = count > most ? count : most;
     }
-    if (best && 2 * most > search->cfgs.count && !hl_source_exists(source_root, hl_text_of(best)))
+    if (best && 2 * most > search->cfgs.count)
         hl_names_add(&search->former_paths, hl_text_of(best));
     hl_names_free(&paths);
     free(votes);
 }
 
 static void find_moved(const struct hl_profile_loader *loader,
-                       const struct hl_unit_function *functions, size_t count,
-                       const char *source_root)
+                       const struct hl_unit_function *functions, size_t count, bool is_stranger)
 {
     struct search search = {.loader = loader};
     bool path_is_known = false;
@@ -188,8 +192,8 @@ static void find_moved(const struct hl_profile_loader *loader,
     }
     if (search.cfgs.count) {
         follow_calls(&search);
-        if (!path_is_known && !search.former_paths.count)
-            guess_by_names(&search, source_root);
+        if (!is_stranger && !path_is_known && !search.former_paths.count)
+            guess_by_names(&search);
     }
     const struct hl_names *names = &loader->profile->names;
     for (size_t i = 0; search.former_paths.count && i < names->count; i++)
@@ -202,9 +206,8 @@ static void find_moved(const struct hl_profile_loader *loader,
 }
 
 void hl_find_in_profile(const struct hl_profile_loader *loader,
-                        const struct hl_unit_function *functions, size_t count,
-                        const char *source_root)
+                        const struct hl_unit_function *functions, size_t count)
 {
-    find_by_name(loader, functions, count, source_root);
-    find_moved(loader, functions, count, source_root);
+    bool is_stranger = find_by_name(loader, functions, count);
+    find_moved(loader, functions, count, is_stranger);
 }

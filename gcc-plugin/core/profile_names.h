@@ -12,7 +12,6 @@ struct hl_unit_function {
 /* Sets `profile_name` in the probe CFGs.  `functions` must be all that the unit defines, because
    some are found through the others. */
 void hl_find_in_profile(const struct hl_profile_loader *loader,
-                        const struct hl_unit_function *functions, size_t count,
-                        const char *source_root);
+                        const struct hl_unit_function *functions, size_t count);
 
 #endif

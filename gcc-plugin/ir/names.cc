@@ -10,7 +10,7 @@ namespace hotline
 {
 
 struct NamesState {
-    std::string root, unit_path;
+    std::string unit_path;
     std::unordered_set<std::string> external_symbols;
 };
 
@@ -29,6 +29,14 @@ std::string with_path(tree function, const std::string &name)
     return path.empty() ? name : path + ";" + name;
 }
 
+// A source that was preprocessed elsewhere may say where that was.  Otherwise GCC
+// has the directory from $PWD, whose links would make ".." lead astray.
+std::string source_directory()
+{
+    char *resolved = strcmp(get_src_pwd(), getpwd()) == 0 ? getcwd(nullptr, 0) : nullptr;
+    return resolved ? adopt(resolved) : get_src_pwd();
+}
+
 } // namespace
 
 void start_naming()
@@ -37,18 +45,12 @@ void start_naming()
     if (is_link_time())
         return;
     NamesState &names = *compilation.names;
-    const char *chosen = option(HL_OPTION_SOURCE_ROOT);
-    names.root = chosen ? chosen : adopt(hl_source_root(main_input_filename));
-    names.unit_path = adopt(hl_source_path(names.root.c_str(), main_input_filename));
+    names.unit_path = adopt(
+        hl_source_path(&compilation.settings, source_directory().c_str(), main_input_filename));
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node)
         if (TREE_PUBLIC(node->decl))
             names.external_symbols.insert(symbol_of(node->decl));
-}
-
-const std::string &source_root()
-{
-    return compilation.names->root;
 }
 
 // A clone of an external function is local, but is named after that function.  At link time the

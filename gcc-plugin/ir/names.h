@@ -15,9 +15,6 @@ namespace hotline
 // Notes which functions are static, before GCC starts to make some local and others global.
 void start_naming();
 
-// The absolute directory that the paths of static functions start from.  Empty at link time.
-const std::string &source_root();
-
 // What a function's summary starts with: the unit's path if the function is static, or nothing.
 std::string initial_path_of(tree function);
 

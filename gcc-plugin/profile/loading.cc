@@ -23,8 +23,7 @@ void find_functions_in_profile()
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node)
         functions.push_back({probe_cfg_of(node->decl), DECL_COMDAT(node->decl) != 0});
-    hl_find_in_profile(compilation.loader, functions.data(), functions.size(),
-                       source_root().c_str());
+    hl_find_in_profile(compilation.loader, functions.data(), functions.size());
 }
 
 void derive_thresholds()

@@ -1,9 +1,12 @@
 /* hotline flags: turns plugin options into one string for GCC's compile and link lines.  Paths
    become absolute, so that it works from any directory of a build, and the inputs' content is
-   hashed into it, so that tools which compare command lines see a new profile. */
+   hashed into it, so that tools which compare command lines see a new profile.  Whatever else the
+   file system has to say is found out here too, once, and not by each compilation. */
+#include "binary/binary.h"
 #include "cli/cli.h"
 #include "command/commands.h"
 #include "command/flag_words.h"
+#include "command/flags_root.h"
 #include "command/installation.h"
 #include "core/params.h"
 #include "formats/remarks_text.h"
@@ -28,18 +31,18 @@
 
 static void print_help(void)
 {
-    puts("Usage: hotline flags [--cc CC] [OPTION...]\n"
+    puts("Usage: hotline flags [--cc CC] [--relative] [OPTION...]\n"
          "       hotline flags --params\n"
          "Print the GCC flags for these plugin options.  Use them to compile and to link:\n"
          "    gcc -O2 $(hotline flags profile=app.prof) ...\n"
          "With no option, each function and each cold part gets its own section.\n\n"
          "  --cc CC\n      the compiler that the flags are for (default: gcc)\n"
+         "  --relative\n      leave paths as they are, for a build that compiles in one directory\n"
          "  --params\n      list the parameters for param=, with their defaults and ranges");
-    for (size_t id = 0; id < HL_OPTION_COUNT; id++) {
+    for (size_t id = 0; id < HL_FIRST_DERIVED_OPTION; id++) {
         const struct hl_option *option = &hl_plugin_options[id];
-        if (id != HL_OPTION_INPUT_HASH)
-            printf("  %s%s%s\n      %s\n", option->name, option->value ? "=" : "",
-                   option->value ? option->value : "", option->help);
+        printf("  %s%s%s\n      %s\n", option->name, option->value ? "=" : "",
+               option->value ? option->value : "", option->help);
     }
     puts("\nOf alternatives, the first is the default.  After an error this prints\n" FAILURE_FLAG
          ", which GCC refuses.");
@@ -92,7 +95,34 @@ static void add_option(flag_words *words, enum hl_option_id id, const char *valu
                                  *value ? "=" : "", value);
 }
 
-static bool add_options(flag_words *words, const struct hl_settings *settings,
+/* The plugin follows no links, and a source may be named with them or without. */
+static void add_source_root(flag_words *words, const char *directory, const char *given)
+{
+    char *root = given ? absolute_path(directory, given) : guess_source_root(directory);
+    char *resolved = realpath(root, NULL);
+    add_option(words, HL_OPTION_SOURCE_ROOT, root);
+    if (resolved && strcmp(resolved, root) != 0)
+        add_option(words, HL_OPTION_RESOLVED_ROOT, resolved);
+    free(resolved);
+    free(root);
+}
+
+/* sccache does not look at a plugin of GCC.  This one's build id is a hash of all its code. */
+static bool add_plugin(flag_words *words, const char *directory, struct hl_error *error)
+{
+    char *path = hl_format("%s/hotline.so", directory);
+    *HL_PUSH(*words) = hl_format("-fplugin=%s", path);
+    struct hl_binary *plugin = hl_binary_open_alone(path, error);
+    free(path);
+    if (!plugin)
+        return false;
+    if (*plugin->build_id)
+        add_option(words, HL_OPTION_PLUGIN_HASH, plugin->build_id);
+    hl_binary_close(plugin);
+    return true;
+}
+
+static bool add_options(flag_words *words, const struct hl_settings *settings, bool relative,
                         struct hl_error *error)
 {
     char *directory = getcwd(NULL, 0);
@@ -104,17 +134,22 @@ static bool add_options(flag_words *words, const struct hl_settings *settings,
     for (enum hl_option_id id = 0; ok && id < HL_OPTION_COUNT; id++) {
         const char *value = settings->values[id];
         enum hl_option_kind kind = hl_plugin_options[id].kind;
-        if (!value)
+        if (!value || id == HL_OPTION_SOURCE_ROOT)
             continue;
         if (kind == HL_TAKES_INPUT) {
             ok = hash_input(&hash, id, value, error);
             has_inputs = true;
         }
         bool is_path = kind == HL_TAKES_INPUT || kind == HL_TAKES_DIRECTORY;
-        char *path = is_path ? absolute_path(directory, value) : NULL;
+        char *path = is_path && !relative ? absolute_path(directory, value) : NULL;
         add_option(words, id, path ? path : value);
         free(path);
     }
+    const char *root = settings->values[HL_OPTION_SOURCE_ROOT];
+    if (relative)
+        add_option(words, HL_OPTION_SOURCE_ROOT, root ? root : ".");
+    else
+        add_source_root(words, directory, root);
     HL_EACH(assignment, settings->params)
         add_option(words, HL_OPTION_PARAM, *assignment);
     char digest[MD5_DIGEST_STRING_LENGTH];
@@ -145,16 +180,17 @@ static bool add_runtime(flag_words *words, const char *compiler, const char *dir
     return true;
 }
 
-static bool print_flags(const char *compiler, const struct hl_settings *settings,
+static bool print_flags(const char *compiler, const struct hl_settings *settings, bool relative,
                         struct hl_error *error)
 {
     char *directory = plugin_directory(compiler, error);
     if (!directory)
         return false;
     flag_words words = {0};
-    *HL_PUSH(words) = hl_format("-fplugin=%s/hotline.so", directory);
-    bool ok = add_options(&words, settings, error);
-    if (settings->values[HL_OPTION_REMARKS] || settings->values[HL_OPTION_INSTRUCTIONS])
+    bool ok =
+        add_plugin(&words, directory, error) && add_options(&words, settings, relative, error);
+    if (settings->values[HL_OPTION_REMARKS] || settings->values[HL_OPTION_INSTRUCTIONS] ||
+        settings->values[HL_OPTION_BELIEFS])
         *HL_PUSH(words) = hl_format(UNCACHED_FLAG);
     if (settings->values[HL_OPTION_INSTRUMENT])
         ok = ok && add_runtime(&words, compiler, directory, error);
@@ -181,9 +217,11 @@ static int run(int argc, char **argv)
 {
     static const struct option options[] = {{"cc", required_argument, NULL, 'c'},
                                             {"params", no_argument, NULL, 'p'},
+                                            {"relative", no_argument, NULL, 'r'},
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
     const char *compiler = "gcc";
+    bool relative = false;
     for (int letter; (letter = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (letter == '?')
             return hl_usage_hint();
@@ -195,7 +233,10 @@ static int run(int argc, char **argv)
             hl_params_describe(stdout);
             return HL_EXIT_OK;
         }
-        compiler = optarg;
+        if (letter == 'r')
+            relative = true;
+        else
+            compiler = optarg;
     }
 
     struct hl_settings settings = {0};
@@ -203,7 +244,7 @@ static int run(int argc, char **argv)
     int status = HL_EXIT_OK;
     if (!read_settings(&settings, argv + optind, &error)) {
         status = hl_usage_error("%s", error.message);
-    } else if (!print_flags(compiler, &settings, &error)) {
+    } else if (!print_flags(compiler, &settings, relative, &error)) {
         hl_note("%s", error.message);
         status = HL_EXIT_FAILURE;
     }

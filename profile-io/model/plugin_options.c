@@ -59,6 +59,10 @@ const struct hl_option hl_plugin_options[HL_OPTION_COUNT] = {
                            "say per file what matched, what was stale and what was applied"},
     [HL_OPTION_INPUT_HASH] = {"input-hash", HL_TAKES_WORD, "HEX",
                               "ignored; makes the command line change when an input does"},
+    [HL_OPTION_PLUGIN_HASH] = {"plugin-hash", HL_TAKES_WORD, "HEX",
+                               "ignored; makes the command line change when the plugin does"},
+    [HL_OPTION_RESOLVED_ROOT] = {"resolved-root", HL_TAKES_DIRECTORY, "DIR",
+                                 "the source root without its symbolic links, if it has any"},
 };
 
 static bool find_choice(const char *alternatives, const char *value, unsigned *choice)

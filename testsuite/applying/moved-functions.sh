@@ -36,7 +36,9 @@ done
 cat operations.c deeper/renamed.c >table.c
 expect_equal "moved into a file that is known" "hot.get hot.step unlikely.put unlikely.spare" \
     "$(placed table.c)"
-expect_equal "not from a file that is still there" "get put" "$(placed operations.c)"
+expect_equal "a file that is still there changes nothing" "hot.get unlikely.put" "$(placed operations.c)"
+{ cat operations.c && echo 'int is_new(void) { return 1; }'; } >new.c
+expect_equal "a new file does not take them" "get put" "$(placed new.c)"
 
 # Remarks and traces follow a renamed file too.
 echo 'static int third(int n) { return n / 3; }

@@ -27,7 +27,7 @@ expect_match "its namesake has another" '^y/a.c;helper:0:' "$(cat app.prof)"
 # section_of PART OPTION...: compiles from within the part's own folder.
 section_of() {
     local flags
-    flags=$(hotline flags --cc "$GCC" profile=app.prof "${@:2}")
+    flags=$(cd moved && hotline flags --cc "$GCC" profile=../app.prof "${@:2}")
     # shellcheck disable=SC2086
     (cd moved/"$1" && "$GCC" -O2 $flags -S a.c -o -) | grep -om1 '\.text[a-z.]*\.helper\.h[0-9a-f]*'
 }
@@ -36,7 +36,7 @@ mv tree moved
 expect_match "each gets its own counts: hot" '^\.text\.hot\.' "$(section_of x)"
 expect_match "each gets its own counts: cold" '^\.text\.unlikely\.' "$(section_of y)"
 check "their sections differ" test "$(section_of x | sed 's/.*helper//')" != "$(section_of y | sed 's/.*helper//')"
-expect_match "a higher root still matches" '^\.text\.hot\.' "$(section_of x source-root=.)"
+expect_match "a higher root still matches" '^\.text\.hot\.' "$(section_of x source-root=..)"
 cp -r moved/x moved/copy
 mkdir moved/beside && mv moved/copy moved/beside/x
 expect_match "so does a copy within the same checkout" '^\.text\.hot\.' "$(section_of beside/x)"

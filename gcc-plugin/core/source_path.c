@@ -1,0 +1,70 @@
+/* Works on the spelling of paths alone.  A compiler cache or a remote builder knows nothing of the
+   files around a source, so they must not change its object.  It is `hotline flags` that looks for
+   the top of the tree, and it puts the answer on the command line.
+
+   A file below the source root has its path from there.  Any other has its path from the nearest
+   directory that also holds the working directory.  If there is a root, and the file lies beside
+   it, the build is out of the tree: /w/app-1.0/src/a.c is compiled in /w/out.  The name "app-1.0"
+   is then an accident, and is left out. */
+#include "core/source_path.h"
+
+#include "model/identity.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Without ".", ".." or a final slash, so the file system's root is "". */
+static char *absolute(const char *directory, const char *path)
+{
+    char *joined = hl_format("%s/%s/", *path == '/' ? "" : directory, path);
+    char *result = HL_NEW(char, strlen(joined) + 1), *end = result;
+    for (struct hl_text rest = hl_text_of(joined), name; hl_text_take_until(&rest, "/", &name);)
+        if (hl_text_is(name, ".."))
+            end = end > result ? memrchr(result, '/', end - result) : end;
+        else if (name.length && !hl_text_is(name, "."))
+            end = mempcpy(stpcpy(end, "/"), name.start, name.length);
+    *end = '\0';
+    free(joined);
+    return result;
+}
+
+static bool encloses(const char *directory, size_t length, const char *file)
+{
+    return strncmp(directory, file, length) == 0 && file[length] == '/';
+}
+
+/* NULL if the file is not below the root. */
+static const char *path_from(const char *root, const char *directory, const char *file)
+{
+    char *top = root ? absolute(directory, root) : NULL;
+    const char *path = top && encloses(top, strlen(top), file) ? file + strlen(top) + 1 : NULL;
+    free(top);
+    return path;
+}
+
+static const char *path_from_working_directory(const char *directory, const char *file,
+                                               bool has_root)
+{
+    char *working = absolute(directory, ".");
+    size_t length = strlen(working);
+    while (length && !encloses(working, length, file))
+        length = (char *)memrchr(working, '/', length) - working;
+    const char *path = file + length + (*file == '/'), *below = strchr(path, '/');
+    bool is_beside = has_root && working[length];
+    free(working);
+    return is_beside && below ? below + 1 : path;
+}
+
+char *hl_source_path(const struct hl_settings *settings, const char *directory, const char *source)
+{
+    const char *root = settings->values[HL_OPTION_SOURCE_ROOT];
+    char *file = absolute(directory, source);
+    const char *path = path_from(root, directory, file);
+    if (!path)
+        path = path_from(settings->values[HL_OPTION_RESOLVED_ROOT], directory, file);
+    if (!path)
+        path = path_from_working_directory(directory, file, root);
+    char *escaped = hl_identity_escape_path(path);
+    free(file);
+    return escaped;
+}

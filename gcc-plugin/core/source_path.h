@@ -1,0 +1,12 @@
+/* The path in the identities of a unit's static functions.  It has to be the same wherever the
+   build runs, and wherever the source tree is moved. */
+#ifndef HOTLINE_PLUGIN_CORE_SOURCE_PATH_H
+#define HOTLINE_PLUGIN_CORE_SOURCE_PATH_H
+
+#include "model/plugin_options.h"
+
+/* `source` is the file as the compiler was given it, in the absolute `directory`.  The caller frees
+   the result. */
+char *hl_source_path(const struct hl_settings *settings, const char *directory, const char *source);
+
+#endif
