@@ -42,7 +42,7 @@ define BENCH_ORDERING
 	$(if $(ORDER_SETS),testsuite/bench/order.sh '$(ORDER_SETS)' || status=1;) exit $$status
 endef
 
-.PHONY: bench bench-report bench-coin bench-order bench-sched bench-soak tools
+.PHONY: bench bench-report bench-coin bench-fleet bench-fleet-merge bench-order bench-sched bench-soak tools
 tools: $(BUILD)/tools/compare-times $(BUILD)/tools/count-pages.so
 bench: all tools
 	@BUILD='$(BUILD)' GCC='$(GCC)' PROGRAMS='$(PROGRAMS)' VARIANTS='$(VARIANTS)' \
@@ -65,6 +65,13 @@ bench-order: $(BUILD)/bin/hotline $(BUILD)/bin/ldgen
 
 bench-coin: all tools
 	@BUILD='$(BUILD)' GCC='$(GCC)' testsuite/bench/coin
+
+bench-fleet: ROUNDS = 64
+bench-fleet: all tools
+	@BUILD='$(BUILD)' GCC='$(GCC)' ROUNDS='$(ROUNDS)' testsuite/bench/fleet-gain
+
+bench-fleet-merge: all
+	@BUILD='$(BUILD)' GCC='$(GCC)' testsuite/bench/fleet-merge
 
 bench-sched: all
 	@BUILD='$(BUILD)' GCC='$(GCC)' testsuite/bench/sched
