@@ -2,7 +2,7 @@
 # timeout-factor: 5
 source "$TESTSUITE/lib/manual.sh"
 [[ $(uname -m) == x86_64 ]] || unsupported "sampling needs x86-64"
-require_tool apt-get git parallel
+require_tool apt-get git parallel redis-benchmark
 dpkg-query --search "$(realpath "$(type -P "$GCC")")" || unsupported "needs Debian's compiler"
 use_compilers_by_plain_names
 unset MAKEFLAGS MFLAGS SOURCE_DATE_EPOCH
@@ -35,7 +35,7 @@ code_blocks docs/fleet.md ini >redis-profile.service
 if have_tool systemd-analyze; then
     printf '[Service]\nExecStart=/bin/true\n' >redis.service
     expect_equal "systemd accepts the unit" "" \
-        "$(systemd-analyze verify ./redis-profile.service ./redis.service 2>&1 | grep redis)"
+        "$(systemd-analyze verify ./redis-profile.service ./redis.service 2>&1 | sed -n /redis/p)"
 fi
 
 rm windows/*
@@ -49,9 +49,9 @@ timeout 10 sh -c 'until [ -S socket ]; do sleep 0.1; done'
 # systemd reads $$ as $, and stops a service with SIGTERM.
 eval "exec $(sed -n 's/\$\$/$/g; s/^ExecStart=//p' redis-profile.service)" &
 recorder=$!
-timeout 6 ../../redis/src/redis-benchmark -s socket -l -P 32 -t set,get >/dev/null || true
+timeout 6 redis-benchmark -s socket -l -P 32 -t set,get >/dev/null || true
 kill $recorder
 check "the unit's command ends well when it is stopped" wait $recorder
 expect_match "and has saved its window" 'processCommand' "$(<windows/redis.0001)"
 expect_match "the server still answers" '^"SET"' \
-    "$(../../redis/src/redis-benchmark -s socket -n 10 -t set --csv)"
+    "$(redis-benchmark -s socket -n 10 -t set --csv)"

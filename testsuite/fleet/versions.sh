@@ -109,7 +109,7 @@ version() {
     printf %b "# hotline 1: built ${1}000000\n$3# hotline 1: shapes $2 f\n"
 }
 records() {
-    hotline merge -o - "$@" 2>notes | grep -v '^#\|!CFG' | xargs
+    hotline merge -o - "$@" 2>notes | grep -v '#\|!CFG' | xargs
 }
 cp "$SRCDIR"/inputs/{old,new}.prof .
 expect_equal "a context follows its call, or loses its callers" \
