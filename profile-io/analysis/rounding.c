@@ -68,7 +68,12 @@ static uint64_t round_count(struct scale scale, uint64_t count, const uint64_t *
     int bits = value < scale.rounding->hot ? 2 : 1;
     if (before && (*before ? is_within(value, *before, 1 << bits) : value < 2 * scale.negligible))
         return *before;
-    return !count || value < scale.negligible ? 0 : nearest_power(value, bits);
+    if (!count || value < scale.negligible)
+        return 0;
+
+    /* The wider step must not lift a count above a hot one. */
+    uint64_t rounded = nearest_power(value, bits);
+    return bits == 1 ? rounded : MIN(rounded, nearest_power(scale.rounding->hot, 1));
 }
 
 static const uint64_t *target_count(const struct hl_count *count, const char *name)

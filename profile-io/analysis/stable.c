@@ -92,6 +92,9 @@ static void copy_record(struct trimmer *trimmer, struct hl_node *node, const str
     hl_builder_record(builder, node, from->role, from->total, from->head);
     hl_builder_copy_counts(builder, node, from);
     node->machine_blocks.count = 0;
+    uint64_t of_function = hl_profile_samples(trimmer->from, from->name);
+    if (of_function && node->samples > of_function) /* Contexts share samples. */
+        node->samples = of_function;
     node->attributes |= node->parent->name ? from->attributes : 0;
     hl_builder_shapes(builder, node->name, hl_profile_shapes(trimmer->from, from->name));
     trimmer->ok = trimmer->ok && hl_builder_checksum(builder, node, from->checksum, trimmer->error);

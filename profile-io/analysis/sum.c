@@ -117,15 +117,10 @@ static struct hl_weighing weighing_of(const struct hl_profile *input)
     return weighing;
 }
 
-static bool is_weighed(struct hl_weighing weighing)
-{
-    return weighing.equal_hosts || weighing.half_life;
-}
-
 static bool check_weighing(struct hl_sum *sum, struct hl_weighing own, const char *name,
                            struct hl_error *error)
 {
-    bool may_weigh = is_weighed(sum->asked);
+    bool may_weigh = hl_is_weighed(sum->asked);
     if (!sum->parts.count)
         sum->weighing = may_weigh ? sum->asked : own;
     struct hl_weighing all = sum->weighing;
@@ -342,7 +337,7 @@ struct hl_profile *hl_sum_result(struct hl_sum *sum, const struct hl_profile *pr
     bool ok = add_builds(sum, (struct selection){sum->rebase, sum->parts, true}, result, error);
     HL_EACH(part, sum->parts)
         sum->total += (double)weight_of(sum, *part) * (double)hl_profile_summarize(*part).total;
-    if (is_weighed(sum->weighing))
+    if (hl_is_weighed(sum->weighing))
         scale_back(sum, result);
     result->half_life = result->hosts = result->host_counts = 0;
     HL_EACH(function, result->metadata)
@@ -351,7 +346,7 @@ struct hl_profile *hl_sum_result(struct hl_sum *sum, const struct hl_profile *pr
 
     size_t kept_apart = MAX(hl_rebase_most_versions(sum->rebase), count_builds(sum->parts));
     sum->was_folded = kept_apart > HL_MAX_VERSIONS;
-    bool needs_parts = is_weighed(sum->weighing) || (kept_apart > 1 && !sum->was_folded);
+    bool needs_parts = hl_is_weighed(sum->weighing) || (kept_apart > 1 && !sum->was_folded);
     ok = ok && (!needs_parts || !sum->was_folded || fold(sum, error));
     if (needs_parts)
         hand_over_parts(sum, result);

@@ -15,6 +15,11 @@ struct hl_weighing {
     uint64_t half_life; /* in seconds; 0 for no decay */
 };
 
+static inline bool hl_is_weighed(struct hl_weighing weighing)
+{
+    return weighing.equal_hosts || weighing.half_life;
+}
+
 /* Set the first two, and zero the rest. */
 struct hl_sum {
     struct hl_weighing asked; /* if this is all zeros, the inputs must have been weighed alike */

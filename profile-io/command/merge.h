@@ -5,6 +5,7 @@
 #include "analysis/sum.h"
 #include "bolt/fdata.h"
 #include "bolt/yaml_profile.h"
+#include "command/merge_plain.h"
 #include "command/operand.h"
 #include "formats/profile_file.h"
 #include "model/traces.h"
@@ -22,8 +23,9 @@ struct merge {
     uint64_t max_traces;
 
     /* The sum so far. */
+    struct plain_sum plain; /* until `sum` is needed */
     struct hl_sum sum;
-    struct hl_profile *profile; /* its result */
+    struct hl_profile *profile; /* the result of either */
     struct hl_traces traces;
     struct hl_remarks remarks;
     struct hl_fdata fdata;

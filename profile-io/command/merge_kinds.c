@@ -20,7 +20,12 @@
 static bool add_profile(struct merge *merge, const struct operand *operand, uint64_t weight,
                         struct hl_error *error)
 {
-    return add_file_to_sum(&merge->sum, &operand->input, weight, error);
+    struct hl_sum *sum = &merge->sum;
+    bool needs_sum = sum->parts.count || hl_is_weighed(sum->asked) || merge->binaries.count;
+    if (!needs_sum && plain_sum_add(&merge->plain, &operand->input, weight, sum->hash_names))
+        return true;
+    return plain_sum_give_up(&merge->plain, sum, error) &&
+           add_file_to_sum(sum, &operand->input, weight, error);
 }
 
 static bool replace_profile(struct merge *merge, struct hl_profile *profile)
@@ -59,6 +64,8 @@ static bool stabilise(struct merge *merge, struct hl_error *error)
 
 static bool finish_sum(struct merge *merge, struct hl_error *error)
 {
+    if (merge->plain.profile)
+        return replace_profile(merge, plain_sum_result(&merge->plain));
     struct hl_profile *program = merge->binaries.count ? hl_profile_new() : NULL;
     bool ok = true;
     HL_EACH(binary, merge->binaries)

@@ -13,7 +13,7 @@ struct hl_profile_reader {
     const struct hl_profile_filter *filter; /* may be NULL */
     struct hl_tally *tally; /* if not NULL, gets every count, also of skipped records */
     struct hl_error *error;
-    bool wants_parts; /* of a sum; the builder's profile must then be new */
+    bool wants_parts; /* of a sum; they are right only if the builder's profile is new */
 };
 
 /* Tallies a count, and adds it to the node unless that is NULL. */

@@ -14,10 +14,11 @@ TOOLS=$($GCC --version; digest "$BUILD/bin/hotline" "$BUILD"/lib/hotline/*/*.so)
 VERSION_TOOLS=$TOOLS
 [[ ! ${KEEP_TRAINING:-} ]] || VERSION_TOOLS=''
 
-# build_tree PLUGIN_OPTION...: in ./tree.
+# build_tree PLUGIN_OPTION...: in ./tree.  The flags are the same in a copy, so that make does not
+# start afresh there.
 build_tree() (
     cd tree
-    FLAGS=$(hotline flags --cc "$GCC" "$@" source-root=.) build
+    FLAGS=$(hotline flags --cc "$GCC" --relative "$@" source-root=..) build
 )
 
 first_version() {

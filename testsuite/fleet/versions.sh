@@ -142,6 +142,12 @@ expect_match "and is left to inference if it was hardly seen" ' 1: 1801$' "$(rec
 expect_match "the recordings of one build just add up" ' 1: 1900 2: 100 g:100$' \
     "$(records called.prof <(build aa 1800 100 ''))"
 
+printf '# hotline 1: built 10000000\n[g]:0:0\n !CFGChecksum: 0\n[k]:0:0\n !CFGChecksum: 0\n' >idle.prof
+hotline merge -o files.prof old.prof idle.prof
+check "one build gives the same from files and from pipes" \
+    cmp files.prof <(hotline merge -o - <(cat old.prof) <(cat idle.prof))
+expect_equal "and lists as idle only what never ran" '[k]:0:0' "$(grep ':0:0$' files.prof)"
+
 cp old.prof rolling.prof
 for number in {11..40}; do
     version "$number" 000180118022 "[f]:1:1\n 1: 1\n !CFGChecksum: $number\n" |
