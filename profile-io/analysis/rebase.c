@@ -409,8 +409,8 @@ static uint64_t move_node(struct move *move, const struct hl_node *from, struct 
     struct hl_builder *builder = move->builder;
     const struct version *version = version_named(move->rebase, from->name);
     struct function *function = &move->rebase->functions[version->function];
-    if ((from->role == HL_NODE_PATH && !from->callees.count) ||
-        (hl_is_placeholder(from) && !version->checksum && function->chosen))
+    bool is_redundant = hl_is_placeholder(from) && !version->checksum && function->chosen;
+    if ((from->role == HL_NODE_PATH || is_redundant) && !from->callees.count)
         return 0;
     bool is_renumbered = is_outdated(move->rebase, version);
     if (is_renumbered) {
@@ -434,7 +434,7 @@ static uint64_t move_node(struct move *move, const struct hl_node *from, struct 
     bool is_cut_off = from->parent->name && !caller->name;
     if (is_cut_off && from->role == HL_NODE_INLINEE)
         hl_builder_record(builder, node, HL_NODE_CONTEXT, total, hl_node_entries(from));
-    else if (from->role != HL_NODE_PATH)
+    else if (from->role != HL_NODE_PATH && !is_redundant)
         hl_builder_record(builder, node, from->role, total, from->head);
     node->attributes |= is_cut_off ? 0 : from->attributes;
     uint64_t checksum =

@@ -29,7 +29,7 @@ struct hl_text hl_versioned_function(const char *name, uint64_t *checksum)
 bool hl_is_placeholder(const struct hl_node *node)
 {
     return node->role == HL_NODE_CONTEXT && !node->parent->name && !node->checksum &&
-           !node->total && !node->head && !node->counts.count && !node->callees.count;
+           !node->total && !node->head && !node->counts.count;
 }
 
 static const char *add_name(struct hl_builder *builder, struct hl_text function, uint64_t checksum)
@@ -74,13 +74,16 @@ static bool copy_callees(struct copy *copy, struct hl_node *caller, const struct
     struct hl_builder *builder = copy->builder;
     HL_EACH(each, from->callees) {
         const struct hl_node *callee = *each;
-        const char *name = !copy->is_versioned && hl_is_placeholder(callee)
+        bool is_placeholder = !copy->is_versioned && hl_is_placeholder(callee);
+        const char *name = is_placeholder && !callee->callees.count
                                ? add_name(builder, hl_text_of(callee->name), 0)
                                : version_of(copy, callee->name);
         if (!name)
             return false;
         struct hl_node *node = hl_profile_add_callee(builder->profile, caller, callee->site, name);
-        if (callee->role != HL_NODE_PATH)
+        bool is_redundant = is_placeholder && callee->callees.count &&
+                            copy->functions[hl_name_number(callee->name)].checksum;
+        if (callee->role != HL_NODE_PATH && !is_redundant)
             hl_builder_record(builder, node, callee->role, callee->total, callee->head);
         node->attributes |= callee->attributes;
         hl_builder_copy_counts(builder, node, callee);

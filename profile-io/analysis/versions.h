@@ -19,7 +19,8 @@ bool hl_add_versions(struct hl_builder *builder, const struct hl_profile *from, 
 /* A function's name, and its checksum in *checksum.  Empty if the name is not versioned. */
 struct hl_text hl_versioned_function(const char *name, uint64_t *checksum);
 
-/* Whether the record only says that its function exists, and was not seen to run. */
+/* Whether the record only says that its function exists, and was not seen to run.  In a sum, other
+   recordings may have put contexts below it. */
 bool hl_is_placeholder(const struct hl_node *node);
 
 /* Takes out those of a versioned profile that other records of their function make redundant. */

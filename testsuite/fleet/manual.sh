@@ -8,7 +8,7 @@ use_compilers_by_plain_names
 unset MAKEFLAGS MFLAGS SOURCE_DATE_EPOCH
 export HOME=$PWD GIT_CONFIG_NOSYSTEM=1
 
-source=$BUILD/testsuite/redis-source
+source=$BUILD/redis-source
 if [[ ! -d $source ]]; then
     APT_STATE=$PWD/apt "$TESTSUITE/bench/get-source" redis fetched || unsupported "cannot fetch Redis"
     mv fetched "$source"

@@ -148,6 +148,12 @@ check "one build gives the same from files and from pipes" \
     cmp files.prof <(hotline merge -o - <(cat old.prof) <(cat idle.prof))
 expect_equal "and lists as idle only what never ran" '[k]:0:0' "$(grep ':0:0$' files.prof)"
 
+# A stack that was cut short starts at g, which another window did not see at all.
+printf '# hotline 1: built 10000000\n[g:2 @ h]:1:1\n 1: 1\n !CFGChecksum: 8\n' | cat old.prof - >partial.prof
+hotline merge -o leaf.prof partial.prof idle.prof
+check "an idle function that heads a context does not depend on the grouping" \
+    cmp <(hotline merge -o - partial.prof idle.prof new.prof) <(hotline merge -o - leaf.prof new.prof)
+
 cp old.prof rolling.prof
 for number in {11..40}; do
     version "$number" 000180118022 "[f]:1:1\n 1: 1\n !CFGChecksum: $number\n" |
