@@ -292,8 +292,9 @@ static int merge_into_input(struct request *request)
 int merge_command(int argc, char **argv)
 {
     /* Static, and never freed: taking a large sum apart would only delay the exit. */
-    static struct request request = {
-        .merge = {.max_callers = SIZE_MAX, .max_traces = HL_DEFAULT_MAX_TRACES}};
+    static struct request request = {.merge = {.matches_versions = true,
+                                               .max_callers = SIZE_MAX,
+                                               .max_traces = HL_DEFAULT_MAX_TRACES}};
     for (int option, index = 0; (option = getopt_long(argc, argv, "ho:", options, &index)) != -1;) {
         if (option == 'h') {
             puts(help);

@@ -16,7 +16,8 @@ struct merge {
     struct hl_profile_style style;
     enum { LAYOUT_KEEP, LAYOUT_FLAT, LAYOUT_NESTED } layout;
     bool trim, stable;
-    const char *previous; /* the stable profile to stay close to, or NULL */
+    bool matches_versions; /* or else they are refused, and `profile` is whole after each input */
+    const char *previous;  /* the stable profile to stay close to, or NULL */
     HL_ARRAY(const char *) binaries;
     uint64_t cold; /* 0 to take it from the profile */
     uint64_t max_callers;

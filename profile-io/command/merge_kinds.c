@@ -7,6 +7,7 @@
 #include "command/bolt_operands.h"
 #include "command/merge_sum.h"
 #include "formats/profile_file.h"
+#include "formats/profile_reader.h"
 #include "formats/remarks_text.h"
 #include "formats/traces_text.h"
 #include "model/reshape.h"
@@ -17,9 +18,20 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+static bool add_unmatched(struct merge *merge, const struct hl_input *input, uint64_t weight,
+                          struct hl_error *error)
+{
+    if (!merge->profile)
+        merge->profile = hl_profile_new();
+    return hl_profile_read(&(struct hl_profile_reader){
+        input, hl_builder_start(merge->profile, weight), .error = error});
+}
+
 static bool add_profile(struct merge *merge, const struct operand *operand, uint64_t weight,
                         struct hl_error *error)
 {
+    if (!merge->matches_versions)
+        return add_unmatched(merge, &operand->input, weight, error);
     struct hl_sum *sum = &merge->sum;
     bool needs_sum = sum->parts.count || hl_is_weighed(sum->asked) || merge->binaries.count;
     if (!needs_sum && plain_sum_add(&merge->plain, &operand->input, weight, sum->hash_names))
