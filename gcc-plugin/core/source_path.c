@@ -2,10 +2,11 @@
    files around a source, so they must not change its object.  It is `hotline flags` that looks for
    the top of the tree, and it puts the answer on the command line.
 
-   A file below the source root has its path from there.  Any other has its path from the nearest
-   directory that also holds the working directory.  If there is a root, and the file lies beside
-   it, the build is out of the tree: /w/app-1.0/src/a.c is compiled in /w/out.  The name "app-1.0"
-   is then an accident, and is left out. */
+   A file below the source root has its path from there.  Any other unit has its path from the
+   nearest directory that also holds the working directory.  If there is a root, and the file lies
+   beside it, the build is out of the tree: /w/app-1.0/src/a.c is compiled in /w/out.  The name
+   "app-1.0" is then an accident, and is left out.  The headers of such a unit start where it does.
+ */
 #include "core/source_path.h"
 
 #include "model/identity.h"
@@ -55,16 +56,22 @@ static const char *path_from_working_directory(const char *directory, const char
     return is_beside && below ? below + 1 : path;
 }
 
-char *hl_source_path(const struct hl_settings *settings, const char *directory, const char *source)
+char *hl_source_path(const struct hl_settings *settings, const char *directory, const char *unit,
+                     const char *source)
 {
     const char *root = settings->values[HL_OPTION_SOURCE_ROOT];
-    char *file = absolute(directory, source);
+    const char *resolved = settings->values[HL_OPTION_RESOLVED_ROOT];
+    char *file = absolute(directory, source), *main_file = absolute(directory, unit);
     const char *path = path_from(root, directory, file);
     if (!path)
-        path = path_from(settings->values[HL_OPTION_RESOLVED_ROOT], directory, file);
-    if (!path)
-        path = path_from_working_directory(directory, file, root);
-    char *escaped = hl_identity_escape_path(path);
+        path = path_from(resolved, directory, file);
+    if (!path && !path_from(root, directory, main_file) &&
+        !path_from(resolved, directory, main_file)) {
+        size_t top = path_from_working_directory(directory, main_file, root) - main_file;
+        path = strncmp(file, main_file, top) == 0 ? file + top : NULL;
+    }
+    char *escaped = hl_identity_escape_path(path ? path : file);
+    free(main_file);
     free(file);
     return escaped;
 }

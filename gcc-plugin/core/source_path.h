@@ -5,8 +5,10 @@
 
 #include "model/plugin_options.h"
 
-/* `source` is the file as the compiler was given it, in the absolute `directory`.  The caller frees
-   the result. */
-char *hl_source_path(const struct hl_settings *settings, const char *directory, const char *source);
+/* `unit` is the file as the compiler was given it, in the absolute `directory`, and `source` is
+   that or one of its headers.  A header from elsewhere has its absolute path.  The caller frees the
+   result. */
+char *hl_source_path(const struct hl_settings *settings, const char *directory, const char *unit,
+                     const char *source);
 
 #endif

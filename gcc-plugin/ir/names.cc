@@ -39,14 +39,19 @@ std::string source_directory()
 
 } // namespace
 
+std::string source_path_of(const char *file)
+{
+    return adopt(hl_source_path(&compilation.settings, source_directory().c_str(),
+                                main_input_filename, file));
+}
+
 void start_naming()
 {
     track_function_summaries();
     if (is_link_time())
         return;
     NamesState &names = *compilation.names;
-    names.unit_path = adopt(
-        hl_source_path(&compilation.settings, source_directory().c_str(), main_input_filename));
+    names.unit_path = source_path_of(main_input_filename);
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node)
         if (TREE_PUBLIC(node->decl))

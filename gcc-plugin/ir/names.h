@@ -15,6 +15,9 @@ namespace hotline
 // Notes which functions are static, before GCC starts to make some local and others global.
 void start_naming();
 
+// Of the unit or one of its headers, from the source root.  Not for use at link time.
+std::string source_path_of(const char *file);
+
 // What a function's summary starts with: the unit's path if the function is static, or nothing.
 std::string initial_path_of(tree function);
 

@@ -23,7 +23,7 @@ const char *path_of(tree function)
 {
     const char *&known = compilation.source_lines->paths[DECL_SOURCE_FILE(function)];
     if (!known) {
-        std::string path = adopt(hl_source_path(source_root().c_str(), DECL_SOURCE_FILE(function)));
+        std::string path = source_path_of(DECL_SOURCE_FILE(function));
         if (IS_ABSOLUTE_PATH(path.c_str()) && !DECL_IN_SYSTEM_HEADER(function))
             path = lbasename(path.c_str());
         known = hl_names_add(&compilation.cfgs.names, to_text(path));
