@@ -7,7 +7,7 @@ require_tool chromium node jq
 . "$TESTSUITE/lib/training.sh"
 
 compiler=$GXX source="../project/src/a game; 100%.cc"
-mkdir -p project/{.git,src} out
+mkdir -p project/{.git,src} out/.git # or the checkout that holds the test would be the source root
 cd out || exit
 cp "$SRCDIR/inputs/listed.cc" "$source"
 with instrument "$source" -o counted
