@@ -63,12 +63,14 @@ static char *quoted_lines(flag_words words)
     return text;
 }
 
-static bool print_through_file(flag_words words, struct hl_error *error)
+static char *line_through_file(flag_words words, struct hl_error *error)
 {
     char *directory = cache_directory();
-    if (!directory)
-        return hl_fail(error, "a path needs quoting, and there is no place for an @file; "
-                              "set XDG_CACHE_HOME to a writable directory with a plain name");
+    if (!directory) {
+        hl_fail(error, "a path needs quoting, and there is no place for an @file; "
+                       "set XDG_CACHE_HOME to a writable directory with a plain name");
+        return NULL;
+    }
     char *text = quoted_lines(words);
     char *path = hl_format("%s/%016" PRIx64 ".flags", directory, hl_guid(hl_text_of(text)));
     struct hl_output output;
@@ -77,20 +79,23 @@ static bool print_through_file(flag_words words, struct hl_error *error)
         fputs(text, output.stream);
         ok = hl_output_commit(&output, error);
     }
-    if (ok)
-        printf("@%s\n", path);
+    char *line = ok ? hl_format("@%s", path) : NULL;
     free(path);
     free(text);
     free(directory);
-    return ok;
+    return line;
 }
 
-bool print_flag_words(flag_words words, struct hl_error *error)
+char *flag_line(flag_words words, struct hl_error *error)
 {
     HL_EACH(word, words)
         if (!is_plain(*word))
-            return print_through_file(words, error);
-    for (size_t i = 0; i < words.count; i++)
-        printf("%s%c", words.items[i], i + 1 < words.count ? ' ' : '\n');
-    return true;
+            return line_through_file(words, error);
+    char *line = hl_format("%s", "");
+    HL_EACH(word, words) {
+        char *longer = hl_format("%s%s%s", line, *line ? " " : "", *word);
+        free(line);
+        line = longer;
+    }
+    return line;
 }

@@ -6,8 +6,8 @@
 
 typedef HL_ARRAY(char *) flag_words;
 
-/* Prints the words on one line.  If one of them would need quoting, they all go to a file in the
-   user's cache, named after its content, and the line is @FILE. */
-bool print_flag_words(flag_words words, struct hl_error *error);
+/* Returns the words as one line, which the caller frees.  If one of them would need quoting, they
+   all go to a file in the user's cache, named after its content, and the line is @FILE. */
+char *flag_line(flag_words words, struct hl_error *error);
 
 #endif

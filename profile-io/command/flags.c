@@ -194,7 +194,11 @@ static bool print_flags(const char *compiler, const struct hl_settings *settings
         *HL_PUSH(words) = hl_format(UNCACHED_FLAG);
     if (settings->values[HL_OPTION_INSTRUMENT])
         ok = ok && add_runtime(&words, compiler, directory, error);
-    ok = ok && print_flag_words(words, error);
+    char *line = ok ? flag_line(words, error) : NULL;
+    ok = line;
+    if (line)
+        puts(line);
+    free(line);
     HL_EACH(word, words)
         free(*word);
     free(words.items);

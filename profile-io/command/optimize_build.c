@@ -2,6 +2,7 @@
 #include "command/optimize.h"
 
 #include "cli/cli.h"
+#include "command/flag_words.h"
 #include "command/installation.h"
 #include "optimize/tree.h"
 #include "support/process.h"
@@ -78,6 +79,22 @@ static bool find_flags(struct optimizer *optimizer, struct hl_wrapper *wrapper, 
     return true;
 }
 
+/* With -Wl,-T, GCC would link even when it is only asked for its version, or for a precompiled
+ * header. */
+static bool add_order(struct optimizer *optimizer)
+{
+    struct hl_workspace *workspace = optimizer->workspace;
+    char *option = hl_format("-T%s", hl_workspace_file(workspace, ORDER_FILE));
+    char *line = flag_line((flag_words){&option, 1}, &optimizer->error);
+    bool ok = line;
+    HL_EACH(wrapper, optimizer->wrappers)
+        if (ok && wrapper->flags)
+            wrapper->flags = hl_workspace_text(workspace, "%s %s", wrapper->flags, line);
+    free(line);
+    free(option);
+    return ok;
+}
+
 /* Compilers that share a plugin share their flags. */
 bool set_wrappers(struct optimizer *optimizer, enum build_kind kind)
 {
@@ -93,13 +110,9 @@ bool set_wrappers(struct optimizer *optimizer, enum build_kind kind)
         if (!wrappers[i].flags && !find_flags(optimizer, &wrappers[i], options_of(optimizer, kind)))
             return false;
     }
-    struct hl_workspace *workspace = optimizer->workspace;
-    if (kind >= BUILD_OPTIMIZED && hl_load_word(workspace, ORDER_FACT))
-        HL_EACH(wrapper, optimizer->wrappers)
-            if (wrapper->flags)
-                wrapper->flags = hl_workspace_text(
-                    workspace, "%s -T%s", wrapper->flags,
-                    hl_workspace_quote(workspace, hl_workspace_file(workspace, ORDER_FILE)));
+    if (kind >= BUILD_OPTIMIZED && hl_load_word(optimizer->workspace, ORDER_FACT) &&
+        !add_order(optimizer))
+        return false;
     return hl_write_wrappers(optimizer->workspace, &optimizer->wrappers, &optimizer->error);
 }
 

@@ -21,6 +21,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/time.h>
+#include <time.h>
 
 #define DRAFT "work/" PROFILE_FILE
 
@@ -201,7 +202,8 @@ static void measure_effort(struct sampled_run *run, double wall)
     run->program_time = 1e3 * (double)microseconds;
     run->sampling.recording.effort = (struct hl_effort){.samples = run->sampling.counts.samples,
                                                         .wall_microseconds = (uint64_t)(wall * 1e6),
-                                                        .cpu_microseconds = microseconds};
+                                                        .cpu_microseconds = microseconds,
+                                                        .ended = time(NULL)};
 }
 
 static bool save_samples(struct sampler *sampler)

@@ -32,18 +32,15 @@ SLICE ?= 25
 $(BUILD)/tools/compare-times: $(call objects,testsuite/bench/compare-times.c) $(PROGRAM_ARCHIVES)
 	$(LINK)
 
-$(BUILD)/tools/count-pages.so: PROJECT_LDFLAGS += -shared
-$(BUILD)/tools/count-pages.so: $(call objects,testsuite/bench/count-pages.c)
-	$(LINK)
-
 define BENCH_ORDERING
 @export BUILD='$(BUILD)' GCC='$(GCC)'; status=0; \
 	for name in $(ORDERING); do testsuite/bench/order-$$name.sh || status=1; done; \
 	$(if $(ORDER_SETS),testsuite/bench/order.sh '$(ORDER_SETS)' || status=1;) exit $$status
 endef
 
-.PHONY: bench bench-report bench-coin bench-fleet bench-fleet-merge bench-order bench-sched bench-soak tools
-tools: $(BUILD)/tools/compare-times $(BUILD)/tools/count-pages.so
+.PHONY: bench bench-report bench-coin bench-fleet bench-fleet-merge bench-optimize \
+	bench-order bench-sched bench-soak tools
+tools: $(BUILD)/tools/compare-times
 bench: all tools
 	@BUILD='$(BUILD)' GCC='$(GCC)' PROGRAMS='$(PROGRAMS)' VARIANTS='$(VARIANTS)' \
 		MODE='$(MODE)' ROUNDS='$(ROUNDS)' RUNS='$(RUNS)' SLICE='$(SLICE)' testsuite/bench/run
@@ -58,6 +55,14 @@ bench-report: ROUNDS = 4
 bench-report: ORDERING =
 bench-report: export GOALS = 1
 bench-report: bench
+
+# hotline optimize on every program, against the benchmark's own figure.
+bench-optimize: PROGRAMS = all
+bench-optimize: VARIANTS = o2 sampled
+bench-optimize: RUNS = 1
+bench-optimize: ORDERING =
+bench-optimize: export CHECKS = optimize
+bench-optimize: bench
 
 bench-order: ORDERING := link scale interpreters
 bench-order: $(BUILD)/bin/hotline $(BUILD)/bin/ldgen

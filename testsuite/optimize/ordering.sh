@@ -25,7 +25,8 @@ check 'its functions were apart' test "$(spread out/optimized/app)" -gt 1000
 check 'and are together' test "$(spread app)" -lt 64
 expect_equal 'which took only a link' 2 "$(grep -c -- '-c .*sparse.c' out/log)"
 rm app ./*.o
-make CC="gcc $(<out/flags)"
+# shellcheck disable=SC2046 # a list of words
+gcc -O2 $(<out/flags) -c main.c core.c sparse.c && gcc -O2 $(<out/flags) -o app main.o core.o sparse.o
 check 'the flags repeat that' cmp app out/ordered/app
 
 new_sparse_project once
