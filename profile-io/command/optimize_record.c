@@ -5,23 +5,19 @@
 
 #include "analysis/convergence.h"
 #include "cli/cli.h"
-#include "command/record_sampled.h"
 #include "command/record_summary.h"
+#include "command/record_watch.h"
 #include "formats/profile_file.h"
 #include "optimize/programs.h"
 #include "optimize/tree.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/time.h>
-#include <time.h>
 
 #define DRAFT "work/" PROFILE_FILE
 
@@ -191,21 +187,6 @@ static bool repeat_training(struct sampler *sampler)
     }
 }
 
-static void measure_effort(struct sampled_run *run, double wall)
-{
-    struct rusage children;
-    getrusage(RUSAGE_CHILDREN, &children);
-    struct timeval cpu;
-    timeradd(&children.ru_utime, &children.ru_stime, &cpu);
-    uint64_t microseconds = cpu.tv_sec * UINT64_C(1000000) + cpu.tv_usec;
-    run->cost = hl_sampling_cost(&run->sampling);
-    run->program_time = 1e3 * (double)microseconds;
-    run->sampling.recording.effort = (struct hl_effort){.samples = run->sampling.counts.samples,
-                                                        .wall_microseconds = (uint64_t)(wall * 1e6),
-                                                        .cpu_microseconds = microseconds,
-                                                        .ended = time(NULL)};
-}
-
 static bool save_samples(struct sampler *sampler)
 {
     struct running *running = &sampler->running;
@@ -226,14 +207,12 @@ static int sample(void *data)
                     .command = (char *[]){"/bin/sh", "-c", (char *)optimizer->train, NULL}},
         .run = {&sampler.running, "the training", OVERHEAD_PERCENT}, .next_check = ENOUGH_SAMPLES};
     struct running *running = &sampler.running;
-    double start = hl_seconds();
     bool ok = running_prepare(running);
     if (ok) {
         if (start_sampling(&sampler.run, (hl_ids){0}))
             hl_observers_add(&sampler.run.sampling.observers, count_tick, &sampler);
         ok = repeat_training(&sampler);
-        hl_sampling_stop(&sampler.run.sampling);
-        measure_effort(&sampler.run, hl_seconds() - start);
+        stop_watching(&(struct watch){.run = &sampler.run});
         training->user_time = divide_user_time(&sampler);
     }
     ok = ok && running_collect(running);

@@ -116,7 +116,7 @@ static bool sample_until(struct watch *watch, bool (*wait)(struct watch *watch, 
     }
 }
 
-static void stop(struct watch *watch)
+void stop_watching(struct watch *watch)
 {
     hl_sampling_stop(&watch->run->sampling);
     measure(watch);
@@ -156,7 +156,7 @@ bool watch_command(struct watch *watch)
         ok = hl_launch_finish(launch, &running->error) &&
              hl_launch_prepare(launch, running->command, &running->error);
     }
-    stop(watch);
+    stop_watching(watch);
     return ok;
 }
 
@@ -215,6 +215,6 @@ bool watch_processes(struct watch *watch)
     start_clock(watch);
     if (start_sampling(watch->run, watch->processes))
         sample_until(watch, wait_for_processes);
-    stop(watch);
+    stop_watching(watch);
     return true;
 }

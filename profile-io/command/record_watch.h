@@ -24,6 +24,9 @@ struct watch {
 bool watch_command(struct watch *watch);
 bool watch_processes(struct watch *watch);
 
+/* Ends sampling, and measures the recording.  It is for a caller that runs the command itself. */
+void stop_watching(struct watch *watch);
+
 /* The first of PATH.0001, PATH.0002 and so on that comes after all that exist.  The caller frees
  * it. */
 char *next_window_path(const char *path);

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # A plugin that was built for another GCC says what differs, and how to get the right one.
-own=$(hotline flags --cc "$GCC")
+read -r own _ < <(hotline flags --cc "$GCC")
 own=$(dirname "${own#-fplugin=}")
 version=$("$GCC" -dumpfullversion)
 echo 'int main(void) { return 0; }' >main.c

@@ -19,6 +19,7 @@ deep() (
 
 # counts PROGRAM DEPTH SHAPE...
 counts() {
+    local -x SOURCE_DATE_EPOCH=1 # The builds differ in their times.
     # shellcheck disable=SC2016
     depth=$2 hotline record -o run.prof -- sh -c 'for shape; do "$0" "$shape" "$depth"; done' \
         "./$1" "${@:3}" >&2
