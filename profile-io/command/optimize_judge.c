@@ -42,13 +42,18 @@ bool check_programs_unchanged(struct optimizer *optimizer, const char *subject)
                     subject, shown_path(optimizer, changed)));
 }
 
+static struct hl_job trial_job(const struct optimizer *optimizer)
+{
+    return (struct hl_job){.command = optimizer->measure,
+                           .drops_output = true,
+                           .activity = "trying the command to be timed"};
+}
+
 bool keep_baseline(struct optimizer *optimizer)
 {
     struct hl_workspace *workspace = optimizer->workspace;
     struct hl_error *error = &optimizer->error;
-    struct hl_job job = {.command = optimizer->measure,
-                         .drops_output = true,
-                         .activity = "trying the command to be timed"};
+    struct hl_job job = trial_job(optimizer);
     hl_paths programs = hl_built_programs(workspace);
     bool ok = hl_keep_programs_used_by(workspace, &job, &programs) ||
               hl_job_fail(workspace, &job, measured_command(optimizer), error);
@@ -65,16 +70,27 @@ bool keep_baseline(struct optimizer *optimizer)
     return ok;
 }
 
+static const char *find_old_program(struct hl_workspace *workspace, hl_paths programs)
+{
+    HL_EACH(program, programs)
+        if (!hl_is_from_build(workspace, *program))
+            return *program;
+    return NULL;
+}
+
+/* libtool may leave the link of a program to its first run. */
 bool keep_build(struct optimizer *optimizer, const char *folder)
 {
     struct hl_workspace *workspace = optimizer->workspace;
+    struct hl_job job = trial_job(optimizer);
     hl_paths programs = hl_load_fact(workspace, PROGRAMS_FACT);
-    bool ok = true;
-    HL_EACH(program, programs)
-        if (ok && !hl_is_from_build(workspace, *program))
-            ok = hl_fail(&optimizer->error, "the build did not make %s again; " START_CLEAN,
-                         shown_path(optimizer, *program));
-    ok = ok && hl_keep_programs(workspace, folder, programs, &optimizer->error);
+    if (find_old_program(workspace, programs))
+        hl_job_run(workspace, &job);
+    const char *old = find_old_program(workspace, programs);
+    bool ok = (!old || hl_fail(&optimizer->error, "the build did not make %s again; " START_CLEAN,
+                               shown_path(optimizer, old))) &&
+              hl_note_products(workspace, &optimizer->error) &&
+              hl_keep_programs(workspace, folder, programs, &optimizer->error);
     hl_paths_free(&programs);
     return ok;
 }

@@ -115,6 +115,7 @@ fi
 # ---- distcc ----
 
 require_tool distcc distccd
+dpkg-query --search "$(realpath "$(type -P "$GCC")")" || unsupported "distcc needs Debian's compiler"
 port=$((30000 + SRANDOM % 2000))
 export DISTCC_DIR=$top/distcc DISTCC_HOSTS=127.0.0.1:$port DISTCC_NO_REWRITE_CROSS=1
 mkdir "$DISTCC_DIR"

@@ -42,3 +42,8 @@ new_project script
 # shellcheck disable=SC2016 # the build expands it
 expect_optimized 'a script that sets its own PATH' --train './a.out 50' \
     --build 'PATH=/usr/bin:/bin; [ -f a.out ] || $CC -O2 main.c core.c'
+
+new_project lazy && write_makefile
+# shellcheck disable=SC2016 # the build expands these
+expect_optimized "a program that is linked by its first run, as libtool's can be" --train 'sh run' \
+    --build 'make main.o core.o && echo "[ -f app ] || $CC main.o core.o -o app; ./app 50" >run'
