@@ -1,6 +1,7 @@
 # The manual's recipes for ccache and sccache, and what it says of distcc.  A compilation depends on
 # nothing that a cache cannot see.
 source "$TESTSUITE/lib/manual.sh"
+compiler=$(realpath "$(type -P "$GCC")")
 use_compilers_by_plain_names
 export CCACHE_DIR=$PWD/ccache SCCACHE_DIR=$PWD/sccache SCCACHE_CONF=/dev/null XDG_CACHE_HOME=$PWD/cache
 unset CCACHE_DISABLE # DejaGnu sets it
@@ -115,7 +116,7 @@ fi
 # ---- distcc ----
 
 require_tool distcc distccd
-dpkg-query --search "$(realpath "$(type -P "$GCC")")" || unsupported "distcc needs Debian's compiler"
+dpkg-query --search "$compiler" || unsupported "distcc needs Debian's compiler"
 port=$((30000 + SRANDOM % 2000))
 export DISTCC_DIR=$top/distcc DISTCC_HOSTS=127.0.0.1:$port DISTCC_NO_REWRITE_CROSS=1
 mkdir "$DISTCC_DIR"
