@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 const char *hl_program_name = "hotline";
 
@@ -43,4 +44,14 @@ int hl_usage_hint(void)
 {
     fprintf(stderr, "Try '%s --help'.\n", hl_program_name);
     return HL_EXIT_USAGE;
+}
+
+int hl_take_seconds(double *seconds, double least, const char *option, const char *argument)
+{
+    char *end;
+    *seconds = strtod(argument, &end);
+    if (end == argument || end[*end == 's'] || !(*seconds >= least && *seconds <= 1e9))
+        return hl_usage_error("%s takes a number of seconds from %g on, not '%s'", option, least,
+                              argument);
+    return HL_EXIT_OK;
 }

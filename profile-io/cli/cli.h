@@ -22,4 +22,7 @@ int hl_usage_error(const char *format, ...) HL_PRINTF(1, 2);
 /* For when getopt has printed the message already. */
 int hl_usage_hint(void);
 
+/* Reads an option's number of seconds, such as "2.5" or "30s".  Returns the exit status. */
+int hl_take_seconds(double *seconds, double least, const char *option, const char *argument);
+
 #endif

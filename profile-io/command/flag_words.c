@@ -4,25 +4,16 @@
 #include "support/output.h"
 #include "support/process.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_plain(const char *word)
-{
-    for (const unsigned char *c = (const unsigned char *)word; *c; c++)
-        if (*c < 0x80 && !isalnum(*c) && !strchr("-_./=,+@", *c))
-            return false;
-    return true;
-}
-
 /* Makes PARENT/NAME if need be, and returns it if it is ours alone and its path is plain. */
 static char *private_directory(const char *parent, const char *name)
 {
-    if (!parent || *parent != '/' || !is_plain(parent))
+    if (!parent || *parent != '/' || !hl_is_plain_word(parent))
         return NULL;
     char *path = hl_format("%s/%s", parent, name);
     struct stat status;
@@ -89,7 +80,7 @@ static char *line_through_file(flag_words words, struct hl_error *error)
 char *flag_line(flag_words words, struct hl_error *error)
 {
     HL_EACH(word, words)
-        if (!is_plain(*word))
+        if (!hl_is_plain_word(*word))
             return line_through_file(words, error);
     char *line = hl_format("%s", "");
     HL_EACH(word, words) {

@@ -163,15 +163,6 @@ static const struct option options[] = {
     {0},
 };
 
-static int take_seconds(double *seconds, const char *name)
-{
-    char *end;
-    *seconds = strtod(optarg, &end);
-    if (end == optarg || end[*end == 's'] || !(*seconds >= 0 && *seconds <= 1e9))
-        return hl_usage_error("--%s takes a number of seconds, not '%s'", name, optarg);
-    return HL_EXIT_OK;
-}
-
 static int take_command(const char **command, const char *name)
 {
     if (*command || !*optarg)
@@ -196,9 +187,9 @@ static int take_option(struct optimizer *optimizer, int option, const char *name
                                                hl_workspace_quote(optimizer->workspace, optarg));
         return HL_EXIT_OK;
     case RECORD_TIME:
-        return take_seconds(&optimizer->record_time, name);
+        return hl_take_seconds(&optimizer->record_time, 0, "--record-time", optarg);
     case MEASURE_TIME:
-        return take_seconds(&optimizer->measure_time, name);
+        return hl_take_seconds(&optimizer->measure_time, 0, "--measure-time", optarg);
     default:
         return hl_usage_hint();
     }

@@ -39,7 +39,6 @@ struct optimizer {
 
     struct hl_workspace *workspace;
     struct hl_wrappers wrappers;
-    const char **plugins;        /* for each wrapper: the folder of its plugin, or NULL */
     const char *hotline, *ldgen; /* quoted for the shell */
     bool owns_tree;        /* what has happened there since the last build began is our doing */
     struct hl_error error; /* set by every function that returns false */
@@ -71,6 +70,9 @@ bool link_again(struct optimizer *optimizer);
 /* For a build that has just succeeded. */
 bool examine_first_build(struct optimizer *optimizer);
 bool examine_later_build(struct optimizer *optimizer);
+
+/* Fails if a source or a build file has been edited since the baseline was built. */
+bool check_sources_unchanged(struct optimizer *optimizer);
 
 /* ---- optimize_record.c ---- */
 

@@ -35,11 +35,12 @@ void find_compilers(struct optimizer *optimizer)
 {
     struct hl_workspace *workspace = optimizer->workspace;
     optimizer->wrappers = hl_find_compilers(workspace);
-    optimizer->plugins = HL_NEW(const char *, optimizer->wrappers.count);
-    for (size_t i = 0; i < optimizer->wrappers.count; i++) {
-        const char *compiler = hl_workspace_quote(workspace, optimizer->wrappers.items[i].compiler);
-        optimizer->plugins[i] = plugin_directory(
-            hl_workspace_text(workspace, "2>/dev/null %s", compiler), &(struct hl_error){0});
+    HL_EACH(wrapper, optimizer->wrappers) {
+        const char *compiler = hl_workspace_quote(workspace, wrapper->compiler);
+        char *plugin = plugin_directory(hl_workspace_text(workspace, "2>/dev/null %s", compiler),
+                                        &(struct hl_error){0});
+        wrapper->plugin = plugin ? hl_workspace_text(workspace, "%s", plugin) : NULL;
+        free(plugin);
     }
 }
 
@@ -95,21 +96,26 @@ static bool add_order(struct optimizer *optimizer)
     return ok;
 }
 
-/* Compilers that share a plugin share their flags. */
-bool set_wrappers(struct optimizer *optimizer, enum build_kind kind)
+/* Compilers that share a plugin share their flags.  Without `options`, none has any. */
+static bool find_all_flags(struct optimizer *optimizer, const char *options)
 {
-    struct hl_wrapper *wrappers = optimizer->wrappers.items;
-    const char **plugins = optimizer->plugins;
-    for (size_t i = 0; i < optimizer->wrappers.count; i++) {
-        wrappers[i].flags = NULL;
-        if (kind == BUILD_PLAIN || !plugins[i])
+    HL_EACH(wrapper, optimizer->wrappers) {
+        wrapper->flags = NULL;
+        if (!options || !wrapper->plugin)
             continue;
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (plugins[earlier] && !strcmp(plugins[earlier], plugins[i]))
-                wrappers[i].flags = wrappers[earlier].flags;
-        if (!wrappers[i].flags && !find_flags(optimizer, &wrappers[i], options_of(optimizer, kind)))
+        for (struct hl_wrapper *earlier = optimizer->wrappers.items; earlier < wrapper; earlier++)
+            if (earlier->plugin && !strcmp(earlier->plugin, wrapper->plugin))
+                wrapper->flags = earlier->flags;
+        if (!wrapper->flags && !find_flags(optimizer, wrapper, options))
             return false;
     }
+    return true;
+}
+
+bool set_wrappers(struct optimizer *optimizer, enum build_kind kind)
+{
+    if (!find_all_flags(optimizer, kind == BUILD_PLAIN ? NULL : options_of(optimizer, kind)))
+        return false;
     if (kind >= BUILD_OPTIMIZED && hl_load_word(optimizer->workspace, ORDER_FACT) &&
         !add_order(optimizer))
         return false;
@@ -125,13 +131,12 @@ static size_t count_calls(void *workspace)
 
 static struct hl_job build_job(struct optimizer *optimizer, const char *activity)
 {
-    const char *calls = hl_load_word(optimizer->workspace, CALLS_FACT);
     return (struct hl_job){.command = optimizer->build,
                            .environment = optimizer->wrappers.environment,
                            .activity = activity,
                            .unit = "compiler calls",
                            .count = count_calls,
-                           .total = calls ? strtoul(calls, NULL, 10) : 0,
+                           .total = hl_load_number(optimizer->workspace, CALLS_FACT),
                            .data = optimizer->workspace};
 }
 
@@ -190,7 +195,8 @@ bool link_again(struct optimizer *optimizer)
         ok && programs.count && hl_job_run(workspace, &job) && are_all_there(programs);
     hl_paths_free(&programs);
     return ok && !hl_interruption() &&
-           (has_linked ? hl_note_products(workspace, &optimizer->error)
+           (has_linked ? hl_note_products(workspace, &optimizer->error) &&
+                             check_sources_unchanged(optimizer)
                        : build_again(optimizer, BUILD_OPTIMIZED));
 }
 
@@ -202,10 +208,8 @@ bool build_baseline(struct optimizer *optimizer)
     struct hl_workspace *workspace = optimizer->workspace;
     struct hl_error *error = &optimizer->error;
     struct hl_job job;
-    for (size_t i = 0; *optimizer->options && i < optimizer->wrappers.count; i++)
-        if (optimizer->plugins[i] &&
-            !find_flags(optimizer, &optimizer->wrappers.items[i], optimizer->options))
-            return false;
+    if (*optimizer->options && !find_all_flags(optimizer, optimizer->options))
+        return false;
     if (!hl_store_word(workspace, CALLS_FACT, NULL, error) ||
         !hl_store_word(workspace, COUNTING_FACT, NULL, error) ||
         !try_build(optimizer, BUILD_WITH_PROBES, &job))

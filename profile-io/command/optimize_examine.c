@@ -6,12 +6,10 @@
 #include "optimize/sources.h"
 #include "optimize/tree.h"
 
-#include <stdlib.h>
-
 static bool has_plugin(const struct optimizer *optimizer, const char *name)
 {
     const struct hl_wrapper *wrapper = hl_wrapper_named(&optimizer->wrappers, name);
-    return wrapper && optimizer->plugins[wrapper - optimizer->wrappers.items];
+    return wrapper && wrapper->plugin;
 }
 
 /* Of the calls that compiled something. */
@@ -90,44 +88,43 @@ static bool check_flags(struct tally tally, struct hl_error *error)
     return true;
 }
 
-static bool store_number(struct optimizer *optimizer, const char *fact, size_t number)
-{
-    return hl_store_word(optimizer->workspace, fact,
-                         hl_workspace_text(optimizer->workspace, "%zu", number), &optimizer->error);
-}
-
 bool examine_first_build(struct optimizer *optimizer)
 {
     struct hl_workspace *workspace = optimizer->workspace;
     struct hl_error *error = &optimizer->error;
     struct hl_journal journal = hl_read_journal(workspace);
     struct tally tally = tally_of(optimizer, &journal);
-    bool ok = (tally.compiler || explain_no_compilation(optimizer, tally.other_compiler)) &&
-              check_flags(tally, error) &&
-              store_number(optimizer, OLD_FILES_FACT, note_old_files(optimizer, &journal, 0)) &&
-              store_number(optimizer, CALLS_FACT, hl_count_journal(workspace)) &&
-              hl_store_word(workspace, COMPILER_FACT, tally.compiler, error) &&
-              hl_note_sources(workspace, &journal, error);
+    bool ok =
+        (tally.compiler || explain_no_compilation(optimizer, tally.other_compiler)) &&
+        check_flags(tally, error) &&
+        hl_store_number(workspace, OLD_FILES_FACT, note_old_files(optimizer, &journal, 0), error) &&
+        hl_store_number(workspace, CALLS_FACT, hl_count_journal(workspace), error) &&
+        hl_store_word(workspace, COMPILER_FACT, tally.compiler, error) &&
+        hl_note_sources(workspace, &journal, error);
     hl_journal_free(&journal);
     return ok;
+}
+
+bool check_sources_unchanged(struct optimizer *optimizer)
+{
+    const char *edited = hl_find_edited_source(optimizer->workspace);
+    return !edited || hl_fail(&optimizer->error,
+                              "%s has changed since the baseline was built, so the builds cannot "
+                              "be compared; run the command again",
+                              shown_path(optimizer, edited));
 }
 
 bool examine_later_build(struct optimizer *optimizer)
 {
     struct hl_workspace *workspace = optimizer->workspace;
-    const char *edited = hl_find_edited_source(workspace);
-    if (edited)
-        return hl_fail(&optimizer->error,
-                       "%s has changed since the baseline was built, so the builds cannot be "
-                       "compared; run the command again",
-                       shown_path(optimizer, edited));
-    const char *known = hl_load_word(workspace, OLD_FILES_FACT);
+    if (!check_sources_unchanged(optimizer))
+        return false;
     struct hl_journal journal = hl_read_journal(workspace);
     bool ok = tally_of(optimizer, &journal).compiler ||
               hl_fail(&optimizer->error,
                       "the build compiled nothing when it was run again; " START_CLEAN);
     if (ok)
-        note_old_files(optimizer, &journal, known ? strtoul(known, NULL, 10) : 0);
+        note_old_files(optimizer, &journal, hl_load_number(workspace, OLD_FILES_FACT));
     hl_journal_free(&journal);
     return ok;
 }

@@ -139,10 +139,10 @@ bool run_tests(struct optimizer *optimizer)
     struct hl_job job = {.command = optimizer->test,
                          .environment = optimizer->wrappers.environment,
                          .activity = "testing"};
-    if (!set_wrappers(optimizer, BUILD_FINAL))
-        return false;
     if (!optimizer->test)
         return true;
+    if (!set_wrappers(optimizer, BUILD_FINAL))
+        return false;
     if (!hl_job_run(optimizer->workspace, &job))
         return find_culprit(optimizer, &job, "the test");
     hl_note("the test passed");
@@ -184,9 +184,8 @@ static void write_report(struct optimizer *optimizer, const struct hl_race *race
                             hl_kept_program(workspace, race->builds[result], race->programs, 0)};
     size_t count = HL_LENGTH(inputs) - (main_program(optimizer) ? 0 : 2);
     struct hl_job job = {.activity = "writing the report"};
-    job.command =
-        hl_workspace_text(workspace, "exec %s report -o %s", optimizer->hotline,
-                          hl_workspace_quote(workspace, hl_workspace_file(workspace, REPORT_FILE)));
+    job.command = hl_workspace_text(workspace, "exec %s report -o %s", optimizer->hotline,
+                                    hl_workspace_argument(workspace, REPORT_FILE));
     for (size_t i = 0; i < count; i++)
         job.command =
             hl_workspace_text(workspace, "%s %s", job.command,

@@ -62,16 +62,11 @@ static bool has_own_layout(struct hl_workspace *workspace)
     return has;
 }
 
-static const char *quoted_file(struct hl_workspace *workspace, const char *name)
-{
-    return hl_workspace_quote(workspace, hl_workspace_file(workspace, name));
-}
-
 /* Returns ldgen's option for the traces, which is empty if there are none. */
 static const char *trace_training(struct optimizer *optimizer, const char *program)
 {
     struct hl_workspace *workspace = optimizer->workspace;
-    const char *traces = quoted_file(workspace, TRACES_FILE);
+    const char *traces = hl_workspace_argument(workspace, TRACES_FILE);
     struct hl_job job = {
         .command = hl_workspace_text(workspace, "exec %s trace --binary %s -o %s -- /bin/sh -c %s",
                                      optimizer->hotline, program, traces,
@@ -92,10 +87,11 @@ bool find_order(struct optimizer *optimizer)
         return true;
     const char *program = hl_workspace_quote(workspace, path);
     struct hl_job job = {
-        .command = hl_workspace_text(
-            workspace, "exec %s %s --profile %s --evaluate -o %s %s >%s", optimizer->ldgen,
-            trace_training(optimizer, program), quoted_file(workspace, PROFILE_FILE),
-            quoted_file(workspace, ORDER_FILE), program, quoted_file(workspace, EVALUATION)),
+        .command = hl_workspace_text(workspace, "exec %s %s --profile %s --evaluate -o %s %s >%s",
+                                     optimizer->ldgen, trace_training(optimizer, program),
+                                     hl_workspace_argument(workspace, PROFILE_FILE),
+                                     hl_workspace_argument(workspace, ORDER_FILE), program,
+                                     hl_workspace_argument(workspace, EVALUATION)),
         .activity = "ordering"};
     if (!hl_job_run(workspace, &job)) {
         if (!hl_interruption())
@@ -133,7 +129,8 @@ bool apply_order(struct optimizer *optimizer)
     if (!gain)
         return true;
     if (!link_again(optimizer))
-        return !hl_interruption() && drop_order(optimizer, "the build fails with the order");
+        return !hl_interruption() && check_sources_unchanged(optimizer) &&
+               drop_order(optimizer, "the build fails with the order");
     hl_note("ordered the functions, so that %s", gain);
     return keep_build(optimizer, ORDERED);
 }

@@ -16,7 +16,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/param.h>
 #include <sys/stat.h>
 
 #define DRAFT "work/" PROFILE_FILE
@@ -73,6 +72,7 @@ struct sampler {
     HL_ARRAY(struct file) files; /* by the number of an image */
     size_t files_examined, ticks_in_no_file, next_check;
     bool has_own, has_probes;
+    double start;
 };
 
 static struct file *file_of(struct sampler *sampler, const struct hl_image *image)
@@ -165,26 +165,12 @@ static struct hl_user_time divide_user_time(struct sampler *sampler)
     return time;
 }
 
-static bool repeat_training(struct sampler *sampler)
+static bool wants_more(void *data)
 {
-    struct training *training = sampler->training;
-    struct hl_sampling *sampling = &sampler->run.sampling;
-    struct hl_launch *launch = &sampler->running.launch;
-    for (double start = hl_seconds();;) {
-        launch->runs_again = true;
-        hl_follow_launch(&sampling->follower);
-        while (!hl_launch_wait(launch, (int)howmany(hl_sampling_tend(sampling), 1000000)))
-            continue;
-        training->runs++;
-        pthread_mutex_lock(&sampling->follower.lock);
-        training->finding = review(sampler, hl_seconds() - start);
-        pthread_mutex_unlock(&sampling->follower.lock);
-        if (training->finding != WANTS_MORE || launch->status || launch->asked_to_end)
-            return true;
-        if (!hl_launch_finish(launch, &sampler->running.error) ||
-            !hl_launch_prepare(launch, sampler->running.command, &sampler->running.error))
-            return false;
-    }
+    struct sampler *sampler = data;
+    sampler->training->runs++;
+    sampler->training->finding = review(sampler, hl_seconds() - sampler->start);
+    return sampler->training->finding == WANTS_MORE;
 }
 
 static bool save_samples(struct sampler *sampler)
@@ -205,17 +191,13 @@ static int sample(void *data)
         training,
         .running = {.output = hl_workspace_file(optimizer->workspace, DRAFT),
                     .command = (char *[]){"/bin/sh", "-c", (char *)optimizer->train, NULL}},
-        .run = {&sampler.running, "the training", OVERHEAD_PERCENT}, .next_check = ENOUGH_SAMPLES};
+        .run = {&sampler.running, "the training", OVERHEAD_PERCENT}, .next_check = ENOUGH_SAMPLES,
+        .start = hl_seconds()};
     struct running *running = &sampler.running;
-    bool ok = running_prepare(running);
-    if (ok) {
-        if (start_sampling(&sampler.run, (hl_ids){0}))
-            hl_observers_add(&sampler.run.sampling.observers, count_tick, &sampler);
-        ok = repeat_training(&sampler);
-        stop_watching(&(struct watch){.run = &sampler.run});
-        training->user_time = divide_user_time(&sampler);
-    }
-    ok = ok && running_collect(running);
+    struct watch watch = {&sampler.run, .repeats = UINT64_MAX, .observe = count_tick,
+                          .wants_more = wants_more, .data = &sampler};
+    bool ok = watch_command(&watch) && running_collect(running);
+    training->user_time = divide_user_time(&sampler);
     if (ok && training->finding == IS_REFUSED && !explain_no_records(&sampler.run))
         hl_report(&running->error);
     if (ok && (training->finding == HAS_ENOUGH || training->finding == IS_OUT_OF_TIME))
@@ -333,12 +315,12 @@ bool count_training(struct optimizer *optimizer)
     if (!reason)
         return true;
     hl_note("counting exactly, because %s", reason);
-    struct hl_job job = {.command = hl_workspace_text(
-                             workspace, "exec %s record -o %s -- /bin/sh -c %s", optimizer->hotline,
-                             hl_workspace_quote(workspace, hl_workspace_file(workspace, DRAFT)),
-                             hl_workspace_quote(workspace, optimizer->train)),
-                         .drops_output = true,
-                         .activity = "counting"};
+    struct hl_job job = {
+        .command = hl_workspace_text(workspace, "exec %s record -o %s -- /bin/sh -c %s",
+                                     optimizer->hotline, hl_workspace_argument(workspace, DRAFT),
+                                     hl_workspace_quote(workspace, optimizer->train)),
+        .drops_output = true,
+        .activity = "counting"};
     return build_again(optimizer, BUILD_INSTRUMENTED) &&
            (hl_job_run(workspace, &job) ||
             hl_job_fail(workspace, &job, "counting the training", &optimizer->error)) &&

@@ -262,13 +262,11 @@ static int take_processes(struct recorder *recorder, const char *list)
 
 static int take_time(uint64_t *time, const char *option, const char *argument)
 {
-    char *end;
-    double seconds = strtod(argument, &end);
-    if (end[*end == 's'] || !(seconds >= 0.01 && seconds <= 1e9))
-        return hl_usage_error("%s takes a number of seconds from 0.01 on, not '%s'", option,
-                              argument);
-    *time = (uint64_t)(seconds * 1e9);
-    return HL_EXIT_OK;
+    double seconds;
+    int status = hl_take_seconds(&seconds, 0.01, option, argument);
+    if (status == HL_EXIT_OK)
+        *time = (uint64_t)(seconds * 1e9);
+    return status;
 }
 
 static int take_option(struct recorder *recorder, int option)

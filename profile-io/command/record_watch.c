@@ -116,7 +116,7 @@ static bool sample_until(struct watch *watch, bool (*wait)(struct watch *watch, 
     }
 }
 
-void stop_watching(struct watch *watch)
+static void stop_watching(struct watch *watch)
 {
     hl_sampling_stop(&watch->run->sampling);
     measure(watch);
@@ -134,13 +134,23 @@ static bool wait_for_orphans(struct watch *watch, int milliseconds)
     return hl_launch_wait_for_others(&watch->run->running->launch, milliseconds);
 }
 
+static bool is_enough(struct watch *watch)
+{
+    pthread_mutex_t *lock = &watch->run->sampling.follower.lock;
+    pthread_mutex_lock(lock);
+    bool is = watch->wants_more && !watch->wants_more(watch->data);
+    pthread_mutex_unlock(lock);
+    return is;
+}
+
 bool watch_command(struct watch *watch)
 {
     struct running *running = watch->run->running;
     struct hl_launch *launch = &running->launch;
     if (!running_prepare(running))
         return false;
-    start_sampling(watch->run, (hl_ids){0});
+    if (start_sampling(watch->run, (hl_ids){0}) && watch->observe)
+        hl_observers_add(&watch->run->sampling.observers, watch->observe, watch->data);
     start_clock(watch);
     off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     bool ok = true;
@@ -148,8 +158,8 @@ bool watch_command(struct watch *watch)
         launch->runs_again = runs < watch->repeats;
         hl_follow_launch(&watch->run->sampling.follower);
         if (!sample_until(watch, wait_for_command) ||
-            (watch->follows && !sample_until(watch, wait_for_orphans)) || !launch->runs_again ||
-            launch->status || launch->asked_to_end)
+            (watch->follows && !sample_until(watch, wait_for_orphans)) || is_enough(watch) ||
+            !launch->runs_again || launch->status || launch->asked_to_end)
             break;
         if (input_start >= 0)
             lseek(STDIN_FILENO, input_start, SEEK_SET);

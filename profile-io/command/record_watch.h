@@ -5,7 +5,7 @@
 
 #include "command/record_sampled.h"
 
-/* Set the first seven, as far as they apply, and zero the rest.  Times are in nanoseconds. */
+/* Set what applies, as far as `data`, and zero the rest.  Times are in nanoseconds. */
 struct watch {
     struct sampled_run *run;
     hl_ids processes; /* from --pid */
@@ -15,6 +15,12 @@ struct watch {
     /* Writes the samples so far.  It is called in a child process, so it may spoil them. */
     bool (*save_window)(struct watch *watch);
 
+    /* For a command.  The first sees each burst.  The second is asked after each run, with the
+       follower's lock held, and may end the repeats early. */
+    void (*observe)(void *data, const struct hl_burst *burst);
+    bool (*wants_more)(void *data);
+    void *data;
+
     size_t windows_saved;
     uint64_t end, window_end; /* by CLOCK_MONOTONIC; 0 for never */
 };
@@ -23,9 +29,6 @@ struct watch {
    over.  On failure they set the error in `run->running`. */
 bool watch_command(struct watch *watch);
 bool watch_processes(struct watch *watch);
-
-/* Ends sampling, and measures the recording.  It is for a caller that runs the command itself. */
-void stop_watching(struct watch *watch);
 
 /* The first of PATH.0001, PATH.0002 and so on that comes after all that exist.  The caller frees
  * it. */

@@ -4,7 +4,6 @@
 #include "support/output.h"
 #include "support/process.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -48,10 +47,13 @@ static const char *keep(struct hl_workspace *workspace, char *text)
 
 const char *hl_workspace_quote(struct hl_workspace *workspace, const char *word)
 {
-    const char *end = word;
-    while (isalnum((unsigned char)*end) || (*end && strchr("-_./=,+@", *end)))
-        end++;
-    return keep(workspace, *end || !*word ? hl_quote_word(word) : hl_format("%s", word));
+    return keep(workspace,
+                *word && hl_is_plain_word(word) ? hl_format("%s", word) : hl_quote_word(word));
+}
+
+const char *hl_workspace_argument(struct hl_workspace *workspace, const char *name)
+{
+    return hl_workspace_quote(workspace, hl_workspace_file(workspace, name));
 }
 
 /* ---- Files ---- */
@@ -182,6 +184,18 @@ const char *hl_load_word(struct hl_workspace *workspace, const char *name)
     const char *word = words.count ? hl_workspace_text(workspace, "%s", words.items[0]) : NULL;
     hl_paths_free(&words);
     return word;
+}
+
+bool hl_store_number(struct hl_workspace *workspace, const char *name, size_t number,
+                     struct hl_error *error)
+{
+    return hl_store_word(workspace, name, hl_workspace_text(workspace, "%zu", number), error);
+}
+
+size_t hl_load_number(struct hl_workspace *workspace, const char *name)
+{
+    const char *word = hl_load_word(workspace, name);
+    return word ? strtoul(word, NULL, 10) : 0;
 }
 
 /* ---- Paths ---- */

@@ -26,6 +26,9 @@ const char *hl_workspace_text(struct hl_workspace *workspace, const char *format
 const char *hl_workspace_file(struct hl_workspace *workspace, const char *name);
 const char *hl_workspace_quote(struct hl_workspace *workspace, const char *word);
 
+/* The path of a file in it, quoted. */
+const char *hl_workspace_argument(struct hl_workspace *workspace, const char *name);
+
 /* Replaces a file by one with that text. */
 bool hl_workspace_write(struct hl_workspace *workspace, const char *name, const char *text,
                         struct hl_error *error);
@@ -44,6 +47,11 @@ hl_paths hl_load_fact(struct hl_workspace *workspace, const char *name);
 bool hl_store_word(struct hl_workspace *workspace, const char *name, const char *word,
                    struct hl_error *error);
 const char *hl_load_word(struct hl_workspace *workspace, const char *name);
+
+/* For a fact that is a number, which is 0 if there is none. */
+bool hl_store_number(struct hl_workspace *workspace, const char *name, size_t number,
+                     struct hl_error *error);
+size_t hl_load_number(struct hl_workspace *workspace, const char *name);
 
 /* Reads a file of words that end in NUL.  One that cannot be read has none. */
 hl_paths hl_read_words(const char *path);

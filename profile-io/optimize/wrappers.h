@@ -9,7 +9,8 @@
 struct hl_wrapper {
     const char *name;     /* such as "g++-12" */
     const char *compiler; /* the path of the real one */
-    const char *flags;    /* as the shell reads them; NULL for a compiler that has no plugin */
+    const char *plugin;   /* the folder of its plugin, or NULL if it has none */
+    const char *flags;    /* as the shell reads them; NULL without a plugin */
 };
 
 struct hl_wrappers {
@@ -18,7 +19,8 @@ struct hl_wrappers {
     hl_paths environment; /* the settings that send a build to them */
 };
 
-/* One for each name that GCC may have on PATH, or has in $CC or $CXX.  They have no flags yet. */
+/* One for each name that GCC may have on PATH, or has in $CC or $CXX.  Their plugins and flags are
+ * not set. */
 struct hl_wrappers hl_find_compilers(struct hl_workspace *workspace);
 
 /* NULL if there is none. */

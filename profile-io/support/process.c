@@ -2,6 +2,7 @@
 
 #include "support/memory.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,14 @@ char *hl_command_output(const char *command, struct hl_error *error)
         output = hl_copy_text(text, (size_t)length - (text[length - 1] == '\n'));
     free(text);
     return output;
+}
+
+bool hl_is_plain_word(const char *word)
+{
+    for (const unsigned char *c = (const unsigned char *)word; *c; c++)
+        if (*c < 0x80 && !isalnum(*c) && !strchr("-_./=,+@", *c))
+            return false;
+    return true;
 }
 
 char *hl_quote_word(const char *word)

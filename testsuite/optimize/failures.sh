@@ -69,4 +69,4 @@ expect_failure 'no training' 2 'no --train command' optimize --build make
 expect_failure 'no directory' 2 'give -o DIR' hotline optimize --build make --train true
 expect_failure 'a command without quotes' 2 "unexpected 'all'" optimize --build make all --train true
 expect_failure 'two builds' 2 'join several with &&' optimize --build a --build b --train true
-expect_failure 'a bad time' 2 "seconds, not 'soon'" optimize --build a --train b --record-time soon
+expect_failure 'a bad time' 2 "seconds from 0 on, not 'soon'" optimize --build a --train b --record-time soon

@@ -47,6 +47,10 @@ new_sparse_project refused
 expect_optimized 'an order that breaks the build' --build 'make && ! grep -qF .text.ordered app' --train './app 50'
 expect_match 'is dropped too' 'the build fails with the order' "$(<messages)"
 
+new_sparse_project edited
+expect_failure 'an edit before the link with the order' 1 'core.c has changed since the baseline' \
+    optimize --build make --train './app 50; ! cmp -s app out/optimized/app || sed -i s/50000/500/ core.c'
+
 new_project small && write_makefile
 expect_optimized 'a small program' --build make --train './app 50'
 expect_no_match 'is left unordered' '\.text\.ordered' "$(readelf -SW app)"
