@@ -8,7 +8,8 @@
    1. The identity itself, or its MD5 in a profile that has only hashes.
    2. The same name under a path that ends with this one, or the reverse, as "src/a.c;init" does for
       "a.c;init": the source root has moved.  This is refused if another static function of the unit
-      was found by rule 1, since the unit's path is then still the same.
+      was found by rule 1, since the unit's path is then still the same.  It is also refused if the
+      unit has external functions and the profile lists none of them, not even as not run.
    3. The same name in a file of the same name, in any folder.  This also needs the unit not to be a
       stranger: one of its external functions ran, or it has none.
    4. The same name under any path, given evidence that this code used to be there.  Either a
@@ -86,7 +87,8 @@ static bool find_by_name(const struct hl_profile_loader *loader,
                          const struct hl_unit_function *functions, size_t count)
 {
     struct finder finder = {loader, NULL};
-    bool has_externals = false, externals_ran = false, path_is_known = false;
+    bool has_externals = false, externals_are_listed = false, externals_ran = false,
+         path_is_known = false;
     for (size_t i = 0; i < count; i++) {
         struct hl_probe_cfg *cfg = functions[i].cfg;
         cfg->profile_name = find_name(&finder, cfg->identity, HL_MATCH_EXACT);
@@ -94,11 +96,13 @@ static bool find_by_name(const struct hl_profile_loader *loader,
             path_is_known |= cfg->profile_name != NULL;
         } else if (!functions[i].is_comdat) {
             has_externals = true;
+            externals_are_listed |= cfg->profile_name != NULL;
             externals_ran |= cfg->profile_name && hl_loader_total(loader, cfg->profile_name) > 0;
         }
     }
     bool is_stranger = has_externals && !externals_ran;
-    for (size_t i = 0; !path_is_known && i < count; i++)
+    bool may_have_moved = !path_is_known && (externals_are_listed || !has_externals);
+    for (size_t i = 0; may_have_moved && i < count; i++)
         if (is_static(functions[i].cfg->identity))
             functions[i].cfg->profile_name =
                 find_name(&finder, functions[i].cfg->identity,

@@ -3,16 +3,16 @@
    the top of the tree, and it puts the answer on the command line.
 
    A file below the source root has its path from there.  Any other unit has its path from the
-   nearest directory that also holds the working directory.  If there is a root, and the file lies
-   beside it, the build is out of the tree: /w/app-1.0/src/a.c is compiled in /w/out.  The name
-   "app-1.0" is then an accident, and is left out.  The headers of such a unit start where it does.
- */
+   nearest directory that also holds the root or the working directory.  All of that path is kept,
+   since ../net/util.c and ../disk/util.c differ in nothing else.  The headers of such a unit start
+   where it does. */
 #include "core/source_path.h"
 
 #include "model/identity.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Without ".", ".." or a final slash, so the file system's root is "". */
 static char *absolute(const char *directory, const char *path)
@@ -43,17 +43,15 @@ static const char *path_from(const char *root, const char *directory, const char
     return path;
 }
 
-static const char *path_from_working_directory(const char *directory, const char *file,
-                                               bool has_root)
+/* The length of the nearest directory, with its slash, that holds both `other` and the file. */
+static size_t common_length(const char *directory, const char *other, const char *file)
 {
-    char *working = absolute(directory, ".");
-    size_t length = strlen(working);
-    while (length && !encloses(working, length, file))
-        length = (char *)memrchr(working, '/', length) - working;
-    const char *path = file + length + (*file == '/'), *below = strchr(path, '/');
-    bool is_beside = has_root && working[length];
-    free(working);
-    return is_beside && below ? below + 1 : path;
+    char *path = absolute(directory, other);
+    size_t length = strlen(path);
+    while (length && !encloses(path, length, file))
+        length = (char *)memrchr(path, '/', length) - path;
+    free(path);
+    return length + (*file == '/');
 }
 
 char *hl_source_path(const struct hl_settings *settings, const char *directory, const char *unit,
@@ -67,7 +65,8 @@ char *hl_source_path(const struct hl_settings *settings, const char *directory, 
         path = path_from(resolved, directory, file);
     if (!path && !path_from(root, directory, main_file) &&
         !path_from(resolved, directory, main_file)) {
-        size_t top = path_from_working_directory(directory, main_file, root) - main_file;
+        size_t top = MAX(common_length(directory, ".", main_file),
+                         common_length(directory, root ? root : ".", main_file));
         path = strncmp(file, main_file, top) == 0 ? file + top : NULL;
     }
     char *escaped = hl_identity_escape_path(path ? path : file);

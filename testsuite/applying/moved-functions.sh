@@ -33,6 +33,8 @@ for profile in app.prof indexed.prof; do
     expect_equal "$profile: by its names" "hot.get unlikely.put" "$(placed operations.c)"
     expect_equal "$profile: not where two files fit" "spare step" "$(placed stranger.c)"
 done
+mkdir tools && cp stranger.c tools/first.c
+expect_equal "nor in a stranger whose path ends alike" "spare step" "$(placed tools/first.c)"
 cat operations.c deeper/renamed.c >table.c
 expect_equal "moved into a file that is known" "hot.get hot.step unlikely.put unlikely.spare" \
     "$(placed table.c)"

@@ -51,3 +51,13 @@ expect_match "a bare name matches a static function" '^\.text\.hot\.' "$(section
 identities=$(readelf -p .debug.hotline app)
 expect_match "LTO keeps the first path" 'x/a\.c' "$identities"
 expect_match "LTO keeps the second path" 'y/a\.c' "$identities"
+
+# The root is a project's own folder, and x and y lie beside it.
+mkdir moved/project elsewhere && mv moved/main.c moved/project
+for directory in moved/project moved/build elsewhere; do
+    flags=$(hotline flags --cc "$GCC" instrument source-root=moved/project)
+    # shellcheck disable=SC2086
+    (cd $directory && "$GCC" -O2 $flags "$OLDPWD"/moved/{project/main.c,?/a.c} -o "$OLDPWD/app")
+    expect_equal "sources beside the root keep their folders, from $directory" 'x/a.c y/a.c' \
+        "$(hotline record -o - -- ./app | sed -n 's/;helper:[0-9]*:[0-9]*$//p' | grep '^[^ ]' | sort | xargs)"
+done
