@@ -240,6 +240,33 @@ static void pair_probes(struct version *old, const struct version *new)
     HL_SORT(old->new_numbers, by_location);
 }
 
+static size_t count_calls(struct hl_shapes shapes, struct hl_shapes among)
+{
+    size_t count = 0;
+    HL_EACH(shape, shapes) {
+        bool is_there = false;
+        HL_EACH(other, among)
+            is_there |= *other == *shape;
+        count += is_there && *shape & HL_SHAPE_CALL;
+    }
+    return count;
+}
+
+/* Every program has a `main`, and their blocks look much alike.  Two are taken for versions of one
+   only if most of the calls in each are in the other. */
+static bool is_of_other_program(const struct hl_rebase *rebase, const struct version *old)
+{
+    struct hl_text name = hl_text_of(rebase->names.items[old->function]);
+    uint64_t hash;
+    if (hl_text_to_decimal(name, &hash) ? hash != hl_guid(hl_text_of("main"))
+                                        : !hl_text_is(name, "main"))
+        return false;
+    struct hl_shapes a = old->shapes, b = rebase->functions[old->function].chosen->shapes;
+    return a.count && b.count &&
+           (2 * count_calls(a, b) <= count_calls(a, a) ||
+            2 * count_calls(b, a) <= count_calls(b, b));
+}
+
 static bool is_outdated(const struct hl_rebase *rebase, const struct version *version)
 {
     return version->checksum && rebase->functions[version->function].chosen != version;
@@ -268,7 +295,7 @@ struct hl_rebase *hl_rebase_new(struct hl_profiles versioned, const struct hl_pr
         flatten(rebase, versioned.items[i]);
     choose(rebase, program);
     for (struct version *version = rebase->versions; version < end; version++)
-        if (is_outdated(rebase, version))
+        if (is_outdated(rebase, version) && !is_of_other_program(rebase, version))
             pair_probes(version, rebase->functions[version->function].chosen);
     return rebase;
 }

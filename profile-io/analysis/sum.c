@@ -33,6 +33,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <time.h>
 
 /* Large enough for rare code to keep its proportions.  With the weights of decay, it leaves room
    for 100,000 hosts in 64 bits. */
@@ -43,7 +44,8 @@ enum { BUILD_HASHES = 255 };
 /* ---- Builds ---- */
 
 /* The busiest binary stands for the build, as it is then the busiest in any sum of such profiles.
-   0 for a profile of lines, and for one that names no binary, as an exact one does not. */
+   Without a build id, its time tells it from others.  0 for a profile of lines, and for one that
+   names no binary, as an exact one does not. */
 static unsigned build_of(const struct hl_profile *profile)
 {
     const char **names = profile->binaries.items;
@@ -56,7 +58,10 @@ static unsigned build_of(const struct hl_profile *profile)
         if ((order ? order : strcmp(names[i], names[busiest])) > 0)
             busiest = i;
     }
-    return 1 + hl_guid(hl_text_of(names[busiest])) % BUILD_HASHES;
+    uint64_t time = *names[busiest] == '-' ? profile->built : 0;
+    return 1 + (hl_guid(hl_text_of(names[busiest])) ^
+                hl_guid((struct hl_text){(const char *)&time, sizeof time})) %
+                   BUILD_HASHES;
 }
 
 /* ---- Time ---- */
@@ -65,6 +70,13 @@ static unsigned build_of(const struct hl_profile *profile)
 static uint64_t time_of(const struct hl_profile *profile)
 {
     return profile->effort.ended ? profile->effort.ended : profile->built / HL_MICROSECONDS;
+}
+
+/* A day allows for a clock that is set to local time. */
+static bool is_in_future(uint64_t seconds)
+{
+    enum { DAY = 86400 };
+    return seconds > (uint64_t)time(NULL) + DAY;
 }
 
 static uint64_t period_of(const struct hl_sum *sum, uint64_t time)
@@ -165,6 +177,11 @@ static bool add_part(struct hl_sum *sum, const struct hl_profile *input, struct 
     uint64_t time = time_of(from);
     if (sum->weighing.half_life && !time)
         return hl_fail(error, "%s: it has no time of recording, which --half-life needs", name);
+    if (sum->weighing.half_life && is_in_future(time))
+        return hl_fail(error,
+                       "%s: it is dated in the future, and would make all others decay; "
+                       "leave it out, and check the clock of its host",
+                       name);
     from->hosts = saturating_multiply(from->hosts, weight);
     from->host_counts = saturating_multiply(from->host_counts, weight);
     if (!weighing_of(input).half_life)
@@ -294,9 +311,9 @@ static void scale_back(const struct hl_sum *sum, struct hl_profile *result)
 }
 
 /* Leaves one part for each period, with one version of each function. */
-static bool fold(struct hl_sum *sum, struct hl_error *error)
+static bool fold(struct hl_sum *sum, const struct hl_profile *program, struct hl_error *error)
 {
-    struct hl_sum folded = {.rebase = hl_rebase_new(sum->parts, NULL)};
+    struct hl_sum folded = {.rebase = hl_rebase_new(sum->parts, program)};
     struct hl_profile **parts = sum->parts.items;
     bool ok = true;
     for (size_t first = 0, end = 0; ok && first < sum->parts.count; first = end) {
@@ -346,8 +363,10 @@ struct hl_profile *hl_sum_result(struct hl_sum *sum, const struct hl_profile *pr
 
     size_t kept_apart = MAX(hl_rebase_most_versions(sum->rebase), count_builds(sum->parts));
     sum->was_folded = kept_apart > HL_MAX_VERSIONS;
-    bool needs_parts = hl_is_weighed(sum->weighing) || (kept_apart > 1 && !sum->was_folded);
-    ok = ok && (!needs_parts || !sum->was_folded || fold(sum, error));
+    /* Versions that were kept apart would undo the choice of `program` in the next merge. */
+    bool is_joined = sum->was_folded || program;
+    bool needs_parts = hl_is_weighed(sum->weighing) || (kept_apart > 1 && !is_joined);
+    ok = ok && (!needs_parts || !is_joined || fold(sum, program, error));
     if (needs_parts)
         hand_over_parts(sum, result);
     if (ok)

@@ -108,8 +108,9 @@ static void report_changes(const struct hl_sum *sum)
          i++) {
         const struct hl_changed_function *change = &changes.items[i];
         hl_note("dropped %.2f%% of the counts from %s: %s", change->dropped * percent, change->name,
-                change->dropped < change->counts ? "some of its code is gone"
-                                                 : "it has changed too much");
+                change->dropped < change->counts
+                    ? "some of its code is gone"
+                    : "it has changed too much, or is another program's");
     }
     if (undecided)
         hl_note("no build time says which version of %zu function%s is the newest, so the one with "

@@ -154,6 +154,9 @@ static bool save_sum(void *data, const char *old, const char *path, struct hl_er
     bool ok = add_file_to_sum(&sum, &input, 1, error);
     hl_input_close(&input);
     hl_sum_go_on(&sum);
+    /* Exact counts have no time, and would decay as if they were as old as their binary. */
+    if (sum.weighing.half_life && !recorder->profile->effort.ended)
+        recorder->profile->effort.ended = time(NULL);
     ok = ok && hl_sum_add(&sum, recorder->profile, 1, "the added profile", error);
     struct hl_profile *result = ok ? result_of_sum(&sum, NULL, error) : NULL;
     ok = result && hl_profile_save_as(result, path, style, error);

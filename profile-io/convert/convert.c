@@ -423,6 +423,9 @@ static void add_binary(struct hl_profile *profile, const struct hl_binary *binar
     hl_profile_add_binary(profile, hl_text_trim(hl_text_of(text)), samples);
     /* Copying a file can only make it look newer. */
     uint64_t built = binary->debug ? MIN(binary->built, binary->debug->built) : binary->built;
+    HL_EACH(function, profile->metadata)
+        if (function->shapes.count && !function->built)
+            function->built = built;
     profile->built = MAX(profile->built, built);
     free(text);
     free(compiler);
@@ -474,7 +477,6 @@ static bool convert(struct converter *converter, const struct hl_object *object,
         index_points(converter);
         add_events(converter, &activity);
         hl_store_node_samples(&converter->samples, &object->log, converter->profile);
-        add_binary(converter->profile, map->binary, object->log.samples);
         if (probes) {
             hl_infer_entries(converter->profile, map, &activity);
             list_callers(converter);
@@ -482,6 +484,7 @@ static bool convert(struct converter *converter, const struct hl_object *object,
         } else {
             count_entries(converter, &activity);
         }
+        add_binary(converter->profile, map->binary, object->log.samples);
         count_records(converter->counts, &activity);
     }
     free(activity.items);
@@ -515,4 +518,5 @@ void hl_convert_finish(struct hl_profile *profile)
 {
     hl_profile_compute_totals(profile);
     hl_profile_limit_samples(profile);
+    hl_profile_drop_usual_build_times(profile);
 }

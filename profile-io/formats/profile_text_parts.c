@@ -8,10 +8,11 @@
        #> ...
        # hotline parts end 1234
 
-   The last line has the sum of the counts in the file's own records.  Whoever adds to the file uses
-   its parts in place of those records, so an edit of the records must not go unnoticed. */
+   The last line has a digest of the counts in the file's own records.  Whoever adds to the file
+   uses its parts in place of those records, so an edit of the records must not go unnoticed. */
 #include "formats/profile_text.h"
 
+#include "model/identity.h"
 #include "support/lines.h"
 
 #include <inttypes.h>
@@ -22,9 +23,21 @@
 #define QUOTE "#> "
 #define END "# hotline parts end "
 
-static uint64_t total_of(const struct hl_profile *profile)
+/* A sum over the counts, so that neither their order nor the spacing matters. */
+static uint64_t digest_of(const struct hl_profile *profile)
 {
-    return hl_profile_summarize(profile).total;
+    uint64_t digest = 0;
+    const struct hl_node *root = &profile->root;
+    for (const struct hl_node *node = root; (node = hl_node_next(node, root));) {
+        uint64_t name = hl_guid(hl_text_of(node->name));
+        HL_EACH(count, node->counts) {
+            uint64_t place = (name + count->location.offset) * name | 1;
+            digest += place * count->count;
+            HL_EACH(target, count->targets)
+                digest += (place ^ hl_guid(hl_text_of(target->name))) * target->count;
+        }
+    }
+    return digest;
 }
 
 static bool write_part(const struct hl_profile *part, FILE *stream, struct hl_error *error)
@@ -48,7 +61,7 @@ bool hl_profile_text_write_parts(const struct hl_profile *profile, FILE *stream,
         if (!write_part(*part, stream, error))
             return false;
     if (profile->parts.count)
-        fprintf(stream, END "%" PRIu64 "\n", total_of(profile));
+        fprintf(stream, END "%" PRIu64 "\n", digest_of(profile));
     return true;
 }
 
@@ -91,11 +104,11 @@ bool hl_profile_text_read_parts(const struct hl_profile_reader *reader)
         if (!read_part(reader, &lines, &line))
             return false;
 
-    uint64_t total;
-    if (!hl_text_take_prefix(&line, END) || !hl_text_to_decimal(line, &total))
+    uint64_t digest;
+    if (!hl_text_take_prefix(&line, END) || !hl_text_to_decimal(line, &digest))
         return hl_lines_fail(&lines, reader->error,
-                             "expected '" QUOTE "...', '" START "' or '" END "COUNT'");
-    return total == total_of(reader->builder.profile) ||
+                             "expected '" QUOTE "...', '" START "' or '" END "DIGEST'");
+    return digest == digest_of(reader->builder.profile) ||
            hl_lines_fail(&lines, reader->error,
                          "the records have been edited since they were made from these parts; to "
                          "keep the edit, delete everything from the first '" START "' on");

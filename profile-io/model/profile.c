@@ -310,3 +310,10 @@ void hl_profile_compute_totals(struct hl_profile *profile)
     HL_EACH(function, profile->root.callees)
         compute_total(profile, *function);
 }
+
+void hl_profile_drop_usual_build_times(struct hl_profile *profile)
+{
+    HL_EACH(function, profile->metadata)
+        if (function->built == profile->built)
+            function->built = 0;
+}

@@ -241,4 +241,7 @@ const struct hl_count *hl_counts_find(const struct hl_counts *counts, struct hl_
 /* The count at `location`, which is inserted if it is new. */
 struct hl_count *hl_counts_insert(struct hl_counts *counts, struct hl_location location);
 
+/* Leaves a time of building only to those functions whose time is not the profile's. */
+void hl_profile_drop_usual_build_times(struct hl_profile *profile);
+
 #endif

@@ -179,6 +179,13 @@ struct version {
     uint64_t total;
 };
 
+/* 0 if the module's file is gone. */
+static uint64_t build_time_of(const struct hl_run_module *module)
+{
+    struct stat status;
+    return module->object && stat(module->object->path, &status) == 0 ? hl_build_time(&status) : 0;
+}
+
 static void add_version(struct builder *builder, struct version version)
 {
     const struct hl_run_function *function = version.first->function;
@@ -193,6 +200,7 @@ static void add_version(struct builder *builder, struct version version)
         return;
     builder->summary->functions_run++;
     add_shapes(profile, function);
+    hl_profile_metadata(profile, node->name)->built = build_time_of(version.first->module);
 }
 
 static int compare_versions(const struct copy *a, const struct copy *b)
@@ -253,17 +261,6 @@ static void release_objects(struct builder *builder)
     free(builder->objects);
 }
 
-/* 0 if the modules' files are gone. */
-static uint64_t newest_build_time(const struct hl_run *run)
-{
-    uint64_t newest = 0;
-    struct stat status;
-    HL_EACH(module, run->modules)
-        if (!module->left_out && module->object && stat(module->object->path, &status) == 0)
-            newest = MAX(newest, hl_build_time(&status));
-    return newest;
-}
-
 struct hl_profile *hl_exact_profile(const struct hl_run *run, struct hl_exact_summary *summary)
 {
     *summary = (struct hl_exact_summary){0};
@@ -282,12 +279,15 @@ struct hl_profile *hl_exact_profile(const struct hl_run *run, struct hl_exact_su
     struct builder builder = {run, hl_profile_new(), summary,
                               HL_NEW(struct target_object, run->objects.count)};
     builder.profile->probe_based = builder.profile->exact = true;
-    builder.profile->built = newest_build_time(run);
+    HL_EACH(module, run->modules)
+        if (!module->left_out)
+            builder.profile->built = MAX(builder.profile->built, build_time_of(module));
     for (const struct copy *copy = copies.items; copy && copy < copies.items + copies.count;)
         copy = add_function(&builder, copy, copies.items + copies.count);
     HL_EACH(copy, copies)
         add_copy(&builder, *copy);
     hl_profile_compute_totals(builder.profile);
+    hl_profile_drop_usual_build_times(builder.profile);
     release_objects(&builder);
     free(copies.items);
     return builder.profile;

@@ -71,6 +71,11 @@ with probes -DVERSION=1 service.c -o rolled-back
 with probes -DVERSION=3 service.c -o ahead
 hotline merge --binary rolled-back -o back.prof both.prof
 expect_match "--binary names an older version" ' 0 stale' "$(verdict_on back.prof 1)"
+for weighing in '' --equal-hosts '--half-life 100w'; do
+    read -ra options <<<"$weighing"
+    hotline merge "${options[@]}" --binary rolled-back -o - 1.prof 2.prof | hotline merge -o again.prof -
+    expect_match "which a later merge keeps: ${weighing:-plain}" ' 0 stale' "$(verdict_on again.prof 1)"
+done
 hotline merge --binary ahead -o ahead.prof both.prof
 expect_match "or one that was never recorded" ' 0 stale' "$(verdict_on ahead.prof 3)"
 expect_match "which gets the counts of both" 'parse:3000$' "$(record_of ahead.prof handle)"
@@ -96,11 +101,45 @@ expect_failure "a sum that is cut short" 1 '^cut.prof:[0-9]+: the file is cut sh
 sed 's/^ 1: 4000$/ 1: 9/' both.prof >edited.prof
 expect_failure "a sum whose records were edited" 1 '^edited.prof:[0-9]+: the records have been edited' \
     hotline merge -o out edited.prof
+sed '/^#/!s/;parse/;renamed/' both.prof >edited.prof
+expect_failure "or only renamed" 1 'the records have been edited' hotline merge -o out edited.prof
 line=$(grep -nm1 '^#>  1: ' both.prof | cut -d: -f1)
 sed "${line}s/1: .*/one/" both.prof >damaged.prof
 expect_failure "a damaged part" 1 "^damaged.prof:$line: expected" hotline merge -o out damaged.prof
 check "a sum with CRLF and blank lines" cmp both.prof <(sed 's/$/ \r\n/' both.prof | hotline merge -o - -)
 check_not "nothing was written" test -e out
+
+# ---- Several binaries ----
+
+# tool NAME CONDITION: its main calls a function of its own, and one that all tools share.
+tool() {
+    echo "int shared(int); __attribute__((noipa)) int $1(int n) { return n; }
+        int main(void) { int sum = 0; for (int i = 0; $2; i++) sum += $1(shared(i)); return !sum; }" >"$1.c"
+    with instrument "$1.c" shared.c -o "$1"
+}
+echo 'int shared(int n) { return n + 1; }' >shared.c
+tool busy 'i < 100000' && touch -d 2026-01-01 busy
+tool brief 'i < 10 && shared(sum)'
+hotline record -o tools.prof -- ./busy
+hotline record --append -o tools.prof -- ./brief
+expect_no_match "the main of one program does not get the counts of another's" ': [0-9]{5}' \
+    "$(hotline merge --flatten -o - tools.prof | awk '/^[^ ]/ { on = /^main:/ } on && !/!/')"
+expect_match "what they share adds up" $'\nshared:[0-9]+:100020\n' "$(hotline merge --flatten -o - tools.prof)"
+
+# host VERSION LIBRARY_DATE PROGRAM_DATE
+host() {
+    with instrument -DVERSION="$1" -Dmain=serve -shared -fPIC service.c -o libservice.so
+    echo 'int serve(int, char **); int main(int count, char **words) { return serve(count, words); }' |
+        with instrument -xc - -xnone ./libservice.so -o host
+    touch -d "$2" libservice.so
+    touch -d "$3" host
+    hotline record -o "host-$1.prof" -- ./host 400
+}
+host 1 2026-01-01 2026-03-01
+host 2 2026-02-01 2026-01-01
+hotline merge -o hosts.prof host-{1,2}.prof
+expect_match "a library's version goes by its own date" ' 0 stale' \
+    "$(with 'profile=hosts.prof verbose' -DVERSION=2 -Dmain=serve -c service.c 2>&1)"
 
 # ---- Contexts ----
 
@@ -139,6 +178,11 @@ build bb 1800 100 '' >inlined.prof
 expect_match "a call that another build has inlined does not look rare" ' 1: 1900 2: 1000 g:1000$' \
     "$(records called.prof inlined.prof)"
 expect_match "and is left to inference if it was hardly seen" ' 1: 1801$' "$(records glimpsed.prof inlined.prof)"
+undisclosed() {
+    echo "# hotline 1: built ${1}000000" && build - "${@:2}"
+}
+expect_match "builds without an id differ by their times" ' 1: 1900 2: 1000 g:1000$' \
+    "$(records <(undisclosed 10 100 100 ' 2: 100 g:100\n') <(undisclosed 20 1800 100 ''))"
 expect_match "the recordings of one build just add up" ' 1: 1900 2: 100 g:100$' \
     "$(records called.prof <(build aa 1800 100 ''))"
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Equal hosts and decay give the right weights, and the same bytes however the merges are grouped.
-DAY=86400 NOW=1800000000
+DAY=86400 NOW=1700000000
 
 # window NAME COUNT DAYS_AGO: a recording in which only that function ran.
 window() {
@@ -24,7 +24,7 @@ window older 8000 3
 window ancient 8000 10
 expect_equal "a window halves with each half-life" "older:1000 today:8000 yesterday:4000" \
     "$(totals --half-life 1d {today,yesterday,older,ancient}.prof)"
-expect_match "and expires in the end" 'dropped what was recorded up to 2027-01-05T08:00:00Z' "$(<notes)"
+expect_match "and expires in the end" 'dropped what was recorded up to 2023-11-04T22:13:20Z' "$(<notes)"
 weight=$(totals --half-life 48h today.prof yesterday.prof | sed 's/.*://')
 check "it decays between those, too" test "$weight" -gt 5500 -a "$weight" -lt 5800
 
@@ -43,6 +43,8 @@ refuses "in either order" 1 'half-life 86400s' idle.prof host.sum
 refuses "and the same half-life" 1 '^host.sum: .*half-life 86400s' --half-life 2d host.sum
 refuses "so does one of equal hosts" 1 'give it here too' equal.sum idle.prof
 refuses "an input without a time" 1 '^timeless.prof: .*no time' --half-life 1d timeless.prof
+window ahead 1 -30000
+refuses "an input from a host with a wrong clock" 1 '^ahead.prof: .*future' --half-life 1d today.prof ahead.prof
 refuses "a half-life without a unit" 2 'such as 7d' --half-life 7 today.prof
 check_not "nothing was written" test -e out
 
@@ -50,12 +52,14 @@ echo 'int main(void) { return 0; }' >app.c
 read -ra instrument < <(hotline flags --cc "$GCC" instrument)
 "$GCC" "${instrument[@]}" app.c -o app
 unset SOURCE_DATE_EPOCH
+touch -d '2 days ago' app
+for _ in {1..400}; do echo once.prof; done >list
+hotline record -o once.prof -- ./app
+hotline merge --half-life 1d -o rolling.prof --inputs list
 touch -d @$NOW app
-for _ in 1 2 3 4; do hotline record --append -o rolling.prof -- ./app; done
-hotline merge --half-life 1d -o rolling.prof rolling.prof
-touch -d @$((NOW + 2 * DAY)) app
 hotline record --append -o rolling.prof -- ./app
-expect_match "--append goes on with a file's decay" '^main:[0-9]+:2$' "$(<rolling.prof)"
+entries=$(sed -En 's/^main:[0-9]+://p' rolling.prof)
+check "--append goes on with a file's decay, and dates its run by the clock" test "$entries" -gt 95 -a "$entries" -le 101
 
 # ---- 1,000 windows of five versions ----
 
