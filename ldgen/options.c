@@ -11,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/libiberty.h>
@@ -308,13 +307,7 @@ static int complete_links(struct options *options)
 /* Whether the file is an object, an archive or a linked binary. */
 static bool is_code(const char *path)
 {
-    struct stat status;
-    struct hl_input input;
-    if (!strcmp(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        !hl_input_open(&input, path, &(struct hl_error){0}))
-        return false;
-    enum hl_file_kind kind = hl_file_kind_of(&input);
-    hl_input_close(&input);
+    enum hl_file_kind kind = hl_file_kind_at(path);
     return kind == HL_FILE_ELF || kind == HL_FILE_ARCHIVE;
 }
 

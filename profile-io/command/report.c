@@ -30,6 +30,7 @@ static const char help[] =
 struct request {
     const char *destination;
     bool (*write_stacks)(FILE *stream, const struct hl_profile *profile); /* NULL for the page */
+    bool has_format;
     struct merge sums;
     struct hl_report_inputs inputs;
 };
@@ -112,6 +113,20 @@ static int write_page(struct request *request)
     return check_matches(&request->inputs);
 }
 
+static void note_unused(const struct hl_report_inputs *inputs)
+{
+    const char *const unused[] = {inputs->binaries.count ? "binaries" : NULL,
+                                  inputs->remarks->count ? "remarks" : NULL,
+                                  inputs->traces->count ? "traces" : NULL,
+                                  inputs->source_roots.count ? "source roots" : NULL};
+    for (size_t i = 0; i < HL_LENGTH(unused); i++)
+        if (unused[i])
+            hl_note("stacks come from the profile alone, so the %s are not used", unused[i]);
+    if (inputs->profile->hashed_names)
+        hl_note("the profile has MD5 names, so the stacks have numbers; give one that was written "
+                "without --md5");
+}
+
 static int write_stacks(const struct request *request)
 {
     const struct hl_profile *profile = request->inputs.profile;
@@ -130,6 +145,45 @@ static int write_stacks(const struct request *request)
         return hl_report(&error);
     if (estimated)
         hl_note("the profile has no call stacks, so these are estimated from its call counts");
+    note_unused(&request->inputs);
+    return HL_EXIT_OK;
+}
+
+/* Earlier pages and stacks are of these kinds, and no input is. */
+static bool may_overwrite(enum hl_file_kind kind)
+{
+    return kind == HL_FILE_EMPTY || kind == HL_FILE_OTHER_TEXT || kind == HL_FILE_COMPRESSED ||
+           kind == HL_FILE_OTHER_BINARY;
+}
+
+/* NULL if the name suggests no format of stacks. */
+static const char *format_suggested_by(const char *path)
+{
+    static const struct {
+        const char *suffix, *format;
+    } suffixes[] = {
+        {".pb.gz", "pprof"}, {".pb", "pprof"}, {".pprof", "pprof"}, {".folded", "folded"}};
+    for (size_t i = 0, length = strlen(path); i < HL_LENGTH(suffixes); i++)
+        if (length >= strlen(suffixes[i].suffix) &&
+            !strcmp(path + length - strlen(suffixes[i].suffix), suffixes[i].suffix))
+            return suffixes[i].format;
+    return NULL;
+}
+
+static int check_destination(const struct request *request, char **paths, size_t count)
+{
+    const char *destination = request->destination, *suggested = format_suggested_by(destination);
+    for (size_t i = 0; i < count; i++)
+        if (hl_is_same_file(destination, paths[i]))
+            return hl_usage_error("the report would overwrite the input '%s'", paths[i]);
+    enum hl_file_kind kind = hl_file_kind_at(destination);
+    if (!may_overwrite(kind))
+        return hl_usage_error("the report would overwrite '%s', which is %s; name the file to "
+                              "write, and then the inputs",
+                              destination, hl_file_kind_name(kind));
+    if (suggested && !request->has_format)
+        return hl_usage_error("'%s' is not named like a web page; give --to %s, or --to html",
+                              destination, suggested);
     return HL_EXIT_OK;
 }
 
@@ -154,6 +208,7 @@ static int report(struct request *request, char **paths, size_t count)
 
 static bool choose_format(struct request *request, const char *name)
 {
+    request->has_format = true;
     request->write_stacks = !strcmp(name, "pprof")    ? hl_write_pprof
                             : !strcmp(name, "folded") ? hl_write_folded
                                                       : NULL;
@@ -200,5 +255,6 @@ int report_command(int argc, char **argv)
                               request.write_stacks ? "" : ".html");
     if (optind == argc)
         return hl_usage_error("no input files");
-    return report(&request, argv + optind, argc - optind);
+    int refusal = check_destination(&request, argv + optind, argc - optind);
+    return refusal ? refusal : report(&request, argv + optind, argc - optind);
 }

@@ -11,6 +11,7 @@
 #include "support/lines.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 static const struct {
     const char *name, *advice;
@@ -134,6 +135,8 @@ enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
     bool binary = text.length && memchr(text.start, '\0', text.length);
     if (!binary && has_only_returns(input))
         return HL_FILE_CR_TEXT;
+    if (!binary && hl_text_take_prefix(&text, "<!DOCTYPE html>")) /* the report quotes remarks */
+        return HL_FILE_OTHER_TEXT;
     if (!binary && is_perf_script(input))
         return hl_remarks_detect(input) ? HL_FILE_REMARKS : HL_FILE_OTHER_TEXT;
     /* This comes before the magic numbers, because a function's name may start like any of them. */
@@ -157,6 +160,18 @@ enum hl_file_kind hl_file_kind_of(const struct hl_input *input)
     if (hl_yaml_profile_detect(input))
         return HL_FILE_BOLT_YAML;
     return hl_preagg_detect(input) ? HL_FILE_BOLT_PREAGG : HL_FILE_OTHER_TEXT;
+}
+
+enum hl_file_kind hl_file_kind_at(const char *path)
+{
+    struct stat status;
+    struct hl_input input;
+    if (!strcmp(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        !hl_input_open(&input, path, &(struct hl_error){0}))
+        return HL_FILE_EMPTY;
+    enum hl_file_kind kind = hl_file_kind_of(&input);
+    hl_input_close(&input);
+    return kind;
 }
 
 bool hl_file_is_profile(enum hl_file_kind kind)

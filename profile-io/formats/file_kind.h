@@ -32,6 +32,10 @@ enum hl_file_kind {
 
 enum hl_file_kind hl_file_kind_of(const struct hl_input *input);
 
+/* What writing to `path` would destroy: HL_FILE_EMPTY unless it is a regular file that can be
+   read. */
+enum hl_file_kind hl_file_kind_at(const char *path);
+
 bool hl_file_is_profile(enum hl_file_kind kind);
 
 /* What follows "this is", such as "an ELF file". */
