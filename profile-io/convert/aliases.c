@@ -19,7 +19,6 @@
 #include "support/addresses.h"
 #include "support/numbering.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,26 +59,11 @@ static void drop_points_of_other_copies(struct hl_code_map *map)
     map->points.count = kept;
 }
 
-/* Returns the name without its path, and with one spelling for all variants of a constructor or
-   destructor (C1 and C2; D1 and D2), which are one function in the source.  The caller frees it. */
-static char *source_function(const char *identity)
-{
-    struct hl_text bare = hl_identity_name(hl_text_of(identity));
-    char *name = hl_copy_text(bare.start, bare.length);
-    for (char *at = name; !strncmp(name, "_ZN", 3) && *at;) {
-        size_t length = isdigit((unsigned char)*at) ? strtoul(at, &at, 10) : 1;
-        if (length == 1 && (*at == 'C' || *at == 'D') && isdigit((unsigned char)at[1]))
-            at[length++] = '2';
-        at += strnlen(at, length);
-    }
-    return name;
-}
-
 /* Adds the function to the set.  Returns false if it was there already. */
 static bool add_function(struct hl_names *functions, const char *identity)
 {
     size_t before = functions->count;
-    char *name = source_function(identity);
+    char *name = hl_source_function(identity);
     hl_names_add(functions, hl_text_of(name));
     free(name);
     return functions->count > before;

@@ -17,6 +17,7 @@
 #include <inttypes.h>
 #include <md5.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 uint64_t hl_guid(struct hl_text identity)
@@ -80,6 +81,27 @@ struct hl_text hl_bare_name(struct hl_text identity)
     return hl_strip_clone_suffixes(hl_identity_name(identity));
 }
 
+bool hl_is_split_part(const char *identity)
+{
+    struct hl_text bare = hl_bare_name(hl_text_of(identity));
+    return strstr(bare.start + bare.length, ".part");
+}
+
+char *hl_source_function(const char *identity)
+{
+    struct hl_text bare = hl_identity_name(hl_text_of(identity));
+    char *name = hl_copy_text(bare.start, bare.length);
+    for (char *at = name; !strncmp(name, "_ZN", 3) && *at;) {
+        size_t length = 1;
+        if (isdigit((unsigned char)*at))
+            length = strtoul(at, &at, 10);
+        else if ((*at == 'C' || *at == 'D') && isdigit((unsigned char)at[1]))
+            at[length++] = '2';
+        at += strnlen(at, length);
+    }
+    return name;
+}
+
 char *hl_identity_escape_path(const char *file)
 {
     char *path = HL_NEW(char, 3 * strlen(file) + sizeof "./");
@@ -92,6 +114,21 @@ char *hl_identity_escape_path(const char *file)
         else
             *end++ = (char)*c;
     return path;
+}
+
+char *hl_identity_unescape_path(const char *path)
+{
+    char *plain = hl_format("%s", path), *end = plain;
+    for (uint64_t code; *path; path++)
+        if (*path == '%' && isxdigit((unsigned char)path[1]) && isxdigit((unsigned char)path[2]) &&
+            hl_text_take_hex(&(struct hl_text){path + 1, 2}, &code)) {
+            *end++ = (char)code;
+            path += 2;
+        } else {
+            *end++ = *path;
+        }
+    *end = '\0';
+    return plain;
 }
 
 char *hl_section_stem(struct hl_text path, struct hl_text symbol)

@@ -22,10 +22,20 @@ struct hl_text hl_strip_clone_suffixes(struct hl_text name);
 /* An identity with neither its path nor those suffixes. */
 struct hl_text hl_bare_name(struct hl_text identity);
 
+/* Whether the symbol is a part that GCC has split off a function, or a clone of one. */
+bool hl_is_split_part(const char *identity);
+
+/* The name without its path, and with one spelling for all variants of a constructor or destructor
+   (C1 and C2; D1 and D2), which are one function in the source.  The caller frees the result. */
+char *hl_source_function(const char *identity);
+
 /* Makes a relative file name fit for use in an identity: characters that delimit names in some
    format become %XX, and "./" goes before a first character that would read as a count or a
    comment.  The caller frees the result. */
 char *hl_identity_escape_path(const char *file);
+
+/* The path without its %XX.  The caller frees the result. */
+char *hl_identity_unescape_path(const char *path);
 
 /* What follows ".text." (or ".text.hot." and its kin) in the name of the section that the plugin
    gives to `symbol`: the symbol less LTO's suffix, and for a static function a hash of `path` after
