@@ -92,7 +92,7 @@ private:
     {
         (*this)(it.guid, it.checksum, it.identity, it.profile_name, it.file, it.line,
                 it.block_count, it.probes, it.edges, it.lines, it.path, it.last_line,
-                it.probe_lines);
+                it.probe_lines, it.token_edges, it.is_generated);
     }
     void transfer(hl_probe &it)
     {
@@ -102,6 +102,7 @@ private:
     }
     void transfer(hl_flow_edge &it) { (*this)(it.source, it.target, it.probability); }
     void transfer(hl_block_line &it) { (*this)(it.block, it.line); }
+    void transfer(hl_token_edge &it) { (*this)(it.line, it.column); }
     void transfer(hl_probe_line &it) { (*this)(it.probe, it.line); }
     void transfer(StreamedFunction &it)
     {

@@ -36,6 +36,7 @@ static void free_arrays(struct hl_probe_cfg *cfg)
     free(cfg->edges.items);
     free(cfg->lines.items);
     free(cfg->probe_lines.items);
+    free(cfg->token_edges.items);
 }
 
 void hl_probe_cfgs_free(struct hl_probe_cfgs *cfgs)

@@ -23,6 +23,7 @@
 
 #include "analysis/flow.h"
 #include "model/identity.h"
+#include "model/probe_lines.h"
 #include "model/runtime_abi.h"
 #include "support/names.h"
 
@@ -64,6 +65,8 @@ struct hl_probe_cfg {
     const char *path;
     uint32_t last_line;
     HL_ARRAY(struct hl_probe_line) probe_lines;
+    HL_ARRAY(struct hl_token_edge) token_edges;
+    bool is_generated;
 };
 
 /* The probe CFGs of a compilation, whose addresses never change.  All zeros is the empty table. */

@@ -4,10 +4,6 @@
 
 #include "probes/probes.h"
 
-extern "C" {
-#include "model/probe_lines.h"
-}
-
 namespace hotline
 {
 

@@ -24,11 +24,18 @@ static void read_function(struct hl_function_lines *function, struct hl_cursor *
     function->path = hl_cursor_string(cursor).start;
     function->first_line = read_number(cursor, "line", 0, INT32_MAX);
     function->last_line = read_number(cursor, "line", function->first_line, INT32_MAX);
+    function->is_generated = hl_cursor_fixed(cursor, 1);
     size_t count = hl_cursor_count(cursor, hl_cursor_uleb(cursor), 2);
     for (size_t i = 0; i < count; i++) {
         struct hl_line_of_probe *each = HL_PUSH(function->probes);
         each->probe = read_number(cursor, "probe", 1, UINT32_MAX);
         each->line = read_number(cursor, "line", 0, function->last_line - function->first_line);
+    }
+    count = hl_cursor_count(cursor, hl_cursor_uleb(cursor), 2);
+    for (uint32_t line = 0; count; count--) {
+        line = read_number(cursor, "line", line, function->last_line - function->first_line);
+        uint32_t column = read_number(cursor, "column", 1, INT32_MAX);
+        *HL_PUSH(function->token_edges) = (struct hl_token_edge){line, column};
     }
 }
 
@@ -60,8 +67,10 @@ bool hl_probe_lines_read(struct hl_probe_lines *lines, const struct hl_binary *b
 
 void hl_probe_lines_free(struct hl_probe_lines *lines)
 {
-    HL_EACH(function, *lines)
+    HL_EACH(function, *lines) {
         free(function->probes.items);
+        free(function->token_edges.items);
+    }
     free(lines->items);
 }
 

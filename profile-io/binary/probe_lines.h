@@ -14,6 +14,8 @@ struct hl_function_lines {
     const char *path; /* lasts as long as the binary */
     uint32_t first_line, last_line;
     HL_ARRAY(struct hl_line_of_probe) probes; /* no line is beyond the last */
+    HL_ARRAY(struct hl_token_edge) token_edges;
+    bool is_generated;
 };
 
 /* An HL_ARRAY, sorted by GUID. */

@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "command/commands.h"
+#include "command/flags_root.h"
 #include "command/merge.h"
 #include "report/stacks.h"
 #include "support/output.h"
@@ -24,7 +25,7 @@ static const char help[] =
     "  traces and binaries     the pages of code touched, such as before and after ordering\n\n"
     "  -o, --output FILE       where the page goes\n"
     "  --no-source             keep the program's source text out of the page\n"
-    "  --source-root DIR       look for the source there; may be repeated\n"
+    "  --source-root DIR       look for the source only there; may be repeated\n"
     "  --to FORMAT             html (default), or the profile's stacks as pprof or folded";
 
 struct request {
@@ -98,6 +99,31 @@ static void describe_sources(const struct hl_report_inputs *inputs)
                 inputs->sources_wanted - inputs->sources_found, inputs->sources_wanted);
 }
 
+/* Adds the directories from the top of the project that holds `start` down to that. */
+static void guess_roots_from(struct hl_names *roots, const char *start)
+{
+    char *directory = realpath(start, NULL);
+    char *spelled = directory ? guess_source_root(directory) : NULL;
+    char *top = spelled ? realpath(spelled, NULL) : NULL;
+    for (size_t i = top ? strlen(top) : SIZE_MAX; top && i <= strlen(directory); i++)
+        if (directory[i] == '/' || !directory[i])
+            hl_names_add(roots, (struct hl_text){directory, i});
+    free(top);
+    free(spelled);
+    free(directory);
+}
+
+static void guess_roots(struct hl_report_inputs *inputs)
+{
+    guess_roots_from(&inputs->guessed_roots, ".");
+    HL_EACH(binary, inputs->binaries) {
+        const char *path = binary->map.binary->path;
+        char *directory = hl_format("%.*s.", (int)(basename(path) - path), path);
+        guess_roots_from(&inputs->guessed_roots, directory);
+        free(directory);
+    }
+}
+
 static int write_page(struct request *request)
 {
     struct hl_error error;
@@ -106,6 +132,7 @@ static int write_page(struct request *request)
         return hl_usage_error("nothing to show; give a profile, remarks, or traces and a binary");
     if (!hl_output_open(&output, request->destination, &error))
         return hl_report(&error);
+    guess_roots(&request->inputs);
     hl_report_write(output.stream, &request->inputs);
     if (!hl_output_commit(&output, &error))
         return hl_report(&error);

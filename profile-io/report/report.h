@@ -26,7 +26,8 @@ struct hl_report_inputs {
     const struct hl_remarks *remarks; /* one for each site */
     const struct hl_traces *traces;
     HL_ARRAY(struct hl_report_binary) binaries;
-    HL_ARRAY(const char *) source_roots; /* where to look; if there are none, they are guessed */
+    HL_ARRAY(const char *) source_roots; /* no file outside these is read, if there are any */
+    struct hl_names guessed_roots;       /* otherwise where to look, in this order */
     bool without_source;                 /* no file is read, and the page has no source text */
 
     /* Set by hl_report_write: how many functions' text was looked for, and found. */

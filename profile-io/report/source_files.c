@@ -1,11 +1,15 @@
 /* A binary names a file by its path from the source root, and does not say where that root is.
-   Unless the user does, we try the places where it tends to be: the working directory, those of the
-   binaries and those of the files that the remarks mention, each with the directories above it. The
-   last of these finds the sources of a build that runs beside them.
+   Unless the user does, there are two clues.  A remark names the file of a function as the compiler
+   was given it, so taking away the binary's path for that function leaves the root.  This finds the
+   sources of a build that runs beside them.  And the root tends to be in the project that holds the
+   working directory or a binary.  The first file that exists is taken to be the one: if it has
+   changed, another of that name would only be some other program's.
 
-   Several of the places may have a "util.c", and the right one may have been edited since the
-   build. So a file is taken only if the function's name is on its first line there, and a brace on
-   its last.  That also keeps the text of an unrelated file out of the page. */
+   The file may have been edited since the build.  The plugin cannot hash it, since a remote builder
+   does not have it.  So the binary lists where the compiler saw tokens start and end, and each of
+   those places must still be the edge of a token.  Lines that have moved are unlikely to pass, as a
+   line has several.  A build from preprocessed text has no such list, and goes by the files' times.
+ */
 #include "report/source_files.h"
 
 #include "model/source_names.h"
@@ -16,108 +20,210 @@
 #include <string.h>
 #include <sys/stat.h>
 
-struct hl_source_files {
-    struct hl_names roots;              /* absolute, in the order in which they are tried */
-    struct hl_names paths;              /* of the files that have been tried */
-    HL_ARRAY(struct hl_input) contents; /* by path; zeros if it cannot be read */
+struct source_file {
+    struct hl_input input; /* zeros if it cannot or may not be read */
+    struct timespec modified;
 };
 
-static void add_with_parents(struct hl_names *roots, const char *base, struct hl_text directory)
+struct hl_source_files {
+    bool is_confined;                      /* to the roots */
+    struct hl_names roots;                 /* absolute, in the order in which they are tried */
+    struct hl_names remarked;              /* the binaries' paths whose root a remark shows */
+    HL_ARRAY(const char *) remarked_roots; /* parallel to them */
+    struct hl_names paths;                 /* of the files that have been tried */
+    HL_ARRAY(struct source_file) contents; /* parallel to them */
+};
+
+/* "file" of "file:line:column". */
+static struct hl_text file_of(const char *position)
 {
-    char *joined =
-        hl_format("%s/%.*s", *directory.start == '/' ? "" : base, HL_TEXT_ARGUMENTS(directory));
-    char *real = realpath(joined, NULL);
-    for (char *end = real ? strchr(real, '\0') : NULL; end; end = memrchr(real, '/', end - real))
-        hl_names_add(roots, (struct hl_text){real, end - real});
+    struct hl_text file = hl_text_of(position);
+    for (int i = 0; i < 2; i++) {
+        const char *colon = memrchr(file.start, ':', file.length);
+        file.length = colon ? (size_t)(colon - file.start) : file.length;
+    }
+    return file;
+}
+
+/* Notes the root if `file`, as a compiler in the directory `build` was given it, ends in `path`. */
+static void learn_root(struct hl_source_files *files, struct hl_text build, struct hl_text file,
+                       const char *path)
+{
+    if (hl_names_find(&files->remarked, hl_text_of(path)))
+        return;
+    build.length = *file.start == '/' ? 0 : build.length;
+    char *joined = hl_format("%.*s%.*s", HL_TEXT_ARGUMENTS(build), HL_TEXT_ARGUMENTS(file));
+    char *real = realpath(joined, NULL), *plain = hl_identity_unescape_path(path);
+    char *tail = hl_format("/%s", strncmp(plain, "./", 2) ? plain : plain + 2);
+    size_t length = real && strlen(real) >= strlen(tail) ? strlen(real) - strlen(tail) : 0;
+    if (real && !strcmp(real + length, tail)) {
+        hl_names_add(&files->remarked, hl_text_of(path));
+        *HL_PUSH(files->remarked_roots) =
+            hl_names_add(&files->roots, (struct hl_text){real, length});
+    }
+    free(tail);
+    free(plain);
     free(real);
     free(joined);
 }
 
-static struct hl_text directory_of(const char *path)
+/* The compiler may have run in the working directory, or in the binary's. */
+static void learn_roots(struct hl_source_files *files, const struct hl_remarks *remarks,
+                        const struct hl_report_binary *binary)
 {
-    const char *slash = strrchr(path, '/');
-    return (struct hl_text){path, slash ? slash - path : 0};
-}
-
-static void guess_roots(struct hl_names *roots, const struct hl_report_inputs *inputs)
-{
-    struct hl_names builds = {0}, mentioned = {0};
-    hl_names_add(&builds, hl_text_of(""));
-    HL_EACH(binary, inputs->binaries)
-        hl_names_add(&builds, directory_of(binary->map.binary->path));
-    HL_EACH(remark, *inputs->remarks)
-        if (remark->position)
-            hl_names_add(&mentioned, directory_of(remark->position));
-    HL_EACH(build, builds)
-        add_with_parents(roots, ".", hl_text_of(*build));
-    HL_EACH(build, builds)
-        HL_EACH(directory, mentioned)
-            add_with_parents(roots, **build ? *build : ".", hl_text_of(*directory));
-    hl_names_free(&mentioned);
-    hl_names_free(&builds);
+    const char *name = binary->map.binary->path;
+    struct hl_names tried = {0};
+    HL_EACH(remark, *remarks) {
+        const struct hl_function_lines *lines =
+            hl_probe_lines_of(&binary->lines, hl_guid(hl_text_of(remark->context.items->function)));
+        if (!lines || !remark->position || hl_names_find(&tried, hl_text_of(lines->path)))
+            continue;
+        hl_names_add(&tried, hl_text_of(lines->path));
+        struct hl_text file = file_of(remark->position);
+        learn_root(files, hl_text_of(""), file, lines->path);
+        learn_root(files, (struct hl_text){name, basename(name) - name}, file, lines->path);
+    }
+    hl_names_free(&tried);
 }
 
 struct hl_source_files *hl_source_files_new(const struct hl_report_inputs *inputs)
 {
     struct hl_source_files *files = HL_NEW(struct hl_source_files, 1);
-    HL_EACH(root, inputs->source_roots)
+    files->is_confined = inputs->source_roots.count;
+    HL_EACH(root, inputs->source_roots) {
+        char *real = realpath(*root, NULL);
+        if (real)
+            hl_names_add(&files->roots, hl_text_of(strcmp(real, "/") ? real : ""));
+        free(real);
+    }
+    if (files->is_confined)
+        return files;
+    HL_EACH(root, inputs->guessed_roots)
         hl_names_add(&files->roots, hl_text_of(*root));
-    if (!files->roots.count)
-        guess_roots(&files->roots, inputs);
+    HL_EACH(binary, inputs->binaries)
+        learn_roots(files, inputs->remarks, binary);
     return files;
 }
 
 void hl_source_files_free(struct hl_source_files *files)
 {
-    HL_EACH(input, files->contents)
-        if (input->data)
-            hl_input_close(input);
+    HL_EACH(file, files->contents)
+        if (file->input.data)
+            hl_input_close(&file->input);
     free(files->contents.items);
+    free(files->remarked_roots.items);
+    hl_names_free(&files->remarked);
     hl_names_free(&files->paths);
     hl_names_free(&files->roots);
     free(files);
 }
 
-char *hl_unescape_path(const char *path)
+/* A symbolic link may lead out of the roots. */
+static bool may_read(const struct hl_source_files *files, const char *path)
 {
-    char *plain = hl_format("%s", path), *end = plain;
-    for (uint64_t code; *path; path++)
-        if (*path == '%' && isxdigit((unsigned char)path[1]) && isxdigit((unsigned char)path[2]) &&
-            hl_text_take_hex(&(struct hl_text){path + 1, 2}, &code)) {
-            *end++ = (char)code;
-            path += 2;
-        } else {
-            *end++ = *path;
-        }
-    *end = '\0';
-    return plain;
+    char *real = files->is_confined ? realpath(path, NULL) : NULL;
+    bool may = !files->is_confined;
+    HL_EACH(root, files->roots)
+        may |= real && !strncmp(real, *root, strlen(*root)) && real[strlen(*root)] == '/';
+    free(real);
+    return may;
 }
 
-/* Empty unless it is a regular file that can be read. */
-static struct hl_text contents_of(struct hl_source_files *files, const char *file)
+/* NULL unless it is a regular file that can be read.  The result lasts until the next call. */
+static const struct source_file *open_file(struct hl_source_files *files, const char *root,
+                                           const char *relative)
 {
-    const char *path = hl_names_add(&files->paths, hl_text_of(file));
+    char *joined = hl_format("%s/%s", root, relative);
+    const char *path = hl_names_add(&files->paths, hl_text_of(joined));
+    free(joined);
     if (hl_name_number(path) == files->contents.count) {
-        struct hl_input *input = HL_PUSH(files->contents);
+        struct source_file *file = HL_PUSH(files->contents);
         struct stat status;
-        struct hl_error ignored;
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-            !hl_input_open(input, path, &ignored))
-            *input = (struct hl_input){0};
+        struct hl_input input;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && may_read(files, path) &&
+            hl_input_open(&input, path, &(struct hl_error){0}))
+            *file = (struct source_file){input, status.st_mtim};
     }
-    const struct hl_input *input = &files->contents.items[hl_name_number(path)];
-    return (struct hl_text){input->data, input->size};
+    const struct source_file *file = &files->contents.items[hl_name_number(path)];
+    return file->input.name ? file : NULL;
+}
+
+static const struct source_file *find_file(struct hl_source_files *files, const char *escaped)
+{
+    char *path = hl_identity_unescape_path(escaped);
+    const char *remarked = hl_names_find(&files->remarked, hl_text_of(escaped));
+    const struct source_file *file = NULL;
+    if (*path == '/')
+        file = hl_is_installed_header(path) ? open_file(files, "", path + 1) : NULL;
+    else if (remarked)
+        file = open_file(files, files->remarked_roots.items[hl_name_number(remarked)], path);
+    else
+        for (size_t i = 0; i < files->roots.count && !file; i++)
+            file = open_file(files, files->roots.items[i], path);
+    free(path);
+    return file;
+}
+
+/* Consumes a line, and returns it without its end.  To GCC that is LF, CRLF or a lone CR. */
+static struct hl_text take_line(struct hl_text *text)
+{
+    struct hl_text line = {text->start, 0};
+    while (line.length < text->length && line.start[line.length] != '\n' &&
+           line.start[line.length] != '\r')
+        line.length++;
+    *text = (struct hl_text){line.start + line.length, text->length - line.length};
+    hl_text_take_prefix(text, "\r");
+    hl_text_take_prefix(text, "\n");
+    return line;
 }
 
 /* Consumes that many lines, or as many as there are, and returns them. */
 static struct hl_text take_lines(struct hl_text *text, uint32_t count)
 {
-    struct hl_text taken = *text, line;
+    struct hl_text taken = *text;
     for (; count && text->length; count--)
-        if (!hl_text_take_until(text, "\n", &line))
-            *text = (struct hl_text){text->start + text->length, 0};
+        take_line(text);
     taken.length -= text->length;
     return taken;
+}
+
+static bool is_in_word(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+static bool is_token_edge(struct hl_text line, uint32_t column)
+{
+    if (line.length && line.start[line.length - 1] == '\\' && column >= line.length)
+        return true; /* the token goes on in the next line */
+    if (column > line.length)
+        return false;
+    const char *at = line.start + column - 1;
+    return !isspace((unsigned char)*at) &&
+           !(column > 1 && column < line.length && is_in_word(at[-1]) && is_in_word(*at) &&
+             is_in_word(at[1]));
+}
+
+static bool has_token_edges(struct hl_text text, const struct hl_function_lines *lines)
+{
+    struct hl_text line = take_line(&text);
+    uint32_t number = 0;
+    HL_EACH(edge, lines->token_edges) {
+        for (; number < edge->line && (text.length || line.length); number++)
+            line = take_line(&text);
+        if (!is_token_edge(line, edge->column))
+            return false;
+    }
+    return true;
+}
+
+static bool is_newer(const struct source_file *file, const struct hl_binary *binary)
+{
+    struct stat status;
+    if (stat(binary->path, &status) != 0)
+        return true;
+    int order = HL_COMPARE(file->modified.tv_sec, status.st_mtim.tv_sec);
+    return order ? order > 0 : file->modified.tv_nsec > status.st_mtim.tv_nsec;
 }
 
 static bool contains(struct hl_text text, struct hl_text part)
@@ -134,19 +240,22 @@ static bool has_part_of(struct hl_text line, const char *name)
         return false;
     before = hl_text_trim(before);
     const char *end = before.start + before.length, *word = end;
-    while (word > before.start && (isalnum((unsigned char)word[-1]) || word[-1] == '_'))
+    while (word > before.start && is_in_word(word[-1]))
         word--;
     return end - word >= MIN_LENGTH &&
            contains(hl_text_of(name), (struct hl_text){word, end - word});
 }
 
-/* GCC takes a C++ function to start at its scope, which may be on a line of its own.  A lambda is
+/* GCC takes a C++ function to start at its scope, which may be on lines of its own.  A lambda is
    an operator that starts at its captures, and an implicit destructor has the line of its class. */
 static bool starts_with_name(struct hl_text text, const char *identity)
 {
-    struct hl_text rest = text, line = take_lines(&rest, 1);
-    if (contains(line, hl_text_of("::")) && !contains(line, hl_text_of("(")))
-        line = take_lines(&text, 2);
+    enum { MAX_LINES = 5 };
+    struct hl_text rest = text, line = take_lines(&rest, 1), head = line;
+    for (int i = 1; i < MAX_LINES && !contains(head, hl_text_of("(")); i++)
+        head.length += take_lines(&rest, 1).length;
+    if (contains(head, hl_text_of("::")))
+        line = head;
     char *name = hl_source_name(hl_identity_name(hl_text_of(identity)).start);
     bool is_operator = !strncmp(name, "operator", strlen("operator"));
     bool found = contains(line, hl_text_of(is_operator ? "operator" : name + (*name == '~'))) ||
@@ -155,30 +264,24 @@ static bool starts_with_name(struct hl_text text, const char *identity)
     return found;
 }
 
-static enum hl_source_state look_in(struct hl_text file, const char *identity,
-                                    const struct hl_function_lines *lines, struct hl_text *text)
-{
-    if (!file.length || !lines->first_line)
-        return HL_SOURCE_MISSING;
-    take_lines(&file, lines->first_line - 1);
-    struct hl_text head = take_lines(&file, lines->last_line - lines->first_line);
-    struct hl_text last = take_lines(&file, 1);
-    *text = (struct hl_text){head.start, head.length + last.length};
-    bool ends_there = !head.length || contains(last, hl_text_of("}"));
-    return ends_there && starts_with_name(*text, identity) ? HL_SOURCE_FOUND : HL_SOURCE_CHANGED;
-}
-
 enum hl_source_state hl_find_source(struct hl_source_files *files, const char *identity,
-                                    const struct hl_function_lines *lines, struct hl_text *text)
+                                    const struct hl_function_lines *lines,
+                                    const struct hl_binary *binary, struct hl_text *text)
 {
-    char *path = hl_unescape_path(lines->path);
-    enum hl_source_state best = HL_SOURCE_MISSING;
-    for (size_t i = 0; i < files->roots.count && best != HL_SOURCE_FOUND; i++) {
-        char *file = hl_format("%s/%s", *path == '/' ? "" : files->roots.items[i], path);
-        enum hl_source_state state = look_in(contents_of(files, file), identity, lines, text);
-        best = state > best ? state : best;
-        free(file);
-    }
-    free(path);
-    return best;
+    const struct source_file *file = lines->first_line ? find_file(files, lines->path) : NULL;
+    if (!file)
+        return HL_SOURCE_MISSING;
+    if (!file->input.size)
+        return HL_SOURCE_CHANGED;
+    struct hl_text rest = {file->input.data, file->input.size};
+    hl_text_take_prefix(&rest, "\xef\xbb\xbf"); /* GCC's columns start after a byte-order mark */
+    take_lines(&rest, lines->first_line - 1);
+    struct hl_text head = take_lines(&rest, lines->last_line - lines->first_line);
+    struct hl_text last = take_lines(&rest, 1);
+    *text = (struct hl_text){head.start, head.length + last.length};
+    bool has_ends = lines->is_generated || ((!head.length || contains(last, hl_text_of("}"))) &&
+                                            starts_with_name(*text, identity));
+    bool has_body =
+        lines->token_edges.count ? has_token_edges(*text, lines) : !is_newer(file, binary);
+    return last.length && has_ends && has_body ? HL_SOURCE_FOUND : HL_SOURCE_CHANGED;
 }

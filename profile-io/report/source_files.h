@@ -8,18 +8,16 @@
 struct hl_source_files *hl_source_files_new(const struct hl_report_inputs *inputs);
 void hl_source_files_free(struct hl_source_files *files);
 
-/* From worst to best. */
 enum hl_source_state {
     HL_SOURCE_MISSING,
-    HL_SOURCE_CHANGED, /* there is such a file, but the function is not at its lines */
+    HL_SOURCE_CHANGED, /* there is such a file, but not with the text that was compiled */
     HL_SOURCE_FOUND,
 };
 
-/* If the function is found, sets `text` to its lines, which last as long as `files`. */
+/* If the function is found, sets `text` to its lines, which last as long as `files`.  `binary` is
+   the one that `lines` is from. */
 enum hl_source_state hl_find_source(struct hl_source_files *files, const char *identity,
-                                    const struct hl_function_lines *lines, struct hl_text *text);
-
-/* A path from a binary, without its %XX.  The caller frees the result. */
-char *hl_unescape_path(const char *path);
+                                    const struct hl_function_lines *lines,
+                                    const struct hl_binary *binary, struct hl_text *text);
 
 #endif

@@ -28,6 +28,7 @@ struct listed_function {
     const struct hl_node *record; /* in the flat profile */
     const char *identity;         /* the binary's, where the profile's may be a hash */
     const struct hl_function_lines *lines;
+    const struct hl_binary *binary;           /* that they are from */
     const struct hl_description *description; /* may be NULL */
     bool is_stale;
 };
@@ -47,9 +48,13 @@ static struct listed_function find_function(const struct hl_report_writer *write
         const struct hl_function_lines *lines =
             hl_probe_lines_of(&inputs->binaries.items[i].lines, hl_guid(hl_text_of(identity)));
         if (lines && best.record)
-            best = (struct listed_function){best.record, identity, lines, described,
-                                            inputs->profile->probe_based &&
-                                                lines->checksum != best.record->checksum};
+            best = (struct listed_function){
+                best.record,
+                identity,
+                lines,
+                map->binary,
+                described,
+                inputs->profile->probe_based && lines->checksum != best.record->checksum};
     }
     return best;
 }
@@ -98,7 +103,7 @@ static void write_function(struct hl_report_writer *writer, struct hl_source_fil
                            const struct listed_function *function)
 {
     FILE *stream = writer->stream;
-    char *path = hl_unescape_path(function->lines->path);
+    char *path = hl_identity_unescape_path(function->lines->path);
     fprintf(stream, "{\"name\":%" PRIu32 ",\"first\":%" PRIu32 ",\"path\":",
             hl_report_name(writer, function->record->name), function->lines->first_line);
     hl_json_put_string(stream, path);
@@ -109,7 +114,7 @@ static void write_function(struct hl_report_writer *writer, struct hl_source_fil
     }
     struct hl_text text;
     enum hl_source_state state =
-        files ? hl_find_source(files, function->identity, function->lines, &text)
+        files ? hl_find_source(files, function->identity, function->lines, function->binary, &text)
               : HL_SOURCE_MISSING;
     writer->inputs->sources_wanted += files != NULL;
     if (state == HL_SOURCE_FOUND) {

@@ -32,7 +32,7 @@ expect_equal "unless its root is given" found "$(ask "$state" --source-root ../p
 expect_failure "which has to exist" 2 "'nowhere' is not a directory" hotline report --source-root nowhere -o - exact.prof
 mkdir src
 seq 100 >"src/${source##*/}"
-expect_equal "another file of that name is passed over" found "$(ask "$state" exact.prof remarks app)"
+expect_equal "remarks tell it from another file of that name" found "$(ask "$state" exact.prof remarks app)"
 hotline merge --to extbinary --md5 -o hashed.prof exact.prof
 expect_equal "hashed names find their source" found "$(ask "$state" hashed.prof remarks app)"
 printf '%s\n' 'main:70:1' ' 2: 70' ' 2.1: 30' >lines.prof

@@ -13,7 +13,7 @@ const NOTABLE_SHARE = 0.01,
 const WHY_NO_TEXT = {
   withheld: "Its text was left out, by --no-source.",
   missing: "The file was not found. Give --source-root DIR.",
-  changed: "It is not at these lines: the file was edited after the build, or a macro defines it.",
+  changed: "The file does not have the text that was compiled: it was edited, or is another.",
   stale: "The function has changed since the profile, so the counts do not fit its lines.",
 };
 
@@ -59,7 +59,7 @@ function linesOf(source) {
     ),
     ([line]) => line,
   );
-  const texts = source.text?.replace(/^\ufeff|\r?\n$/g, "").split(/\r?\n/);
+  const texts = source.text?.replace(/(\r\n?|\n)$/, "").split(/\r\n?|\n/);
   return [...(texts ?? counts).keys()].map(line => ({
     number: source.first + line,
     text: texts?.[line] ?? "",

@@ -23,7 +23,8 @@ template <class Number> struct Game {
 };
 
 // clang-format off
-template <class Number> void Game<Number>::
+template <class Number> void Game<
+    Number>::
 play(long rounds)
 // clang-format on
 {
