@@ -6,7 +6,8 @@
 
    A call is written in `function`, at a line counted from its first.  Its hosts are the compiled
    functions that have a copy of it.  A call that was not inlined ends with the number of its
-   reason, an option to add to the flags and the remarks to replay; the last two may be empty.
+   reason, an option to add to the flags, the remarks to replay, and what it adds to totals.  The
+   option and the remarks may be empty.
 
    The refused calls come first, and each kind is hottest first.  The totals in `reasons` cover all
    calls, including those beyond MAX_CALLS_LISTED. */
@@ -56,7 +57,7 @@ static void explain(struct calls *calls, struct call *call)
                                    ? hl_callee_home(calls->callees, remark)
                                    : HL_CALLEE_IN_PROGRAM;
     const char *text = remark->reason ? remark->reason : "no reason given";
-    call->step = hl_next_step(remark, home, calls->decisions.counted_by == HL_BY_REMARKS);
+    call->step = hl_next_step(call->decision, home, calls->decisions.counted_by == HL_BY_REMARKS);
     struct hl_key key = {{hl_guid(hl_text_of(text)), (uintptr_t)call->step.advice}};
     call->reason = hl_number(&calls->reason_numbers, key);
     if (call->reason == calls->reasons.count)
@@ -66,7 +67,7 @@ static void explain(struct calls *calls, struct call *call)
                                                    .library = home == HL_CALLEE_IN_LIBRARY};
     struct reason *reason = &calls->reasons.items[call->reason];
     reason->sites++;
-    reason->calls = hl_saturating_add(reason->calls, call->decision->calls);
+    reason->calls = hl_saturating_add(reason->calls, call->decision->portion);
 }
 
 static void write_option(FILE *stream, const struct call *call)
@@ -158,6 +159,7 @@ static void write_call(const struct calls *calls, const struct call *call)
         write_option(stream, call);
         putc(',', stream);
         write_replay(calls, call);
+        fprintf(stream, ",%" PRIu64, call->decision->portion);
     }
     putc(']', stream);
 }

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* An indirect call that only the profile knows is listed from one part in this many of its counts.
  */
@@ -59,7 +60,8 @@ static void add_untried(struct hl_remarks *untried, const struct hl_report_input
 }
 
 /* The counts in the remarks are preferred, because they distinguish two calls to one function.  The
-   profile gives the same sum for each copy of a call that it cannot tell apart. */
+   profile gives the same sum for each copy of a call that it cannot tell apart.  It has no
+   count for the call of a split part, since its probes are those of the whole function. */
 static void count_remarks(struct hl_decisions *decisions, const struct hl_report_inputs *inputs)
 {
     bool have_counts = false;
@@ -74,7 +76,8 @@ static void count_remarks(struct hl_decisions *decisions, const struct hl_report
         HL_EACH(remark, *sets[i]) {
             struct hl_counted_remark *counted = HL_PUSH(decisions->remarks);
             *counted = (struct hl_counted_remark){remark, remark->count, remark->has_count};
-            if (counts && (!have_counts || sets[i] == &decisions->untried))
+            if (counts && (!have_counts || sets[i] == &decisions->untried) &&
+                !hl_is_split_part(remark->callee))
                 counted->has_count = hl_call_count(counts, remark, &counted->count);
         }
     hl_call_counts_free(counts);
@@ -106,6 +109,40 @@ static int by_fate(const void *left, const void *right)
     return order ? order : hl_remark_compare_sites(a->remark, b->remark);
 }
 
+/* A profile gives one sum for all calls from one function to another, or with lines for those on
+   one line.  The refusals among them get equal portions of it. */
+static void divide_sums(struct hl_decisions *decisions, bool by_line)
+{
+    struct sum {
+        uint64_t calls, sites;
+    } *sums = HL_NEW(struct sum, decisions->count);
+    size_t *sum_of = HL_NEW(size_t, decisions->count);
+    struct hl_numbering *numbers = NULL;
+    for (size_t i = 0; i < decisions->count; i++) {
+        const struct hl_decision *decision = &decisions->items[i];
+        const struct hl_remark *remark = decision->items->remark;
+        const struct hl_call_site *site = remark->context.items;
+        struct hl_key pair = {{hl_guid(hl_text_of(site->function)) + (by_line ? site->line : 0),
+                               hl_guid(hl_bare_name(hl_text_of(remark->callee)))}};
+        sum_of[i] = hl_number(&numbers, pair);
+        if (!remark->inlined && decision->has_count) {
+            sums[sum_of[i]].calls = MAX(sums[sum_of[i]].calls, decision->calls);
+            sums[sum_of[i]].sites++;
+        }
+    }
+    for (size_t i = 0; i < decisions->count; i++) {
+        struct hl_decision *decision = &decisions->items[i];
+        struct sum *sum = &sums[sum_of[i]];
+        if (!decision->items->remark->inlined && decision->has_count) {
+            decision->portion = sum->calls / sum->sites--;
+            sum->calls -= decision->portion;
+        }
+    }
+    hl_numbering_free(numbers);
+    free(sum_of);
+    free(sums);
+}
+
 struct hl_decisions hl_decisions_of(const struct hl_report_inputs *inputs,
                                     const struct hl_profile *flat)
 {
@@ -122,8 +159,11 @@ struct hl_decisions hl_decisions_of(const struct hl_report_inputs *inputs,
         if (copies_add_up || !decision->count)
             decision->calls = hl_saturating_add(decision->calls, each->count);
         decision->has_count |= each->has_count;
+        decision->portion = decision->calls;
         decision->count++;
     }
+    if (inputs->profile && decisions.counted_by == HL_BY_PROFILE)
+        divide_sums(&decisions, !inputs->profile->probe_based);
     return decisions;
 }
 

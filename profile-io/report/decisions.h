@@ -16,6 +16,7 @@ struct hl_decision {
     const struct hl_counted_remark *items;
     size_t count;
     uint64_t calls;
+    uint64_t portion; /* for totals: less, if `calls` is a sum that other refusals have too */
     bool has_count;
 };
 

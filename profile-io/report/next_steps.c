@@ -4,6 +4,8 @@
    plugin has no reason without a row. */
 #include "report/next_steps.h"
 
+#include "analysis/matching.h"
+
 #include <string.h>
 
 enum { MAX_PHRASES = 5 };
@@ -28,6 +30,9 @@ static const struct row rows[] = {
     {{"variadic"}, {"Give the hot case a function with fixed arguments.", FIXED, NULL}},
     {{"calls setjmp", "calls alloca", "address of a label", "not inlinable"},
      {"GCC cannot inline such a body. Move the callee's hot path into a function of its own.",
+      FIXED, NULL}},
+    {{"GCC cannot inline"},
+     {"GCC rules it out, and gives no cause. See what -fopt-info-inline-missed says of the call.",
       FIXED, NULL}},
     {{"is not optimised", "is not optimized"}, {"Compile both files with -O2.", FIXED, NULL}},
     {{"other target options", "other optimisation options", "other sanitizers",
@@ -138,8 +143,19 @@ bool hl_lacks_body(const struct hl_remark *remark)
     return find_row(&row, 1, remark->reason);
 }
 
-struct hl_next_step hl_next_step(const struct hl_remark *remark, enum hl_callee_home home,
-                                 bool had_profile)
+/* A function's call of the part that GCC has split off it is no recursion. */
+static bool is_recursive(const struct hl_remark *remark)
+{
+    bool is_part = hl_is_split_part(remark->callee);
+    for (size_t i = is_part; i < remark->context.count; i++)
+        if (hl_may_be_same_function(remark->context.items[i].function, remark->callee))
+            return true;
+    return is_part ? !strcmp(remark->caller, remark->callee)
+                   : hl_may_be_same_function(remark->caller, remark->callee);
+}
+
+static struct hl_next_step step_for_reason(const struct hl_remark *remark, enum hl_callee_home home,
+                                           bool had_profile)
 {
     if (hl_lacks_body(remark) || home == HL_CALLEE_IN_LIBRARY)
         return by_home[home];
@@ -149,4 +165,15 @@ struct hl_next_step hl_next_step(const struct hl_remark *remark, enum hl_callee_
                   ? find_row(rows_with_profile, HL_LENGTH(rows_with_profile), remark->reason)
                   : find_row(rows_without_profile, HL_LENGTH(rows_without_profile), remark->reason);
     return row ? row->step : (struct hl_next_step){"Force it by replay.", REPLAY, NULL};
+}
+
+/* The remark that we would offer holds in all copies, and replay refuses those that recur. */
+struct hl_next_step hl_next_step(const struct hl_decision *decision, enum hl_callee_home home,
+                                 bool had_profile)
+{
+    struct hl_next_step step = step_for_reason(decision->items->remark, home, had_profile);
+    HL_EACH(copy, *decision)
+        if (step.can_replay && is_recursive(copy->remark))
+            return find_row(rows, HL_LENGTH(rows), "is recursive")->step;
+    return step;
 }

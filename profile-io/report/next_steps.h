@@ -3,6 +3,7 @@
 #define HOTLINE_REPORT_NEXT_STEPS_H
 
 #include "report/callees.h"
+#include "report/decisions.h"
 
 struct hl_next_step {
     const char *advice; /* one or two sentences */
@@ -13,7 +14,7 @@ struct hl_next_step {
 };
 
 /* For a refusal, in a build that had a profile or not. */
-struct hl_next_step hl_next_step(const struct hl_remark *remark, enum hl_callee_home home,
+struct hl_next_step hl_next_step(const struct hl_decision *decision, enum hl_callee_home home,
                                  bool had_profile);
 
 /* Whether the reason is that the compiler had no body for the callee. */

@@ -53,8 +53,8 @@ expect_equal "code that was linked in without probes is a library too" "elsewher
 
 # The reasons are the strings in those places of the plugin that give one.
 plugin=$TESTSUITE/../gcc-plugin
-cat "$plugin"/{core/inline_budget.c,ir/can_inline.cc} "$plugin"/inline/*.cc | tr '\n' ' ' |
-    grep -oE '(Verdict::no\(|[*.]re(ason|fusal) =|refuse\(call,|return "the)[^;]*;' |
+cat "$plugin"/core/inline_budget.c "$plugin"/{,*/}*.cc | tr '\n' ' ' |
+    grep -oE '(Verdict::no\(|[*.]re(ason|fusal) =|refuse\(call,|return ("the|\*reason \?))[^;]*;' |
     grep -oE '"[^"]*"' | tr -d '"' | grep ' ' | sort -u >reasons
 check "the plugin's reasons are found" test "$(wc -l <reasons)" -gt 40
 awk '{ printf "remark: \047f\047 will not be inlined into \047g\047 with (hotline=1, count=1): %s at callsite g:%d:1;\n", $0, NR }' \

@@ -102,7 +102,7 @@ const sources = new Map((profile?.sources ?? []).map(source => [source.name, sou
 
 const reasons = (remarks?.reasons ?? []).map((reason, id) => ({...reason, id}));
 const calls = (remarks?.calls ?? []).map(
-  ([count, callee, caller, line, position, hosts, reason, option, replay]) => ({
+  ([count, callee, caller, line, position, hosts, reason, option, replay, portion]) => ({
     count,
     callee,
     caller,
@@ -113,6 +113,7 @@ const calls = (remarks?.calls ?? []).map(
     inlined: reason === undefined,
     option,
     replay,
+    portion,
   }),
 );
 const callsOf = groupBy(calls, call => call.callee),

@@ -56,7 +56,7 @@ function reasonsAmong(refused) {
   const withReason = groupBy(refused, call => call.reason);
   const narrowed = reason => {
     const its = withReason(reason);
-    return {...reason, sites: its.length, calls: sum(its, call => call.count)};
+    return {...reason, sites: its.length, calls: sum(its, call => call.portion)};
   };
   const outsideLibraries = reasons.filter(reason => !reason.library);
   const rows = found ? outsideLibraries.map(narrowed) : outsideLibraries;
@@ -89,7 +89,13 @@ function showRefusals(section, refused, shareOf) {
   const callTable = makeTable(
     "calls",
     ["#share", `#${CALLS_HEADING}`, "callee", "called from", "reason and next step"],
-    call => [shareOf(call.count), callCount(call), calleeOf(call), siteOf(call), verdictOn(call)],
+    call => [
+      shareOf(call.count, call.portion),
+      callCount(call),
+      calleeOf(call),
+      siteOf(call),
+      verdictOn(call),
+    ],
     {
       firstRows: 10,
       none: () =>
@@ -126,7 +132,7 @@ function showLibraryCalls(section, libraryCalls, shareOf) {
   const table = makeTable(
     "library-calls",
     ["#share", `#${CALLS_HEADING}`, "callee", "called from"],
-    call => [shareOf(call.count), callCount(call), calleeOf(call), siteOf(call)],
+    call => [shareOf(call.count, call.portion), callCount(call), calleeOf(call), siteOf(call)],
     {firstRows: 5, none: () => "None is to or from a function of that name."},
   );
   section.append(
@@ -143,7 +149,7 @@ function describeCallCounts() {
     "Counts are estimates (≈), " +
     (remarks.countedBy === "remarks"
       ? "which the compiler made from its profile"
-      : "taken from the profile, where two calls of one function share a sum") +
+      : "from the profile, where two calls of one function show one sum and split its share") +
     (profile?.exact ? "." : "; those of a sampled profile only compare calls with each other.") +
     " A share is of all the calls that were not inlined."
   );
@@ -166,7 +172,8 @@ function showInlining(section) {
   if (!refused.length) return;
 
   const allCalls = sum(reasons, reason => reason.calls);
-  const shareOf = count => (remarks.countedBy && count !== null ? percent(count, allCalls) : "–");
+  const shareOf = (count, portion = count) =>
+    remarks.countedBy && count !== null ? percent(portion, allCalls) : "–";
   section.append(note(describeCallCounts()));
   const intoLibraries = groupBy(refused, call => Boolean(call.reason.library));
   showRefusals(section, intoLibraries(false), shareOf);
