@@ -84,6 +84,34 @@ bool has_target(const std::vector<Target> &targets, cgraph_node *node)
     });
 }
 
+// 0 if it has no body.
+int size_of_target(cgraph_node *target)
+{
+    cgraph_node *body = target ? target->function_symbol() : nullptr;
+    return body && ipa_fn_summaries->get(body) ? ipa_size_summaries->get(body)->size : 0;
+}
+
+double count_of_site(const RootCounts &counts, hl_site site, const hl_call_targets &seen)
+{
+    double count = 0;
+    HL_EACH(target, seen)
+        count += target->count;
+    return std::max({count, counts.at(site).count, 1.0});
+}
+
+// The part of a call's count that the profile gives to the target, or 0.
+double measured_share(const RootCounts &counts, hl_site site, cgraph_node *target)
+{
+    const char *name = probe_cfg_of(target->ultimate_alias_target()->decl)->profile_name;
+    hl_call_targets seen = counts.targets_at(site);
+    double share = 0;
+    HL_EACH(each, seen)
+        if (name && !strcmp(each->name, name))
+            share = each->count / count_of_site(counts, site, seen);
+    free(seen.items);
+    return share;
+}
+
 Verdict want_promote_p(cgraph_edge *call, cgraph_node *target, const hl_indirect_call &indirect,
                        hl_share direct, const hl_inline_budget &budget)
 {
@@ -95,7 +123,7 @@ Verdict want_promote_p(cgraph_edge *call, cgraph_node *target, const hl_indirect
     double saving = saving_of_target(call, body, direct.count);
     if (!hl_want_promote_p(&indirect, direct, saving, &compilation.params))
         return Verdict::no("the comparison would cost more than it saves");
-    int64_t size = ipa_size_summaries->get(body)->size;
+    int64_t size = size_of_target(target);
     return want_inline_p(call->caller, body, {direct.count, size, size, saving}, budget);
 }
 
@@ -134,40 +162,46 @@ Promoter::Promoter()
     }
 }
 
-bool Promoter::promote_advised(cgraph_edge *call) const
+// Targets that the profile has not seen get a fixed part of what the others leave, in proportion to
+// the counts in their remarks.
+bool Promoter::promote_advised(cgraph_edge *call, const RootCounts *counts) const
 {
     std::vector<const hl_remark *> remarks(compilation.params.promote_max_targets);
     remarks.resize(hl_replay_targets(compilation.replay,
                                      clone_name_of(root_of(call->caller)->decl).c_str(),
                                      site_of(call), remarks.data(), remarks.size()));
     std::vector<Target> targets;
-    double sum = 0;
+    std::vector<double> weights; // parallel to them; 0 for those that were measured
+    double sum = 0, left = 1;
     for (const hl_remark *remark : remarks) {
         tree function = by_name.find(remark->callee);
         cgraph_node *node = function ? cgraph_node::get(function) : nullptr;
         if (Verdict verdict = can_promote_p(call, node); !verdict) {
             announce_unpromoted(call, remark->callee, verdict.reason);
         } else if (!has_target(targets, node)) {
-            targets.push_back({node, double(remark->count) + 1});
-            sum += targets.back().share;
+            double share = counts ? measured_share(*counts, site_of(call), node) : 0;
+            targets.push_back({node, share});
+            weights.push_back(share ? 0 : double(remark->count) + 1);
+            sum += weights.back();
+            left = std::max(left - share, 0.0);
         }
     }
-    for (Target &target : targets)
-        target.share *= compilation.params.replay_promotion_probability / sum;
+    for (size_t i = 0; i < targets.size(); i++)
+        if (weights[i])
+            targets[i].share =
+                weights[i] * (left * compilation.params.replay_promotion_probability / sum);
     return make_speculative(call, targets);
 }
 
 bool Promoter::promote_hot(cgraph_edge *call, const RootCounts &counts,
                            const hl_inline_budget &budget) const
 {
-    double count = ipa_count(whole_count(call)), site_count = 0;
+    double count = ipa_count(whole_count(call));
     if (count < budget.min_count)
         return false;
     hl_site site = site_of(call);
     hl_call_targets seen = counts.targets_at(site);
-    HL_EACH(target, seen)
-        site_count += target->count;
-    site_count = std::max({site_count, counts.at(site).count, 1.0});
+    double site_count = count_of_site(counts, site, seen);
 
     hl_indirect_call indirect = hl_indirect_call_of(site_count, count / site_count);
     std::vector<Target> targets;
@@ -189,7 +223,7 @@ bool Promoter::promote_hot(cgraph_edge *call, const RootCounts &counts,
             if (option(HL_OPTION_REMARKS) && direct.count > 0)
                 call_summary_of(call).refused_targets.push_back(
                     {node ? identity_of(node->decl) : target->name, direct.count / count,
-                     verdict.reason});
+                     verdict.reason, size_of_target(node)});
         } else if (!has_target(targets, node)) {
             hl_promote(&indirect, direct);
             announce_promoted(call, target->name, direct, indirect.remaining);

@@ -18,8 +18,8 @@ public:
     Promoter(); // finds the functions that a pointer can lead to
 
     // To the targets that remarks name, or that the profile found.  Both return true if they have
-    // added calls.
-    bool promote_advised(cgraph_edge *call) const;
+    // added calls.  Without a profile, `counts` is null.
+    bool promote_advised(cgraph_edge *call, const RootCounts *counts) const;
     bool promote_hot(cgraph_edge *call, const RootCounts &counts,
                      const hl_inline_budget &budget) const;
 

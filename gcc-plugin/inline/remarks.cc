@@ -87,6 +87,8 @@ void record_refused_targets(cgraph_edge *call)
         hl_remark remark = {};
         remark.inliner = HL_INLINER_PROFILE;
         remark.reason = reason.c_str();
+        remark.has_cost = target.size > 0;
+        remark.cost = target.size;
         const int64_t whole = 1 << 20;
         add_remark(call, site_of(call), target.name,
                    whole_count(call).apply_scale(std::llround(target.share * whole), whole),

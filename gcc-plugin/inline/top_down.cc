@@ -171,8 +171,9 @@ private:
         if (tracker)
             count_calls(*counts, node);
         for (cgraph_edge *call = node->indirect_calls; call; call = call->next_callee)
-            if (!(compilation.replay && promoter.promote_advised(call)) && by_profile &&
-                option_is(HL_OPTION_PROMOTE, "on"))
+            if (!(compilation.replay &&
+                  promoter.promote_advised(call, tracker ? &*counts : nullptr)) &&
+                by_profile && option_is(HL_OPTION_PROMOTE, "on"))
                 promoter.promote_hot(call, *counts, budget);
         for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
             if (call->inline_failed)

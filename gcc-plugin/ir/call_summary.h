@@ -14,6 +14,7 @@ struct RefusedTarget {
     std::string name;
     double share; // of the call's count
     const char *reason;
+    int size; // what the limits on growth were held against; 0 if it has no body
 };
 
 struct CallSummary {

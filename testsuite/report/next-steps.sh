@@ -38,7 +38,20 @@ expect_inlined "-flto inlines across files" caller_elsewhere elsewhere app
 with "profile=app.prof replay=also.remarks remarks=promoted" "${sources[@]}" -o after
 expect_equal "the remark promotes the other target, and keeps the first" "'also' 'often'" \
     "$(awk '/. inlined into .caller_pointer/ && !/will not/ { print $3 }' promoted/* | sort | paste -sd ' ')"
+expect_equal "each has the profile's count" "10000 90000" \
+    "$(grep -v 'will not' promoted/* | sed -n "s/.*inlined into 'caller_pointer.*count=\([0-9]*\).*/\1/p" | sort -n | xargs)"
 check "and its code is there" test "$(code_of after caller_pointer | wc -l)" -gt 300
+
+echo 'int main(void) { for (unsigned i = 0; i < 100000; i++) sink = caller_pointer(also, i); }' |
+    cat <(sed '/^int main/,$d' refused.c) - >large-target.c
+with instrument large-target.c elsewhere.c -o counted
+hotline record -o large.prof -- ./counted
+with "profile=large.prof remarks=large" large-target.c elsewhere.c -o large-app
+# shellcheck disable=SC2016 # jq's
+option=$(ask '.remarks.calls[] | select($n[.[1]] == "also") | .[7]' large)
+expect_match "a target that is too large has its parameter" '^param=inline-max-growth=[0-9]+$' "$option"
+with "profile=large.prof remarks=raised $option" large-target.c elsewhere.c -o after
+expect_match "which promotes it" "'also' inlined into 'caller_pointer'" "$(cat raised/*)"
 
 with "profile=app.prof replay=remarks" "${sources[@]}" -o after 2>notes
 expect_equal "replaying a remark about an indirect call draws no note" "" "$(<notes)"
