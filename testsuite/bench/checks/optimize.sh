@@ -18,7 +18,8 @@ step optimize "$(workloads_key; key_of source; digest "$BUILD"/bin/* "$BUILD"/li
 echo "$PROGRAM: hotline optimize says: $(<"$WORK/optimize/optimized/verdict")"
 if grep -q "^$PROGRAM sampled measure " "$SCRATCH/results"; then
     read -r low _ high < <(sed -n 's/^Percent saved: //p' "$WORK/optimize/optimized/log")
-    read -r saved margin gap < <(awk -v program="$PROGRAM" -v low="$low" -v high="$high" \
+    read -r saved margin reach gap < <(awk -v program="$PROGRAM" -v low="$low" -v high="$high" \
         -f "$BENCH/statistics.awk" -f "$BENCH/agreement.awk" "$BENCH/sets" "$SCRATCH/results")
-    at_most "$low to $high% saved, against $saved ±$margin for one placement; the gap" "$gap" 0
+    at_most "$low to $high% saved, against $saved ±$margin, or ±$reach for one placement; the gap" \
+        "$gap" 0
 fi
