@@ -213,8 +213,9 @@ static bool conclude(struct optimizer *optimizer, const struct hl_race *race, si
     struct hl_estimate saved = hl_time_saved(race, 0, result);
     struct hl_times before = hl_usual_times(race, 0);
     struct hl_user_time user_time = load_user_time(optimizer);
+    /* Under noise, the median of the result's own times could contradict that of the pairs. */
     hl_note("timed %zu rounds: %.3g s before, %.3g s after%s", race->rounds.count, before.wall,
-            hl_usual_times(race, result).wall,
+            before.wall * (1 - saved.median / 100),
             optimizer->measure == optimizer->train ? ", on the training's workload" : "");
     dprintf(workspace->log, "\nPercent saved: %.2f to %.2f\n", saved.low, saved.high);
     write_report(optimizer, race, result);
