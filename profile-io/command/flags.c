@@ -98,7 +98,7 @@ static void add_option(flag_words *words, enum hl_option_id id, const char *valu
 /* The plugin follows no links, and a source may be named with them or without. */
 static void add_source_root(flag_words *words, const char *directory, const char *given)
 {
-    char *root = given ? absolute_path(directory, given) : guess_source_root(directory);
+    char *root = given ? absolute_path(directory, given) : guess_root_of_build(directory);
     char *resolved = realpath(root, NULL);
     add_option(words, HL_OPTION_SOURCE_ROOT, root);
     if (resolved && strcmp(resolved, root) != 0)

@@ -6,6 +6,8 @@
 
 #include "support/memory.h"
 
+#include <dirent.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,6 +15,7 @@
 static const char *const project_tops[] = {".git", ".hg", ".svn", "configure", NULL};
 static const char *const build_files[] = {"Makefile",       "makefile",    "GNUmakefile",
                                           "CMakeLists.txt", "meson.build", NULL};
+static const char *const configured[] = {"config.status", "CMakeCache.txt", NULL};
 
 static size_t parent_length(const char *directory, size_t length)
 {
@@ -55,4 +58,56 @@ char *guess_source_root(const char *directory)
     free(resolved);
     free(is_same ? root : spelled);
     return is_same ? spelled : root;
+}
+
+/* ---- Builds beside their sources ---- */
+
+/* By its own files, and not those that a build beside the sources would have. */
+static bool is_project(const char *directory)
+{
+    size_t length = strlen(directory);
+    return holds_any(directory, length, project_tops) ||
+           holds_any(directory, length, (const char *const[]){"CMakeLists.txt", NULL}) ||
+           (holds_any(directory, length, build_files) && !holds_any(directory, length, configured));
+}
+
+static int may_hold_source(const struct dirent *entry)
+{
+    return entry->d_type == DT_REG ? !fnmatch("*.@(c|cc|cpp|cxx|C)", entry->d_name, FNM_EXTMATCH)
+                                   : *entry->d_name != '.';
+}
+
+/* It has been configured for sources elsewhere, or has neither sources nor folders of its own. */
+static bool is_build_directory(const char *directory)
+{
+    bool is = !is_project(directory);
+    DIR *entries = holds_any(directory, strlen(directory), configured) ? NULL : opendir(directory);
+    for (const struct dirent *entry; is && entries && (entry = readdir(entries));)
+        is = !may_hold_source(entry);
+    if (entries)
+        closedir(entries);
+    return is;
+}
+
+char *guess_root_of_build(const char *directory)
+{
+    char *root = guess_source_root(directory), *project = NULL;
+    char *parent = hl_format("%.*s/", (int)parent_length(root, strlen(root)), root);
+    DIR *siblings = is_build_directory(root) ? opendir(parent) : NULL;
+    size_t projects = 0;
+    for (const struct dirent *entry; siblings && (entry = readdir(siblings));) {
+        char *path = hl_format("%s%s", parent, entry->d_name);
+        if (*entry->d_name != '.' && is_project(path)) {
+            projects++;
+            free(project);
+            project = path;
+        } else {
+            free(path);
+        }
+    }
+    if (siblings)
+        closedir(siblings);
+    free(parent);
+    free(projects == 1 ? root : project);
+    return projects == 1 ? project : root;
 }

@@ -6,4 +6,8 @@
    The result is absolute, and the caller frees it. */
 char *guess_source_root(const char *directory);
 
+/* The same, but from a build directory outside any project it gives the project beside that, if
+   there is just one. */
+char *guess_root_of_build(const char *directory);
+
 #endif

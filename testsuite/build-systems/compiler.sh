@@ -44,3 +44,14 @@ cp one/core.c "$unpacked/app-1.0/src"
 (cd "$unpacked/out" && "$GCC" -O2 $(flags) -c ../app-1.0/src/core.c)
 expect_match "the source directory's name is in no identity" '\bsrc/core\.c' \
     "$(readelf -p .debug.hotline "$unpacked/out/core.o" | grep -v app-1.0)"
+
+# root_from DIRECTORY
+root_from() {
+    (cd "$unpacked/$1" && flags | sed -En 's|.*source-root=[^ ]*/([^ ]*).*|\1|p')
+}
+mkdir -p "$unpacked"/{configured/src,scripted/src}
+touch "$unpacked"/configured/{config.status,Makefile,src/Makefile}
+expect_equal "so it is in a configured directory" app-1.0 "$(root_from configured/src)"
+expect_equal "a directory that may have sources is its own root" scripted "$(root_from scripted)"
+touch "$unpacked/scripted/Makefile"
+expect_equal "and so is a build directory between two projects" out "$(root_from out)"

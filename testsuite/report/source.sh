@@ -6,19 +6,19 @@ require_tool chromium node jq
 # shellcheck source=testsuite/lib/training.sh
 . "$TESTSUITE/lib/training.sh"
 
-compiler=$GXX source="../project/src/a game; 100%.cc"
-mkdir -p project/{.git,src} out/.git # or the checkout that holds the test would be the source root
+compiler=$GXX source="../project/src/a game; 100%.cc" root=source-root=../project
+mkdir -p project/{.git,src} out/.git # or the checkout that holds the test would be searched
 cd out || exit
 cp "$SRCDIR/inputs/listed.cc" "$source"
-with instrument "$source" -o counted
+with "instrument $root" "$source" -o counted
 hotline record -o exact.prof -- ./counted 10000
-with "probes profile=exact.prof remarks=remarks" -flto "$source" -o app
+with "probes $root profile=exact.prof remarks=remarks" -flto "$source" -o app
 hotline report -o exact.html exact.prof remarks app 2>messages
 expect_match "the command says that the page holds source" "holds the source of . hot.*--no-source" "$(<messages)"
 hotline report --no-source -o withheld.html exact.prof remarks app
 expect_equal "which can be left out" "1 0" "$(grep -c 'a coin' exact.html) $(grep -c 'a coin' withheld.html)"
 
-with probes "$source" -o probed
+with "probes $root" "$source" -o probed
 if [[ $(uname -m) == x86_64 ]] && hotline record --overhead 30 -o sampled.prof -- ./probed 60000000; then
     hotline report -o sampled.html sampled.prof remarks probed
 else
@@ -48,8 +48,8 @@ expect_failure "a damaged section is named" 1 '^damaged\(.debug.hotline.lines\):
 
 sed -i '1i // Three\n// more\n// lines.' "$source"
 expect_equal "counts are not put beside lines that have moved" changed "$(ask "$state" exact.prof remarks app)"
-with probes "$source" -o app
+with "probes $root" "$source" -o app
 expect_equal "until the program is built again" found "$(ask "$state" exact.prof remarks app)"
 sed -i 's/sink = 2;/if (sink) sink = 2;/' "$source"
-with probes "$source" -o app
+with "probes $root" "$source" -o app
 expect_equal "nor beside a function that has changed" stale "$(ask "$state" exact.prof remarks app)"
